@@ -5,6 +5,12 @@
 #include "core/arrangement/tangles.h"
 #include "core/exact/coordinates.h"
 
+enum {
+    /* The work that arrangement_attempt allows. */
+    ATTEMPT_STEPS = 4000000,
+    ATTEMPT_STEPS_A_POINT = 400
+};
+
 static trigon_status gather_points(trigon_context *context, arrangement *result, const ring_table *rings) {
     const arrangement_input *input = rings->input;
     TRY(coordinates_check(context, input->points, input->point_count));
@@ -85,6 +91,7 @@ static trigon_status sort_pieces(trigon_context *context, arrangement *result) {
 trigon_status arrangement_build(trigon_context *context, arrangement *result, const arrangement_input *input,
                                 trigon_warnings *warnings) {
     ring_table rings = ring_table_of(input);
+    result->crossing = result->overlap = (trigon_point){NAN, NAN};
     if (input->segment_count > 3 * (size_t)MESH_MAX_VERTICES)
         return CONTEXT_FAIL(context, TRIGON_TOO_LARGE, "a mesh may have at most %u segments",
                             3 * MESH_MAX_VERTICES);
@@ -139,6 +146,28 @@ trigon_status arrangement_build_region(trigon_context *context, arrangement *res
                                        const trigon_regions *regions, uint32_t region,
                                        trigon_warnings *warnings) {
     return build_polygons(context, result, regions, region, regions->region_starts + region, warnings);
+}
+
+typedef struct {
+    arrangement *result;
+    arrangement_input input;
+    trigon_warnings *warnings;
+} attempt;
+
+static trigon_status run_attempt(trigon_context *context, void *data, size_t index) {
+    (void)index;
+    const attempt *job = data;
+    return arrangement_build(context, job->result, &job->input, job->warnings);
+}
+
+trigon_status arrangement_attempt(trigon_context *context, arrangement *result,
+                                  const trigon_regions *polygons, uint32_t region, trigon_warnings *warnings,
+                                  bool *finished) {
+    attempt job = {result, {.regions = *polygons, .first_region = region}, warnings};
+    ring_table rings = ring_table_of(&job.input);
+    uint64_t size = (uint64_t)rings.point_count + rings.ring_count;
+    return context_attempt(context, ATTEMPT_STEPS + ATTEMPT_STEPS_A_POINT * size, run_attempt, &job,
+                           finished);
 }
 
 void arrangement_free(arrangement *result) {

@@ -35,6 +35,9 @@ typedef struct arrangement {
     /* No piece is further than this from its edge. It is 0 unless edges cross, and at most 2^-46 of the
      * largest coordinate, or 2^-116. */
     double drift;
+    /* The first place found where two edges cross, and where two polygons of a region overlap, or NaN. They
+     * are set even if the build then fails. */
+    trigon_point crossing, overlap;
     index_vector blocked, scratch;
 } arrangement;
 
@@ -52,6 +55,14 @@ trigon_status arrangement_build_polygon(trigon_context *context, arrangement *re
 trigon_status arrangement_build_region(trigon_context *context, arrangement *result,
                                        const trigon_regions *regions, uint32_t region,
                                        trigon_warnings *warnings);
+
+/* arrangement_build_region under a limit of work: a constant, worth some tens of milliseconds, plus a
+ * multiple of the points. Past that or TRIGON_MAX_CROSSINGS, *finished is false, the warnings are incomplete,
+ * and of the result only `crossing` and `overlap` may be read. The region is that of `polygons`, a view of
+ * one, and is numbered `region`. */
+trigon_status arrangement_attempt(trigon_context *context, arrangement *result,
+                                  const trigon_regions *polygons, uint32_t region, trigon_warnings *warnings,
+                                  bool *finished);
 
 void arrangement_free(arrangement *result);
 

@@ -86,6 +86,8 @@ static void inspect(labeller *state, uint32_t ring, trigon_point at) {
         warn_once(state, &polygon->told_outside, TRIGON_HOLE_OUTSIDE_SHELL, number, at);
     if (polygon->odd_holes > 1)
         warn_once(state, &polygon->told_overlap, TRIGON_OVERLAPPING_HOLES, number, at);
+    if (region->parts_entered > 1 && isnan(state->result->overlap.x))
+        state->result->overlap = at;
     if (region->parts_entered > 1)
         warn_once(state, &region->told_overlap, TRIGON_OVERLAPPING_PARTS, number, at);
 }

@@ -49,7 +49,7 @@ static trigon_status index_strands(trigon_context *context, const trigon_point *
 /* Lists the strands of each crossing as two waypoints that have no point yet; stops soon after `limit`
  * crossings. The strands that the mesh took do not cross each other, so only the blocked ones are
  * searched. */
-static trigon_status find_crossings(trigon_context *context, const arrangement *result,
+static trigon_status find_crossings(trigon_context *context, arrangement *result,
                                     const segment_vector *strands, size_t limit, waypoint_vector *pairs) {
     const trigon_point *points = result->points.items;
     SCOPED_BY(box_tree_free) box_tree tree = {0};
@@ -65,9 +65,11 @@ static trigon_status find_crossings(trigon_context *context, const arrangement *
         TRY(box_tree_find_along(context, &tree, a, b, &found));
         for (size_t j = 0; j < found.count; j++) {
             uint32_t other = found.items[j];
-            if (searched[other] ||
-                !segments_cross(a, b, points[strands->items[other].from], points[strands->items[other].to]))
+            trigon_point c = points[strands->items[other].from], d = points[strands->items[other].to];
+            if (searched[other] || !segments_cross(a, b, c, d))
                 continue;
+            if (isnan(result->crossing.x))
+                result->crossing = crossing_point(a, b, c, d);
             TRY(VECTOR_PUSH(context, pairs, (waypoint){one, TRIGON_NONE}));
             TRY(VECTOR_PUSH(context, pairs, (waypoint){other, TRIGON_NONE}));
         }

@@ -46,7 +46,22 @@ trigon_status context_check(trigon_context *context) {
                             (unsigned long long)context->options.work_limit);
     if (atomic_load(&context->root->cancelled))
         return CONTEXT_FAIL(context, TRIGON_CANCELLED, "the job was cancelled");
+    context->own_work += steps;
+    if (context->own_limit && context->own_work > context->own_limit)
+        return CONTEXT_FAIL(context, TRIGON_TOO_LARGE, "the attempt ran out of steps");
     return TRIGON_OK;
+}
+
+trigon_status context_attempt(trigon_context *context, uint64_t steps, context_task task, void *data,
+                              bool *finished) {
+    trigon_context child = {.options = context->options, .root = context->root, .own_limit = steps};
+    child.options.executor = (trigon_executor){0};
+    trigon_status status = task(&child, data, 0);
+    *finished = status == TRIGON_OK;
+    if (status == TRIGON_OK || status == TRIGON_TOO_LARGE)
+        return context_spend(context, child.unreported_work);
+    context->error = child.error;
+    return status;
 }
 
 typedef struct {

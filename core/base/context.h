@@ -10,6 +10,8 @@ struct trigon_context {
     trigon_context_options options;
     trigon_context *root;     /* holds `work` and `cancelled` for all the tasks of one job */
     uint64_t unreported_work; /* steps not yet added to root->work */
+    uint64_t own_limit;       /* in context_attempt, the most steps that this context may report; else 0 */
+    uint64_t own_work;
     _Atomic uint64_t work;
     atomic_bool cancelled;
     trigon_error error;
@@ -44,5 +46,10 @@ typedef trigon_status (*context_task)(trigon_context *context, void *data, size_
 /* Runs task(…, i) for each i below count on the executor. Each task has a context of its own, with the same
  * limits and no executor. The error kept is that of the lowest failing index, as in a plain loop. */
 trigon_status context_parallel(trigon_context *context, size_t count, context_task task, void *data);
+
+/* Runs task(…, 0) under a further limit of `steps`, and sets *finished to whether it kept within that and
+ * within every limit of size. Passing them is no failure. Where it stops depends only on the task. */
+trigon_status context_attempt(trigon_context *context, uint64_t steps, context_task task, void *data,
+                              bool *finished);
 
 #endif

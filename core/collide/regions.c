@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-    const trigon_index *index;
+    index_view view;
     const trigon_body *bodies;
     size_t count, match_limit;
     size_t *starts;             /* item i + 1 counts the matches of body i, until they are summed */
@@ -54,8 +54,9 @@ static trigon_status meets_part(trigon_context *context, const outline_set *outl
     return TRIGON_OK;
 }
 
-static trigon_status match_body(trigon_context *context, const trigon_index *index, const placed_body *body,
+static trigon_status match_body(trigon_context *context, index_view view, const placed_body *body,
                                 cell_lists *lists, index_vector *found) {
+    const flat_index *index = view.index;
     index_vector *parts = &lists->of_a;
     TRY(box_tree_find(context, &index->part_tree, body->box, parts));
     index_vector_sort(parts);
@@ -63,7 +64,7 @@ static trigon_status match_body(trigon_context *context, const trigon_index *ind
     for (size_t i = 0; i < parts->count; i++) {
         uint32_t region = index->outlines.regions[parts->items[i]];
         bool meets = false;
-        if (region != latest)
+        if (region != latest && mask_admits(view.mask, region))
             TRY(meets_part(context, &index->outlines, parts->items[i], body, &lists->of_b, &meets));
         if (meets)
             TRY(VECTOR_PUSH(context, found, latest = region));
@@ -79,7 +80,7 @@ static trigon_status match_some(trigon_context *context, void *data, size_t task
         SCOPED_BY(placed_body_free) placed_body body = {0};
         size_t before = found->count;
         TRY(body_place_numbered(context, job->bodies, i, &body));
-        TRY(match_body(context, job->index, &body, &lists, found));
+        TRY(match_body(context, job->view, &body, &lists, found));
         size_t added = job->starts[i + 1] = found->count - before;
         if (atomic_fetch_add(&job->total, added) + added > job->match_limit)
             return CONTEXT_FAIL(context, TRIGON_TOO_LARGE, "there are more than %zu matches",
@@ -88,11 +89,10 @@ static trigon_status match_some(trigon_context *context, void *data, size_t task
     return TRIGON_OK;
 }
 
-trigon_status trigon_collide_regions(trigon_context *context, const trigon_index *index,
-                                     const trigon_body *bodies, size_t count, size_t match_limit,
-                                     trigon_matches *matches) {
+trigon_status index_collide_regions(trigon_context *context, index_view view, const trigon_body *bodies,
+                                    size_t count, size_t match_limit, trigon_matches *matches) {
     *matches = (trigon_matches){0};
-    SCOPED_BY(job_free) region_job job = {index, bodies, count, .match_limit = match_limit};
+    SCOPED_BY(job_free) region_job job = {view, bodies, count, .match_limit = match_limit};
     size_t tasks = (count + BODIES_A_TASK - 1) / BODIES_A_TASK;
     TRY(ALLOCATE_ZEROED(context, &job.starts, count + 1));
     TRY(ALLOCATE_ZEROED(context, &job.found.items, tasks));
@@ -107,4 +107,10 @@ trigon_status trigon_collide_regions(trigon_context *context, const trigon_index
                    job.found.items[task].count * sizeof *matches->regions);
     matches->starts = TAKE(job.starts);
     return TRIGON_OK;
+}
+
+trigon_status trigon_collide_regions(trigon_context *context, const trigon_index *index,
+                                     const trigon_body *bodies, size_t count, size_t match_limit,
+                                     trigon_matches *matches) {
+    return index_collide_regions(context, index_view_of(index), bodies, count, match_limit, matches);
 }

@@ -70,4 +70,10 @@ static inline bool segments_cross(trigon_point a, trigon_point b, trigon_point c
     return orientation(a, b, c) * orientation(a, b, d) < 0 && orientation(c, d, a) * orientation(c, d, b) < 0;
 }
 
+/* Whether the closed segments ab and cd, whose boxes meet, have a point in common. */
+static inline bool boxed_segments_meet(trigon_point a, trigon_point b, trigon_point c, trigon_point d) {
+    return orientation(a, b, c) * orientation(a, b, d) <= 0 &&
+           orientation(c, d, a) * orientation(c, d, b) <= 0;
+}
+
 #endif

@@ -2,7 +2,9 @@
 
 enum {
     /* How many probes ahead a leaf's header is fetched. */
-    FETCH_AHEAD = 16
+    FETCH_AHEAD = 16,
+    /* Runs are tested for this many probes at a time, while the vertices of the next ones are fetched. */
+    RUN_BATCH = 16
 };
 
 static trigon_status refuse_out_of_range(trigon_context *context, const trigon_point *points, size_t start,
@@ -40,7 +42,7 @@ static size_t keep_nodes(const point_block *block, const uint16_t *points, size_
 }
 
 static void descend(const layer_grid *grid, point_block *block, const point_list *open) {
-    const grid_node *nodes = grid->store.nodes.items;
+    const grid_node *nodes = grid->nodes;
     uint16_t walking[BLOCK_POINTS];
     size_t count = keep_nodes(block, open->items, open->count, walking);
     for (uint32_t bits = ROOT_CELL_BITS - 2; count > 0; bits -= 2) {
@@ -69,7 +71,7 @@ static void sort_out(const layer_grid *grid, point_block *block, const point_lis
 }
 
 static const grid_leaf *probed_leaf(const layer_grid *grid, const point_block *block, size_t probe) {
-    return &grid->store.leaves.items[entry_index(block->entries[block->probed.items[probe]])];
+    return &grid->leaves[entry_index(block->entries[block->probed.items[probe]])];
 }
 
 static void make_probes(const layer_grid *grid, point_block *block) {
@@ -88,15 +90,62 @@ static void make_probes(const layer_grid *grid, point_block *block) {
     }
 }
 
-trigon_status block_locate(trigon_context *context, const layer_grid *grid, const locate_kernel *kernel,
-                           const trigon_point *points, size_t start, size_t count, point_block *block) {
+static void fetch_vertices(const trigon_point *vertices, const leaf_probe *probes, size_t first,
+                           size_t count) {
+    for (size_t i = first; i < first + RUN_BATCH && i < count; i++) {
+        const grid_leaf *leaf = probes[i].leaf;
+        for (uint32_t row = 0; row < leaf->count; row++) {
+            const trigon_point *start = vertices + leaf_run(leaf, row).first;
+            __builtin_prefetch(start);
+            __builtin_prefetch(start + RUN_EDGES / 2);
+            __builtin_prefetch(start + RUN_EDGES);
+        }
+    }
+}
+
+/* Returns the steps taken by exact tests. */
+static size_t test_runs(const layer_grid *grid, const trigon_point *vertices, const locate_kernel *kernel,
+                        const trigon_point *points, point_block *block) {
+    size_t count = block->probed.count, steps = 0;
+    for (size_t i = 0; i < count; i++) {
+        block->probes[i].leaf = probed_leaf(grid, block, i);
+        __builtin_prefetch(block->probes[i].leaf);
+        __builtin_prefetch(block->probes[i].leaf + 2);
+    }
+    fetch_vertices(vertices, block->probes, 0, count);
+    for (size_t first = 0; first < count; first += RUN_BATCH) {
+        size_t size = count - first < RUN_BATCH ? count - first : RUN_BATCH;
+        leaf_verdict *verdicts = block->verdicts + first;
+        trigon_point flushed[RUN_BATCH];
+        for (size_t i = 0; i < size; i++)
+            flushed[i] = point_flush(points[block->probed.items[first + i]]);
+        fetch_vertices(vertices, block->probes, first + RUN_BATCH, count);
+        kernel->cross(vertices, block->probes + first, flushed, size, verdicts);
+        for (size_t i = 0; i < size; i++)
+            if (verdicts[i].maybe != verdicts[i].sure) {
+                const grid_leaf *leaf = block->probes[first + i].leaf;
+                verdicts[i] = runs_judge_exactly(leaf, vertices, flushed[i]);
+                steps += (size_t)leaf->count * RUN_EDGES;
+            }
+    }
+    return steps;
+}
+
+trigon_status block_locate(trigon_context *context, const layer_grid *grid, const trigon_point *vertices,
+                           const locate_kernel *kernel, const trigon_point *points, size_t start,
+                           size_t count, point_block *block) {
     if (kernel->place(&grid->frame, points + start, count, block->places))
         TRY(refuse_out_of_range(context, points, start, count));
     point_list open;
     enter_root(grid, count, block, &open);
     descend(grid, block, &open);
     sort_out(grid, block, &open);
-    make_probes(grid, block);
-    kernel->test(block->probes, block->probed.count, block->verdicts);
-    return context_spend(context, count + block->probed.count);
+    size_t steps = count + block->probed.count;
+    if (vertices) {
+        steps += test_runs(grid, vertices, kernel, points + start, block);
+    } else {
+        make_probes(grid, block);
+        kernel->test(block->probes, block->probed.count, block->verdicts);
+    }
+    return context_spend(context, steps);
 }

@@ -19,14 +19,17 @@ typedef struct point_list {
 typedef struct point_block {
     fixed_point places[BLOCK_POINTS];
     uint32_t entries[BLOCK_POINTS]; /* of each point's own cell, so never a node */
-    point_list probed;              /* those in leaves of triangles, each with a probe and a verdict */
-    point_list involved;            /* those in lists of parts, or under covers of several regions */
+    point_list probed;              /* those in prepared leaves, each with a probe and a verdict */
+    point_list involved;            /* those in other leaves, or under covers of several regions */
     leaf_probe probes[BLOCK_POINTS];
+    /* From runs these are exact: a row that is `maybe` but not `sure` has the point on its boundary. */
     leaf_verdict verdicts[BLOCK_POINTS];
 } point_block;
 
-/* Fills the block for the `count` points from points[start]. Fails if one of them is out of range. */
-trigon_status block_locate(trigon_context *context, const layer_grid *grid, const locate_kernel *kernel,
-                           const trigon_point *points, size_t start, size_t count, point_block *block);
+/* Fills the block for the `count` points from points[start]. Fails if one of them is out of range.
+ * `vertices` are those that the grid's runs refer to, or NULL for a grid of triangles. */
+trigon_status block_locate(trigon_context *context, const layer_grid *grid, const trigon_point *vertices,
+                           const locate_kernel *kernel, const trigon_point *points, size_t start,
+                           size_t count, point_block *block);
 
 #endif

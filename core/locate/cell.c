@@ -49,12 +49,21 @@ static inline uint32_t line_children(trigon_point from, trigon_point to, float r
     return join_lanes(found);
 }
 
+static inline trigon_point in_children(const cell_sieve *sieve, trigon_point quanta) {
+    return (trigon_point){(quanta.x - sieve->corner.x) * sieve->per_quantum,
+                          (quanta.y - sieve->corner.y) * sieve->per_quantum};
+}
+
+uint32_t cell_sieve_line(const cell_sieve *sieve, fixed_point from, fixed_point to) {
+    return line_children(in_children(sieve, fixed_point_value(from)),
+                         in_children(sieve, fixed_point_value(to)), 0.5F + sieve->margin);
+}
+
 cell_contact cell_sieve_test(const cell_sieve *sieve, const facet *item) {
     trigon_point corners[3];
 #pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++)
-        corners[i] = (trigon_point){(item->corners[i].x - sieve->corner.x) * sieve->per_quantum,
-                                    (item->corners[i].y - sieve->corner.y) * sieve->per_quantum};
+        corners[i] = in_children(sieve, item->corners[i]);
     float reach = 0.5F + sieve->margin;
     trigon_box box = box_add(box_of_segment(corners[0], corners[1]), corners[2]);
     uint32_t area = box_children(box, reach), rings = 0;
@@ -68,5 +77,6 @@ cell_contact cell_sieve_test(const cell_sieve *sieve, const facet *item) {
         area &= reached;
         rings |= along_ring & reached >> 16 & box_children(box_of_segment(from, to), reach);
     }
-    return (cell_contact){(uint16_t)area, (uint16_t)(rings & area)};
+    return (cell_contact){(uint16_t)area,
+                          (uint16_t)(item->ring_sides == FACET_UNKNOWN ? area : rings & area)};
 }

@@ -1,4 +1,4 @@
-/* A square of the grid, and which of its 4 x 4 children a facet meets. */
+/* A square of the grid, and which of its 4 x 4 children a facet or a line meets. */
 #ifndef TRIGON_LOCATE_CELL_H
 #define TRIGON_LOCATE_CELL_H
 
@@ -38,5 +38,9 @@ typedef struct cell_contact {
 } cell_contact;
 
 cell_contact cell_sieve_test(const cell_sieve *sieve, const facet *item);
+
+/* For the line through two places: in the low half the children that reach its left, and in the high half
+ * those that reach its right. */
+uint32_t cell_sieve_line(const cell_sieve *sieve, fixed_point from, fixed_point to);
 
 #endif

@@ -13,8 +13,7 @@ typedef struct {
 } facet_writer;
 
 static trigon_point in_quanta(const facet_writer *writer, trigon_point point) {
-    fixed_point place = frame_place(writer->source->frame, point);
-    return (trigon_point){(double)(int64_t)place.x, (double)(int64_t)place.y};
+    return fixed_point_value(frame_place(writer->source->frame, point));
 }
 
 /* Takes corners in quanta, of either winding: rounding can turn a needle over. */
@@ -53,7 +52,6 @@ static trigon_status add_mesh(facet_writer *writer, const triangle_mesh *mesh) {
                 ring_sides |= (uint32_t)mesh_is_constrained(mesh, edge_of(triangle, i)) << i;
             }
             TRY(add_facet(writer, corners[0], corners[1], corners[2], ring_sides));
-            writer->batch->triangles++;
         } else if (!triangle_is_free(face)) {
             TRY(guard_spikes(writer, mesh, triangle));
         }
@@ -64,47 +62,58 @@ static trigon_status add_mesh(facet_writer *writer, const triangle_mesh *mesh) {
 /* Guards what the mesh has no edge for: everything if it has no triangles, and else any ring that may have
  * become one point. */
 static trigon_status guard_rings(facet_writer *writer, const arrangement *arranged) {
-    const outline_set *outlines = writer->source->outlines;
-    const outline_part *part = &outlines->parts[writer->part];
-    const trigon_point *points = outlines->points;
+    const trigon_regions *regions = writer->source->regions;
+    const uint32_t *rings = regions->polygon_starts + writer->part;
+    const trigon_point *points = regions->points;
     bool flat = arranged->mesh.triangles.count == arranged->mesh.free_count;
-    for (uint32_t i = 0; i < part->chain_count; i++) {
-        outline_chain chain = outlines->chains[part->first_chain + i];
+    for (uint32_t ring = rings[0]; ring < rings[1]; ring++) {
+        uint32_t start = regions->ring_starts[ring], end = regions->ring_starts[ring + 1];
         if (flat) {
-            for (uint32_t from = chain.first; from < chain.last; from++)
+            for (uint32_t from = start; from + 1 < end; from++)
                 TRY(add_guard(writer, points[from], points[from + 1]));
-        } else if (chain.first == chain.ring_start &&
-                   (arranged->drift > 0 || point_equal(points[chain.first], points[chain.first + 1]))) {
-            TRY(add_guard(writer, points[chain.first], points[chain.first]));
+        } else if (start < end && (arranged->drift > 0 || point_equal(points[start], points[start + 1]))) {
+            TRY(add_guard(writer, points[start], points[start]));
         }
     }
     return TRIGON_OK;
 }
 
 /* The corners of a part that is one triangle with area, or else NULL. */
-static const trigon_point *sole_triangle(const facet_writer *writer, uint32_t polygon) {
-    const outline_set *outlines = writer->source->outlines;
-    const outline_part *part = &outlines->parts[writer->part];
-    const uint32_t *rings = writer->source->regions->polygon_starts + polygon;
-    if (rings[1] - rings[0] != 1 || part->chain_count != 1 ||
-        outlines->chains[part->first_chain].last != part->first_point + 3)
+static const trigon_point *sole_triangle(const trigon_regions *regions, uint32_t part) {
+    const uint32_t *rings = regions->polygon_starts + part, *starts = regions->ring_starts + rings[0];
+    if (rings[1] - rings[0] != 1 || starts[1] - starts[0] != 4)
         return NULL;
-    const trigon_point *corners = outlines->points + part->first_point;
+    const trigon_point *corners = regions->points + starts[0];
     return orientation(corners[0], corners[1], corners[2]) != 0 ? corners : NULL;
+}
+
+static trigon_status cover_with_unknown(facet_writer *writer) {
+    trigon_box box = outline_box(writer->source->outlines, writer->part);
+    trigon_point low = in_quanta(writer, box.min), high = in_quanta(writer, box.max);
+    facet below = {{low, {high.x, low.y}, high}, writer->part, FACET_UNKNOWN};
+    facet above = {{low, high, {low.x, high.y}}, writer->part, FACET_UNKNOWN};
+    TRY(VECTOR_PUSH(writer->context, &writer->batch->facets, below));
+    return VECTOR_PUSH(writer->context, &writer->batch->facets, above);
 }
 
 static trigon_status add_part(facet_writer *writer, arrangement *arranged) {
     const facet_source *source = writer->source;
-    uint32_t polygon = source->regions->region_starts[0] + writer->part;
-    const trigon_point *corners = sole_triangle(writer, polygon);
-    if (corners) {
-        writer->batch->triangles++;
+    if (source->outlines->parts[writer->part].chain_count == 0)
+        return TRIGON_OK;
+    const trigon_point *corners = sole_triangle(source->regions, writer->part);
+    if (corners)
         return add_facet(writer, in_quanta(writer, corners[0]), in_quanta(writer, corners[1]),
                          in_quanta(writer, corners[2]), ALL_SIDES);
-    }
-    TRY(arrangement_build_polygon(writer->context, arranged, source->regions,
-                                  source->outlines->regions[writer->part], polygon,
-                                  &writer->batch->warnings));
+    const uint32_t range[2] = {writer->part, writer->part + 1};
+    trigon_regions polygon = *source->regions;
+    polygon.region_starts = range;
+    polygon.region_count = 1;
+    trigon_warnings unused;
+    unused.count = 0;
+    bool finished = false;
+    TRY(arrangement_attempt(writer->context, arranged, &polygon, 0, &unused, &finished));
+    if (!finished)
+        return cover_with_unknown(writer);
     writer->batch->drift = greater(writer->batch->drift, arranged->drift);
     TRY(add_mesh(writer, &arranged->mesh));
     return guard_rings(writer, arranged);

@@ -1,4 +1,4 @@
-/* The triangles that the grid is built from. They are not kept once it is. */
+/* The triangles that the triangle grid is built from. They are not kept once it is. */
 #ifndef TRIGON_LOCATE_FACET_H
 #define TRIGON_LOCATE_FACET_H
 
@@ -14,18 +14,20 @@ typedef struct facet {
     uint32_t ring_sides; /* bit i: the side from corner i to the next lies along a ring */
 } facet;
 
+/* In place of ring_sides, for a facet that covers a part too tangled to triangulate. Any point in it is in
+ * doubt. */
+#define FACET_UNKNOWN 8U
+
 /* The facets of consecutive parts, in order of part. */
 typedef struct facet_batch {
     uint32_t first_part, end_part;
     VECTOR(facet) facets;
-    size_t triangles; /* the facets that are not guards */
-    double drift;     /* the most of any part */
-    trigon_warnings warnings;
+    double drift; /* the most of any part */
 } facet_batch;
 
 typedef struct facet_source {
-    const trigon_regions *regions;
-    const outline_set *outlines; /* filled, for the batch's parts */
+    const trigon_regions *regions; /* in closed form */
+    const outline_set *outlines;
     const grid_frame *frame;
 } facet_source;
 

@@ -33,7 +33,8 @@ typedef struct grid_frame {
 grid_frame frame_fit(trigon_box box, size_t cells);
 
 /* The difference and the product are under 2^44 quanta and err by 2^-53 of that each; the sum errs by half a
- * quantum. So the result is within 0.51 quanta. What lies outside the frame, and NaN, goes to its rim. */
+ * quantum. So the result is within 0.51 quanta. What lies outside the frame, and NaN, goes to its rim. Every
+ * step is monotone, so of two values the one placed higher is higher. */
 static inline uint64_t frame_coordinate(double value, double origin, double scale, double limit) {
     double biased = (coordinate_flush(value) - origin) * scale + FRAME_START;
     biased = lesser(greater(biased, FRAME_BIAS), limit);
@@ -45,6 +46,19 @@ static inline uint64_t frame_coordinate(double value, double origin, double scal
 static inline fixed_point frame_place(const grid_frame *frame, trigon_point point) {
     return (fixed_point){frame_coordinate(point.x, frame->origin.x, frame->scale, frame->limit.x),
                          frame_coordinate(point.y, frame->origin.y, frame->scale, frame->limit.y)};
+}
+
+/* frame_place for a flushed point within the frame's box, which needs no clamping. */
+static inline fixed_point frame_place_vertex(const grid_frame *frame, trigon_point point) {
+    double biased[2] = {(point.x - frame->origin.x) * frame->scale + FRAME_START,
+                        (point.y - frame->origin.y) * frame->scale + FRAME_START};
+    uint64_t bits[2];
+    memcpy(bits, biased, sizeof bits);
+    return (fixed_point){bits[0] - FRAME_BIAS_BITS, bits[1] - FRAME_BIAS_BITS};
+}
+
+static inline trigon_point fixed_point_value(fixed_point place) {
+    return (trigon_point){(double)(int64_t)place.x, (double)(int64_t)place.y};
 }
 
 /* In quanta, how far a point and a ring can seem to be from where they are, one against the other: 0.51 for

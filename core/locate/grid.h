@@ -9,8 +9,8 @@
 typedef enum entry_kind {
     ENTRY_COVER, /* no ring comes near: the index is a cover */
     ENTRY_NODE,  /* into `nodes` */
-    ENTRY_LEAF,  /* into `leaves`, of one with triangles */
-    ENTRY_EXACT  /* into `leaves`, of a list of parts */
+    ENTRY_LEAF,  /* into `leaves`, of one with triangles or runs */
+    ENTRY_EXACT  /* into `leaves`, of a list of parts; in a grid of triangles, only a cell left unprepared */
 } entry_kind;
 
 enum {
@@ -41,35 +41,48 @@ typedef struct cover_link {
     uint32_t lowest;
 } cover_link;
 
-typedef struct grid_store {
-    VECTOR(grid_node) nodes;
-    VECTOR(grid_leaf) leaves;
-    VECTOR(cover_link) links;
-} grid_store;
+/* Where a grid's arrays lie in a block, in bytes from its start. It has no padding. */
+typedef struct grid_layout {
+    grid_frame frame;
+    uint64_t first_link;
+    uint64_t root, nodes, leaves, links;
+} grid_layout;
 
+/* Points into a block, and owns nothing. */
 typedef struct layer_grid {
     grid_frame frame;
-    uint32_t first_link; /* the cover of links[0]: one more than the number of regions */
-    uint32_t *root;      /* entries, by rows */
-    grid_store store;
+    uint32_t first_link;  /* the cover of links[0]: one more than the number of regions */
+    const uint32_t *root; /* entries, by rows; the first row and column are 0, so NaN is in no region */
+    const grid_node *nodes;
+    const grid_leaf *leaves;
+    const cover_link *links;
 } layer_grid;
+
+static inline layer_grid grid_open(const grid_layout *layout, const void *block) {
+    const char *bytes = block;
+    return (layer_grid){layout->frame,
+                        (uint32_t)layout->first_link,
+                        (const uint32_t *)(bytes + layout->root),
+                        (const grid_node *)(bytes + layout->nodes),
+                        (const grid_leaf *)(bytes + layout->leaves),
+                        (const cover_link *)(bytes + layout->links)};
+}
+
+static inline size_t grid_root_bytes(const grid_frame *frame) {
+    return (size_t)frame->width * frame->height * sizeof(uint32_t);
+}
 
 /* The lowest region of a cover, or TRIGON_NONE. */
 static inline uint32_t cover_lowest(const layer_grid *grid, uint32_t cover) {
-    return cover < grid->first_link ? cover - 1 : grid->store.links.items[cover - grid->first_link].lowest;
+    return cover < grid->first_link ? cover - 1 : grid->links[cover - grid->first_link].lowest;
 }
 
-typedef struct grid_source {
-    const facet_batch *batches;
-    size_t batch_count;
-    const uint32_t *regions; /* of each part */
-    size_t vertices;
-} grid_source;
-
-/* Builds a grid whose frame and first_link are set, in time and memory proportional to the vertices and
- * facets. The result does not depend on the executor. It must be freed even after a failure. */
-trigon_status grid_build(trigon_context *context, const grid_source *source, layer_grid *grid);
-size_t grid_bytes(const layer_grid *grid);
-void grid_free(layer_grid *grid);
+/* Adds room for `bytes` to a block of *size bytes, keeping it a multiple of 16, and returns where it starts.
+ */
+static inline size_t block_extend(size_t *size, size_t bytes) {
+    size_t start = *size;
+    *size += (bytes + 15) / 16 * 16;
+    return start;
+}
 
 #endif

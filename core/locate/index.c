@@ -1,107 +1,114 @@
+/* The public index, which owns a copy of its regions in closed form. */
 #include "core/locate/index.h"
-#include "core/base/warnings.h"
 
-enum {
-    /* Parts are triangulated in batches of at least this many vertices, and at most this many batches. */
-    LEAST_BATCH = 4096,
-    MOST_BATCHES = 256
+struct trigon_index {
+    flat_index flat;
+    trigon_point *points;
+    uint32_t *offsets; /* of rings, polygons and regions, in turn */
+    void *image;
+    trigon_index *shared; /* if not NULL, it owns the three blocks above */
+    triangle_grid *triangles;
+    trigon_index_summary summary;
+    _Atomic size_t references;
 };
 
-typedef struct {
-    trigon_index *index;
-    const trigon_regions *regions;
-    VECTOR(facet_batch) batches;
-} index_builder;
-
-static void builder_free(index_builder *builder) {
-    for (size_t i = 0; i < builder->batches.count; i++)
-        trigon_memory_free(builder->batches.items[i].facets.items);
-    trigon_memory_free(builder->batches.items);
-    trigon_index_release(builder->index);
+static void release_at(trigon_index **index) {
+    trigon_index_release(*index);
 }
 
-/* The first point of a part, or the end of the points for the part after the last. */
-static uint32_t part_start(const trigon_regions *regions, uint32_t part) {
-    return regions->ring_starts[regions->polygon_starts[regions->region_starts[0] + part]];
+static uint32_t closed_size(const trigon_regions *regions, uint32_t ring) {
+    uint32_t start = regions->ring_starts[ring], count = regions->ring_starts[ring + 1] - start;
+    if (count < 2)
+        return 2 * count;
+    return count +
+           !point_equal(point_flush(regions->points[start]), point_flush(regions->points[start + count - 1]));
 }
 
-/* Checks the regions, and fills in what the summary can say of them before they are prepared. */
-static trigon_status measure(trigon_context *context, const trigon_regions *regions,
-                             trigon_index_summary *summary) {
-    summary->regions = regions->region_count;
-    summary->box = BOX_EMPTY;
-    if (regions->region_count == 0)
-        return TRIGON_OK;
-    uint32_t parts = regions->region_starts[regions->region_count] - regions->region_starts[0];
-    summary->vertices = part_start(regions, parts) - part_start(regions, 0);
-    if (summary->regions > INDEX_MAX_ITEMS || parts > INDEX_MAX_ITEMS || summary->vertices > INDEX_MAX_ITEMS)
+static void copy_rebased(uint32_t *to, const uint32_t *starts, size_t count) {
+    for (size_t i = 0; i <= count; i++)
+        to[i] = starts[i] - starts[0];
+}
+
+/* Sets the index's points, offsets and flat.regions, and *vertices to the number of points given. */
+static trigon_status copy_closed(trigon_context *context, const trigon_regions *regions, trigon_index *index,
+                                 size_t *vertices) {
+    static const uint32_t zero = 0;
+    const trigon_regions none = {NULL, &zero, &zero, &zero, 0};
+    regions = regions->region_count ? regions : &none;
+    size_t parts = regions->region_starts[regions->region_count] - regions->region_starts[0];
+    const uint32_t *polygon_starts = regions->polygon_starts + regions->region_starts[0];
+    uint32_t first_ring = polygon_starts[0], rings = polygon_starts[parts] - first_ring;
+    *vertices = regions->ring_starts[first_ring + rings] - regions->ring_starts[first_ring];
+    if (regions->region_count > INDEX_MAX_ITEMS || parts > INDEX_MAX_ITEMS || *vertices > INDEX_MAX_ITEMS)
         return CONTEXT_FAIL(context, TRIGON_TOO_LARGE,
                             "a layer may have at most %u regions, polygons and vertices", INDEX_MAX_ITEMS);
     TRY(coordinates_check_regions(context, regions));
-    if (summary->vertices > 0) {
-        trigon_box box = box_of_points(regions->points + part_start(regions, 0), summary->vertices);
-        summary->box = (trigon_box){point_flush(box.min), point_flush(box.max)};
+    TRY(ALLOCATE(context, &index->offsets, rings + parts + regions->region_count + 3));
+    uint32_t *starts = index->offsets, *polygons = starts + rings + 1, *groups = polygons + parts + 1;
+    copy_rebased(polygons, polygon_starts, parts);
+    copy_rebased(groups, regions->region_starts, regions->region_count);
+    starts[0] = 0;
+    for (uint32_t ring = 0; ring < rings; ring++)
+        starts[ring + 1] = starts[ring] + closed_size(regions, first_ring + ring);
+    TRY(ALLOCATE(context, &index->points, starts[rings] + INDEX_POINT_PADDING / sizeof(trigon_point)));
+    memset(index->points + starts[rings], 0, INDEX_POINT_PADDING);
+    for (uint32_t ring = 0; ring < rings; ring++) {
+        uint32_t from = regions->ring_starts[first_ring + ring], count = starts[ring + 1] - starts[ring];
+        trigon_point *to = index->points + starts[ring];
+        for (size_t i = 0; i + 1 < count; i++)
+            to[i] = point_flush(regions->points[from + i]);
+        if (count > 0)
+            to[count - 1] = to[0];
     }
-    return context_check(context);
-}
-
-static trigon_status plan_batches(trigon_context *context, index_builder *builder) {
-    size_t share = builder->index->summary.vertices / MOST_BATCHES;
-    size_t size = share > LEAST_BATCH ? share : LEAST_BATCH;
-    uint32_t parts = builder->index->outlines.part_count;
-    for (uint32_t first = 0, end = 0; first < parts; first = end) {
-        uint32_t start = part_start(builder->regions, first);
-        while (end < parts && part_start(builder->regions, end) - start < size)
-            end++;
-        TRY(VECTOR_PUSH(context, &builder->batches, (facet_batch){.first_part = first, .end_part = end}));
-    }
+    index->flat.regions = (trigon_regions){index->points, starts, polygons, groups, regions->region_count};
     return TRIGON_OK;
 }
 
-static trigon_status prepare_batch(trigon_context *context, void *data, size_t number) {
-    const index_builder *builder = data;
-    const trigon_regions *regions = builder->regions;
-    facet_batch *batch = &builder->batches.items[number];
-    for (uint32_t part = batch->first_part; part < batch->end_part; part++)
-        TRY(outline_fill(context, regions, &builder->index->outlines, part));
-    size_t vertices = part_start(regions, batch->end_part) - part_start(regions, batch->first_part);
-    size_t lost_corners = 2 * (size_t)(batch->end_part - batch->first_part);
-    TRY(VECTOR_RESERVE(context, &batch->facets, vertices > lost_corners ? vertices - lost_corners : 1));
-    facet_source source = {regions, &builder->index->outlines, &builder->index->grid.frame};
-    return facet_batch_fill(context, &source, batch);
-}
-
-/* About one for each triangle to come. */
-static size_t root_cells(const trigon_index *index) {
-    size_t vertices = index->summary.vertices, lost_corners = 3 * (size_t)index->outlines.part_count;
-    return 1 + (vertices > lost_corners + vertices / 4 ? vertices - lost_corners : vertices / 4);
+static trigon_status create(trigon_context *context, const trigon_regions *regions, bool for_mesh,
+                            trigon_index **index) {
+    *index = NULL;
+    SCOPED_BY(release_at) trigon_index *made = NULL;
+    TRY(ALLOCATE_ZEROED(context, &made, 1));
+    atomic_init(&made->references, 1);
+    size_t vertices = 0, size = 0;
+    TRY(copy_closed(context, regions, made, &vertices));
+    trigon_regions closed = made->flat.regions;
+    TRY(for_mesh ? index_build_unchecked(context, &closed, &made->summary, &made->image, &size)
+                 : index_build(context, &closed, NULL, &made->summary, &made->image, &size));
+    index_open(&closed, made->image, &made->flat);
+    if (for_mesh)
+        TRY(triangle_grid_create(context, &made->flat, SIZE_MAX, &made->triangles));
+    made->summary.vertices = vertices;
+    made->summary.bytes = memory_size(made) + memory_size(made->points) + memory_size(made->offsets) +
+                          memory_size(made->image) + triangle_grid_bytes(made->triangles);
+    *index = TAKE(made);
+    return TRIGON_OK;
 }
 
 trigon_status trigon_index_create(trigon_context *context, const trigon_regions *regions,
                                   trigon_index **index) {
-    *index = NULL;
-    SCOPED_BY(builder_free) index_builder builder = {.regions = regions};
-    TRY(ALLOCATE_ZEROED(context, &builder.index, 1));
-    trigon_index *made = builder.index;
-    trigon_index_summary *summary = &made->summary;
+    return create(context, regions, false, index);
+}
+
+trigon_status index_create_for_mesh(trigon_context *context, const trigon_regions *regions,
+                                    trigon_index **index) {
+    return create(context, regions, true, index);
+}
+
+trigon_status trigon_index_with_triangles(trigon_context *context, trigon_index *index,
+                                          trigon_index **prepared) {
+    *prepared = index->triangles ? trigon_index_retain(index) : NULL;
+    if (*prepared)
+        return TRIGON_OK;
+    SCOPED_BY(release_at) trigon_index *made = NULL;
+    TRY(ALLOCATE_ZEROED(context, &made, 1));
     atomic_init(&made->references, 1);
-    TRY(measure(context, regions, summary));
-    TRY(outline_lay_out(context, regions, &made->outlines));
-    made->grid.frame = frame_fit(summary->box, root_cells(made));
-    made->grid.first_link = (uint32_t)regions->region_count + 1;
-    TRY(plan_batches(context, &builder));
-    TRY(context_parallel(context, builder.batches.count, prepare_batch, &builder));
-    for (size_t i = 0; i < builder.batches.count; i++) {
-        summary->triangles += builder.batches.items[i].triangles;
-        warnings_append(&summary->warnings, &builder.batches.items[i].warnings);
-    }
-    grid_source source = {builder.batches.items, builder.batches.count, made->outlines.regions,
-                          summary->vertices};
-    TRY(grid_build(context, &source, &made->grid));
-    TRY(shortlist_build(context, &made->outlines, &made->part_tree));
-    summary->bytes = memory_size(made) + outline_bytes(&made->outlines) + grid_bytes(&made->grid) +
-                     memory_size(made->part_tree.boxes) + memory_size(made->part_tree.items);
-    *index = TAKE(builder.index);
+    made->shared = trigon_index_retain(index);
+    made->flat = index->flat;
+    made->summary = index->summary;
+    TRY(triangle_grid_create(context, &made->flat, SIZE_MAX, &made->triangles));
+    made->summary.bytes += memory_size(made) + triangle_grid_bytes(made->triangles);
+    *prepared = TAKE(made);
     return TRIGON_OK;
 }
 
@@ -111,14 +118,40 @@ trigon_index *trigon_index_retain(trigon_index *index) {
 }
 
 void trigon_index_release(trigon_index *index) {
-    if (!index || atomic_fetch_sub(&index->references, 1) > 1)
-        return;
-    grid_free(&index->grid);
-    outline_free(&index->outlines);
-    box_tree_free(&index->part_tree);
-    trigon_memory_free(index);
+    while (index && atomic_fetch_sub(&index->references, 1) == 1) {
+        trigon_index *shared = index->shared;
+        triangle_grid_destroy(index->triangles);
+        trigon_memory_free(index->image);
+        trigon_memory_free(index->offsets);
+        trigon_memory_free(index->points);
+        trigon_memory_free(index);
+        index = shared;
+    }
 }
 
 const trigon_index_summary *trigon_index_describe(const trigon_index *index) {
     return &index->summary;
+}
+
+index_view index_view_of(const trigon_index *index) {
+    return (index_view){&index->flat, index->triangles, NULL};
+}
+
+trigon_status trigon_locate_first(trigon_context *context, const trigon_index *index,
+                                  trigon_locate_options options, const trigon_point *points, size_t count,
+                                  int32_t *regions, bool *on_boundary) {
+    return index_locate_first(context, index_view_of(index), options, points, count, regions, on_boundary);
+}
+
+trigon_status trigon_locate_all(trigon_context *context, const trigon_index *index,
+                                trigon_locate_options options, const trigon_point *points, size_t count,
+                                size_t match_limit, trigon_matches *matches, bool *on_boundary) {
+    return index_locate_all(context, index_view_of(index), options, points, count, match_limit, matches,
+                            on_boundary);
+}
+
+trigon_status trigon_locate_nearest(trigon_context *context, const trigon_index *index,
+                                    trigon_nearest_options options, const trigon_point *points, size_t count,
+                                    int32_t *regions, double *distances) {
+    return index_locate_nearest(context, index_view_of(index), options, points, count, regions, distances);
 }

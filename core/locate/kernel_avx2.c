@@ -1,4 +1,4 @@
-/* The kernel for AVX2: two points, or eight triangles, to a vector. */
+/* The kernel for AVX2: two points, four edges or eight triangles, to a vector. */
 #include "core/locate/kernel.h"
 
 #if defined(__x86_64__) || defined(KERNEL_EMULATED)
@@ -64,5 +64,41 @@ AVX2 static void test_probes(const leaf_probe *probes, size_t count, leaf_verdic
     }
 }
 
-const locate_kernel kernel_avx2 = {place_points, test_probes};
+AVX2 static inline __m256d load_relative(const trigon_point *vertices, __m256d point) {
+    return _mm256_sub_pd(_mm256_loadu_pd(&vertices->x), point);
+}
+
+AVX2 static inline run_crossings cross_run(const trigon_point *vertices, uint32_t edges, trigon_point point) {
+    __m256d origin = _mm256_setr_pd(point.x, point.y, point.x, point.y);
+    __m256d zero = _mm256_setzero_pd(), sign = _mm256_set1_pd(-0.0), odd = zero, doubt = zero;
+    for (uint32_t first = 0; first < edges; first += 4, vertices += 4) {
+        __m256d a_low = load_relative(vertices, origin), a_high = load_relative(vertices + 2, origin);
+        __m256d b_low = load_relative(vertices + 1, origin), b_high = load_relative(vertices + 3, origin);
+        /* Unpacking leaves the edges in this order. */
+        __m256d real = _mm256_cmp_pd(_mm256_setr_pd(0, 2, 1, 3), _mm256_set1_pd(edges - first), _CMP_LT_OQ);
+        __m256d ay = _mm256_unpackhi_pd(a_low, a_high), by = _mm256_unpackhi_pd(b_low, b_high);
+        __m256d left = _mm256_mul_pd(_mm256_unpacklo_pd(a_low, a_high), by);
+        __m256d right = _mm256_mul_pd(ay, _mm256_unpacklo_pd(b_low, b_high));
+        __m256d value = _mm256_sub_pd(left, right);
+        __m256d size = _mm256_add_pd(_mm256_andnot_pd(sign, left), _mm256_andnot_pd(sign, right));
+        __m256d bound = _mm256_mul_pd(size, _mm256_set1_pd(CROSS_ERROR));
+        __m256d level = _mm256_and_pd(real, _mm256_cmp_pd(_mm256_mul_pd(ay, by), zero, _CMP_LE_OQ));
+        __m256d above = _mm256_cmp_pd(ay, zero, _CMP_GT_OQ);
+        __m256d crosses = _mm256_and_pd(_mm256_xor_pd(above, _mm256_cmp_pd(by, zero, _CMP_GT_OQ)),
+                                        _mm256_xor_pd(above, _mm256_cmp_pd(value, zero, _CMP_GT_OQ)));
+        __m256d close = _mm256_cmp_pd(_mm256_andnot_pd(sign, value), bound, _CMP_LE_OQ);
+        odd = _mm256_xor_pd(odd, _mm256_and_pd(real, crosses));
+        doubt = _mm256_or_pd(doubt, _mm256_and_pd(level, close));
+    }
+    return (run_crossings){(uint32_t)__builtin_parity((uint32_t)_mm256_movemask_pd(odd)),
+                           _mm256_movemask_pd(doubt) != 0};
+}
+
+AVX2 static void cross_probes(const trigon_point *vertices, const leaf_probe *probes,
+                              const trigon_point *points, size_t count, leaf_verdict *verdicts) {
+    for (size_t i = 0; i < count; i++)
+        verdicts[i] = runs_judge(probes[i].leaf, vertices, points[i], cross_run);
+}
+
+const locate_kernel kernel_avx2 = {place_points, test_probes, cross_probes};
 #endif

@@ -1,4 +1,4 @@
-/* The kernel for AVX-512: four points, or sixteen triangles, to a vector. */
+/* The kernel for AVX-512: four points, eight edges or sixteen triangles, to a vector. */
 #include "core/locate/kernel.h"
 
 #if defined(__x86_64__) || defined(KERNEL_EMULATED)
@@ -59,5 +59,36 @@ AVX512 static void test_probes(const leaf_probe *probes, size_t count, leaf_verd
     }
 }
 
-const locate_kernel kernel_avx512 = {place_points, test_probes};
+AVX512 static inline __m512d load_relative(const trigon_point *vertices, __m512d point) {
+    return _mm512_sub_pd(_mm512_loadu_pd(&vertices->x), point);
+}
+
+AVX512 static inline run_crossings cross_run(const trigon_point *vertices, uint32_t edges,
+                                             trigon_point point) {
+    /* Unpacking leaves the edges in the order 0, 4, 1, 5, 2, 6, 3, 7. */
+    static const uint8_t lanes_of_first[RUN_EDGES + 1] = {0, 0x01, 0x05, 0x15, 0x55, 0x57, 0x5f, 0x7f, 0xff};
+    __m512d origin = _mm512_set4_pd(point.y, point.x, point.y, point.x), zero = _mm512_setzero_pd();
+    __m512d a_low = load_relative(vertices, origin), a_high = load_relative(vertices + 4, origin);
+    __m512d b_low = load_relative(vertices + 1, origin), b_high = load_relative(vertices + 5, origin);
+    __m512d ay = _mm512_unpackhi_pd(a_low, a_high), by = _mm512_unpackhi_pd(b_low, b_high);
+    __m512d left = _mm512_mul_pd(_mm512_unpacklo_pd(a_low, a_high), by);
+    __m512d right = _mm512_mul_pd(ay, _mm512_unpacklo_pd(b_low, b_high));
+    __m512d value = _mm512_sub_pd(left, right);
+    __m512d bound =
+        _mm512_mul_pd(_mm512_add_pd(_mm512_abs_pd(left), _mm512_abs_pd(right)), _mm512_set1_pd(CROSS_ERROR));
+    uint32_t real = lanes_of_first[edges], above = _mm512_cmp_pd_mask(ay, zero, _CMP_GT_OQ);
+    uint32_t crosses = (above ^ _mm512_cmp_pd_mask(by, zero, _CMP_GT_OQ)) &
+                       (above ^ _mm512_cmp_pd_mask(value, zero, _CMP_GT_OQ));
+    uint32_t doubt = _mm512_cmp_pd_mask(_mm512_mul_pd(ay, by), zero, _CMP_LE_OQ) &
+                     _mm512_cmp_pd_mask(_mm512_abs_pd(value), bound, _CMP_LE_OQ);
+    return (run_crossings){(uint32_t)__builtin_parity(crosses & real), (doubt & real) != 0};
+}
+
+AVX512 static void cross_probes(const trigon_point *vertices, const leaf_probe *probes,
+                                const trigon_point *points, size_t count, leaf_verdict *verdicts) {
+    for (size_t i = 0; i < count; i++)
+        verdicts[i] = runs_judge(probes[i].leaf, vertices, points[i], cross_run);
+}
+
+const locate_kernel kernel_avx512 = {place_points, test_probes, cross_probes};
 #endif

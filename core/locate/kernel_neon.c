@@ -1,4 +1,4 @@
-/* The kernel for NEON: one point, or four triangles, to a vector. */
+/* The kernel for NEON: one point, two edges or four triangles, to a vector. */
 #include "core/locate/kernel.h"
 
 #if defined(__aarch64__) || defined(KERNEL_EMULATED)
@@ -55,5 +55,36 @@ static void test_probes(const leaf_probe *probes, size_t count, leaf_verdict *ve
     }
 }
 
-const locate_kernel kernel_neon = {place_points, test_probes};
+static inline run_crossings cross_run(const trigon_point *vertices, uint32_t edges, trigon_point point) {
+    static const uint64_t first_edges[2] = {0, 1};
+    float64x2_t origin = vld1q_f64(&point.x), zero = vdupq_n_f64(0);
+    float64x2_t start = vsubq_f64(vld1q_f64(&vertices->x), origin);
+    uint64x2_t odd = vdupq_n_u64(0), doubt = odd;
+    for (uint32_t first = 0; first < edges; first += 2) {
+        float64x2_t middle = vsubq_f64(vld1q_f64(&vertices[first + 1].x), origin);
+        float64x2_t end = vsubq_f64(vld1q_f64(&vertices[first + 2].x), origin);
+        uint64x2_t real = vcltq_u64(vld1q_u64(first_edges), vdupq_n_u64(edges - first));
+        float64x2_t ay = vzip2q_f64(start, middle), by = vzip2q_f64(middle, end);
+        float64x2_t left = vmulq_f64(vzip1q_f64(start, middle), by),
+                    right = vmulq_f64(ay, vzip1q_f64(middle, end));
+        float64x2_t value = vsubq_f64(left, right);
+        float64x2_t bound = vmulq_f64(vaddq_f64(vabsq_f64(left), vabsq_f64(right)), vdupq_n_f64(CROSS_ERROR));
+        uint64x2_t level = vandq_u64(real, vcleq_f64(vmulq_f64(ay, by), zero)), above = vcgtq_f64(ay, zero);
+        uint64x2_t crosses =
+            vandq_u64(veorq_u64(above, vcgtq_f64(by, zero)), veorq_u64(above, vcgtq_f64(value, zero)));
+        odd = veorq_u64(odd, vandq_u64(real, crosses));
+        doubt = vorrq_u64(doubt, vandq_u64(level, vcleq_f64(vabsq_f64(value), bound)));
+        start = end;
+    }
+    return (run_crossings){vgetq_lane_u64(odd, 0) != vgetq_lane_u64(odd, 1),
+                           (vgetq_lane_u64(doubt, 0) | vgetq_lane_u64(doubt, 1)) != 0};
+}
+
+static void cross_probes(const trigon_point *vertices, const leaf_probe *probes, const trigon_point *points,
+                         size_t count, leaf_verdict *verdicts) {
+    for (size_t i = 0; i < count; i++)
+        verdicts[i] = runs_judge(probes[i].leaf, vertices, points[i], cross_run);
+}
+
+const locate_kernel kernel_neon = {place_points, test_probes, cross_probes};
 #endif

@@ -51,4 +51,26 @@ static void test_probes(const leaf_probe *probes, size_t count, leaf_verdict *ve
     }
 }
 
-const locate_kernel kernel_scalar = {place_points, test_probes};
+static inline run_crossings cross_run(const trigon_point *vertices, uint32_t edges, trigon_point point) {
+    run_crossings found = {0};
+    uint32_t level = 0;
+    for (uint32_t i = 0; i < edges; i++)
+        level |= (uint32_t)((vertices[i].y - point.y) * (vertices[i + 1].y - point.y) <= 0) << i;
+    for (; level; level &= level - 1) {
+        const trigon_point *ends = vertices + __builtin_ctz(level);
+        trigon_point a = {ends[0].x - point.x, ends[0].y - point.y};
+        trigon_point b = {ends[1].x - point.x, ends[1].y - point.y};
+        double left = a.x * b.y, right = a.y * b.x, value = left - right;
+        found.odd ^= ((a.y > 0) ^ (b.y > 0)) & ((a.y > 0) ^ (value > 0));
+        found.doubt |= fabs(value) <= CROSS_ERROR * (fabs(left) + fabs(right));
+    }
+    return found;
+}
+
+static void cross_probes(const trigon_point *vertices, const leaf_probe *probes, const trigon_point *points,
+                         size_t count, leaf_verdict *verdicts) {
+    for (size_t i = 0; i < count; i++)
+        verdicts[i] = runs_judge(probes[i].leaf, vertices, points[i], cross_run);
+}
+
+const locate_kernel kernel_scalar = {place_points, test_probes, cross_probes};

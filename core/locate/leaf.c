@@ -20,30 +20,28 @@ static inline uint32_t pack_box(const trigon_point corners[3]) {
            (255 - coarse(box.max.y)) << 24;
 }
 
-void leaf_prepare(grid_leaf *leaf, fixed_point corner, const facet *const *facets) {
+void leaf_prepare(grid_leaf *leaf, size_t row, fixed_point corner, const facet *item, uint32_t region) {
     double step = (double)((int64_t)1 << leaf->step_bits), per_quantum = 1 / step;
     trigon_point middle = {(double)(int64_t)corner.x + (LEAF_HALF + 0.5) * step,
                            (double)(int64_t)corner.y + (LEAF_HALF + 0.5) * step};
     size_t count = leaf->count;
-    for (size_t row = 0; row < count; row++) {
-        uint32_t *words = (uint32_t *)(leaf + 1) + row;
-        trigon_point corners[3];
+    uint32_t *words = (uint32_t *)(leaf + 1) + row;
+    trigon_point corners[3];
 #pragma GCC unroll 3
-        for (size_t i = 0; i < 3; i++)
-            corners[i] = (trigon_point){(facets[row]->corners[i].x - middle.x) * per_quantum,
-                                        (facets[row]->corners[i].y - middle.y) * per_quantum};
-        words[COLUMN_PART * count] = facets[row]->part;
-        words[COLUMN_BOX * count] = pack_box(corners);
+    for (size_t i = 0; i < 3; i++)
+        corners[i] = (trigon_point){(item->corners[i].x - middle.x) * per_quantum,
+                                    (item->corners[i].y - middle.y) * per_quantum};
+    words[COLUMN_REGION * count] = region;
+    words[COLUMN_BOX * count] = pack_box(corners);
+    /* A side of an unknown facet, or of no length, gets A = B = 0, which is in doubt everywhere. */
+    double norm = item->ring_sides == FACET_UNKNOWN ? 0 : LEAF_NORM;
 #pragma GCC unroll 3
-        for (size_t side = 0; side < 3; side++) {
-            trigon_point from = corners[side], to = corners[(side + 1) % 3];
-            double a = from.y - to.y, b = to.x - from.x;
-            /* A side of no length gets A = B = 0, which is in doubt everywhere. */
-            double scale = LEAF_NORM / greater(fabs(a) + fabs(b), per_quantum);
-            double offset = LEAF_ERROR - (a * from.x + b * from.y) * scale;
-            words[(COLUMN_SLOPE + side) * count] = (rounded(a * scale) & 0xffff) | rounded(b * scale) << 16;
-            words[(COLUMN_OFFSET + side) * count] =
-                rounded(lesser(greater(offset, -OFFSET_LIMIT), OFFSET_LIMIT));
-        }
+    for (size_t side = 0; side < 3; side++) {
+        trigon_point from = corners[side], to = corners[(side + 1) % 3];
+        double a = from.y - to.y, b = to.x - from.x;
+        double scale = norm / greater(fabs(a) + fabs(b), per_quantum);
+        double offset = LEAF_ERROR - (a * from.x + b * from.y) * scale;
+        words[(COLUMN_SLOPE + side) * count] = (rounded(a * scale) & 0xffff) | rounded(b * scale) << 16;
+        words[(COLUMN_OFFSET + side) * count] = rounded(lesser(greater(offset, -OFFSET_LIMIT), OFFSET_LIMIT));
     }
 }

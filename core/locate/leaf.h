@@ -1,11 +1,12 @@
-/* What a cell holds when rings pass through it: prepared triangles, or only the parts to test exactly. */
+/* What a cell holds when rings pass through it: prepared triangles, runs of edges, or a list of parts. */
 #ifndef TRIGON_LOCATE_LEAF_H
 #define TRIGON_LOCATE_LEAF_H
 
 #include "core/locate/frame.h"
 
 enum {
-    LEAF_MOST_TRIANGLES = 32,
+    LEAF_MOST_ROWS = 32,
+    LEAF_REGION_BITS = 28,
     /* A leaf measures its cell in 2^15 steps each way, from the middle. */
     LEAF_STEP_BITS = 15,
     LEAF_HALF = 1 << (LEAF_STEP_BITS - 1),
@@ -20,10 +21,10 @@ enum {
     LEAF_OVERRUN = 64
 };
 
-/* Columns of `count` words follow the header: all of these for triangles, and the first alone for a list of
- * parts. Rows are in order of part. */
+/* Columns of `count` words follow the header: these for triangles, those of run.h for runs, and one of parts
+ * for a list. Rows are in order of part. */
 typedef enum leaf_column {
-    COLUMN_PART,
+    COLUMN_REGION,
     COLUMN_BOX,   /* bytes, in 256ths of the cell: min x, min y, 255 - max x, 255 - max y */
     COLUMN_SLOPE, /* for each side, A and B as 16-bit halves */
     COLUMN_OFFSET = COLUMN_SLOPE + 3, /* for each side, C */
@@ -35,7 +36,7 @@ typedef struct grid_leaf {
     uint32_t lowest; /* of those, or TRIGON_NONE */
     uint32_t count;
     uint16_t columns;
-    uint16_t step_bits; /* a step is 2^step_bits quanta */
+    uint16_t step_bits; /* for triangles, a step is 2^step_bits quanta */
 } grid_leaf;
 
 /* The room that a leaf takes, in headers. */
@@ -45,6 +46,11 @@ static inline size_t leaf_length(size_t count, size_t columns) {
 
 static inline const uint32_t *leaf_words(const grid_leaf *leaf, size_t column) {
     return (const uint32_t *)(leaf + 1) + column * leaf->count;
+}
+
+/* For triangles or runs. */
+static inline uint32_t leaf_region(const grid_leaf *leaf, uint32_t row) {
+    return leaf_words(leaf, COLUMN_REGION)[row] & ((1U << LEAF_REGION_BITS) - 1);
 }
 
 /* A point to test against a leaf's triangles, packed to match the slope and box columns. */
@@ -61,8 +67,8 @@ static inline leaf_probe leaf_probe_make(const grid_leaf *leaf, fixed_point plac
     return (leaf_probe){leaf, ((x - LEAF_HALF) & 0xffff) | (y - LEAF_HALF) << 16, coarse | ~coarse << 16};
 }
 
-/* One bit for each triangle: those that may hold or touch the point, and among them those that surely hold
- * it strictly inside. */
+/* One bit for each row: those whose part may hold or touch the point, and among them those whose part surely
+ * holds it strictly inside. */
 typedef struct leaf_verdict {
     uint32_t maybe, sure;
 } leaf_verdict;
@@ -75,7 +81,7 @@ static inline leaf_verdict leaf_verdict_make(const grid_leaf *leaf, uint32_t may
 
 struct facet;
 
-/* Fills the columns after a finished header, for the cell with this lowest corner. */
-void leaf_prepare(grid_leaf *leaf, fixed_point corner, const struct facet *const *facets);
+/* Fills a row of triangles after a finished header, for the cell with this lowest corner. */
+void leaf_prepare(grid_leaf *leaf, size_t row, fixed_point corner, const struct facet *item, uint32_t region);
 
 #endif

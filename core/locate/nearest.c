@@ -31,7 +31,8 @@ typedef struct node {
 
 typedef struct search {
     trigon_context *context;
-    const trigon_index *index;
+    const flat_index *index;
+    const uint64_t *mask;
     trigon_nearest_options options;
     min_heap edges; /* each is a part in the high half, and a first point in the low */
     trigon_point point;
@@ -96,13 +97,17 @@ static void open_parts(search *state, node parent) {
                 (node){.part = IN_PARTS_TREE, .level = parent.level - 1, .index = first});
 }
 
+static bool takes_part(const uint64_t *mask, const int32_t *ranks, uint32_t region) {
+    return mask_admits(mask, region) && (!ranks || ranks[region] >= 0);
+}
+
 /* Goes from a part's box in the tree to the top of its outline, unless its region is passed over. */
 static bool enter_part(const search *state, node *leaf) {
     const outline_set *set = &state->index->outlines;
     uint32_t part = state->index->part_tree.items[leaf->index];
     *leaf =
         (node){leaf->bound, part, outline_top_level(&set->parts[part]), 0, set->parts[part].first_box + 1};
-    return !state->options.ranks || state->options.ranks[set->regions[part]] >= 0;
+    return takes_part(state->mask, state->options.ranks, set->regions[part]);
 }
 
 static void open_outline(search *state, node parent) {
@@ -246,38 +251,38 @@ static bool is_in_degrees(trigon_box box) {
     return greater(-box.min.y, box.max.y) <= 90.001 && greater(-box.min.x, box.max.x) <= MOST_LONGITUDE;
 }
 
-static trigon_box box_of_ranked(const outline_set *set, const int32_t *ranks) {
+static trigon_box box_of_candidates(const outline_set *set, const uint64_t *mask, const int32_t *ranks) {
     trigon_box box = BOX_EMPTY;
     for (uint32_t part = 0; part < set->part_count; part++)
-        if (set->parts[part].chain_count > 0 && ranks[set->regions[part]] >= 0)
-            box = box_union(box, set->boxes[set->parts[part].first_box]);
+        if (takes_part(mask, ranks, set->regions[part]))
+            box = box_union(box, outline_box(set, part));
     return box;
 }
 
-static trigon_status check_options(trigon_context *context, const trigon_index *index,
-                                   trigon_nearest_options options) {
+static trigon_status check_options(trigon_context *context, index_view view, trigon_nearest_options options) {
     if (!(options.limit >= 0))
         return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT, "a distance must be 0 or more");
-    trigon_box box = index->summary.box;
+    trigon_box box = view.index->box;
     if (!options.metres || is_in_degrees(box))
         return TRIGON_OK;
-    if (options.ranks)
-        box = box_of_ranked(&index->outlines, options.ranks);
+    if (options.ranks || view.mask)
+        box = box_of_candidates(&view.index->outlines, view.mask, options.ranks);
     if (!is_in_degrees(box))
         return CONTEXT_FAIL(
             context, TRIGON_UNSUPPORTED,
             "distances in metres need longitude and latitude, but the regions reach %.9g in x and %.9g in y",
             greater(-box.min.x, box.max.x), greater(-box.min.y, box.max.y));
-    return context_spend(context, index->outlines.part_count);
+    return context_spend(context, view.index->outlines.part_count);
 }
 
-trigon_status trigon_locate_nearest(trigon_context *context, const trigon_index *index,
-                                    trigon_nearest_options options, const trigon_point *points, size_t count,
-                                    int32_t *regions, double *distances) {
-    TRY(check_options(context, index, options));
+trigon_status index_locate_nearest(trigon_context *context, index_view view, trigon_nearest_options options,
+                                   const trigon_point *points, size_t count, int32_t *regions,
+                                   double *distances) {
+    TRY(check_options(context, view, options));
     /* No two points in range are further apart than four times the largest magnitude. */
     options.limit = coordinate_flush(lesser(options.limit, 4 * TRIGON_MAX_MAGNITUDE));
-    SCOPED_BY(search_free) search state = {.context = context, .index = index, .options = options};
+    SCOPED_BY(search_free)
+    search state = {.context = context, .index = view.index, .mask = view.mask, .options = options};
     for (size_t i = 0; i < count; i++) {
         state.point = point_flush(points[i]);
         state.best = INFINITY;

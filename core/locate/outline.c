@@ -1,20 +1,11 @@
 #include "core/locate/outline.h"
 #include "core/base/memory.h"
-#include "core/exact/coordinates.h"
-#include "core/space/box.h"
 #include "core/space/hilbert.h"
 
 /* With more rings than this, a part's rings are sorted so that neighbours share boxes. */
 enum {
     UNSORTED_RINGS = 8
 };
-
-/* A ring of one point has one edge, of no length. */
-static uint32_t ring_edge_count(const trigon_regions *regions, uint32_t ring) {
-    uint32_t start = regions->ring_starts[ring], count = regions->ring_starts[ring + 1] - start;
-    bool closed = count > 1 && point_equal(regions->points[start], regions->points[start + count - 1]);
-    return count - closed;
-}
 
 static uint32_t count_boxes(const outline_part *part) {
     uint32_t count = 0;
@@ -23,30 +14,33 @@ static uint32_t count_boxes(const outline_part *part) {
     return count;
 }
 
-trigon_status outline_lay_out(trigon_context *context, const trigon_regions *regions, outline_set *set) {
-    const uint32_t *starts = regions->region_starts;
-    *set = (outline_set){.part_count = regions->region_count ? starts[regions->region_count] - starts[0] : 0};
-    TRY(ALLOCATE(context, &set->parts, set->part_count));
-    TRY(ALLOCATE(context, &set->regions, set->part_count + 1));
-    uint32_t points = 0, boxes = 0, chains = 0;
+static uint32_t count_chains(const trigon_regions *regions, uint32_t part) {
+    uint32_t count = 0;
+    for (uint32_t ring = regions->polygon_starts[part]; ring < regions->polygon_starts[part + 1]; ring++)
+        count +=
+            (regions->ring_starts[ring + 1] - regions->ring_starts[ring] + CHAIN_EDGES - 2) / CHAIN_EDGES;
+    return count;
+}
+
+void outline_count(const trigon_regions *regions, size_t *chains, size_t *boxes) {
+    *chains = *boxes = 0;
+    for (uint32_t part = 0; part < regions->region_starts[regions->region_count]; part++) {
+        outline_part tree = {.chain_count = count_chains(regions, part)};
+        *chains += tree.chain_count;
+        *boxes += count_boxes(&tree);
+    }
+}
+
+void outline_lay_out(const trigon_regions *regions, const outline_set *set) {
+    uint32_t boxes = 0, chains = 0;
     for (uint32_t region = 0; region < regions->region_count; region++)
-        for (uint32_t polygon = starts[region]; polygon < starts[region + 1]; polygon++) {
-            outline_part part = {points, boxes, chains, 0};
-            for (uint32_t ring = regions->polygon_starts[polygon];
-                 ring < regions->polygon_starts[polygon + 1]; ring++) {
-                uint32_t edges = ring_edge_count(regions, ring);
-                points += edges + (edges > 0);
-                part.chain_count += (edges + CHAIN_EDGES - 1) / CHAIN_EDGES;
-            }
-            chains += part.chain_count;
-            boxes += count_boxes(&part);
-            set->parts[polygon - starts[0]] = part;
-            set->regions[polygon - starts[0]] = region;
+        for (uint32_t part = regions->region_starts[region]; part < regions->region_starts[region + 1];
+             part++) {
+            set->parts[part] = (outline_part){boxes, chains, count_chains(regions, part)};
+            set->regions[part] = region;
+            chains += set->parts[part].chain_count;
+            boxes += count_boxes(&set->parts[part]);
         }
-    set->regions[set->part_count] = TRIGON_NONE;
-    TRY(ALLOCATE(context, &set->points, points));
-    TRY(ALLOCATE(context, &set->chains, chains));
-    return ALLOCATE(context, &set->boxes, boxes);
 }
 
 static trigon_status sort_rings(trigon_context *context, const trigon_regions *regions, uint32_t first_ring,
@@ -62,7 +56,7 @@ static trigon_status sort_rings(trigon_context *context, const trigon_regions *r
     return hilbert_sort(context, places, *order, count);
 }
 
-static void fill_boxes(outline_set *set, const outline_part *part) {
+static void fill_boxes(const outline_set *set, const outline_part *part) {
     trigon_box *boxes = set->boxes + part->first_box + count_boxes(part) - part->chain_count;
     for (uint32_t i = 0; i < part->chain_count; i++) {
         outline_chain chain = set->chains[part->first_chain + i];
@@ -77,42 +71,22 @@ static void fill_boxes(outline_set *set, const outline_part *part) {
     }
 }
 
-trigon_status outline_fill(trigon_context *context, const trigon_regions *regions, outline_set *set,
+trigon_status outline_fill(trigon_context *context, const trigon_regions *regions, const outline_set *set,
                            uint32_t part) {
-    const uint32_t *rings = regions->polygon_starts + regions->region_starts[0] + part;
-    uint32_t ring_count = rings[1] - rings[0], start = set->parts[part].first_point;
+    const uint32_t *rings = regions->polygon_starts + part;
+    uint32_t ring_count = rings[1] - rings[0];
     outline_chain *chain = set->chains + set->parts[part].first_chain;
     SCOPED uint32_t *order = NULL;
     if (ring_count > UNSORTED_RINGS)
         TRY(sort_rings(context, regions, rings[0], ring_count, &order));
     for (uint32_t i = 0; i < ring_count; i++) {
-        uint32_t ring = rings[0] + (order ? order[i] : i), edges = ring_edge_count(regions, ring);
-        if (edges == 0)
-            continue;
-        for (uint32_t edge = 0; edge < edges; edge++)
-            set->points[start + edge] = point_flush(regions->points[regions->ring_starts[ring] + edge]);
-        uint32_t end = start + edges;
-        set->points[end] = set->points[start];
-        for (uint32_t first = start; first < end; first += CHAIN_EDGES)
-            *chain++ = (outline_chain){first, first + CHAIN_EDGES < end ? first + CHAIN_EDGES : end, start};
-        start = end + 1;
+        uint32_t ring = rings[0] + (order ? order[i] : i), end = regions->ring_starts[ring + 1];
+        for (uint32_t first = regions->ring_starts[ring]; first + 1 < end; first += CHAIN_EDGES)
+            *chain++ =
+                (outline_chain){first, first + CHAIN_EDGES < end ? first + CHAIN_EDGES : end - 1, ring};
     }
     fill_boxes(set, &set->parts[part]);
-    return context_spend(context, start - set->parts[part].first_point + ring_count);
-}
-
-size_t outline_bytes(const outline_set *set) {
-    return memory_size(set->points) + memory_size(set->chains) + memory_size(set->boxes) +
-           memory_size(set->parts) + memory_size(set->regions);
-}
-
-void outline_free(outline_set *set) {
-    trigon_memory_free(set->points);
-    trigon_memory_free(set->chains);
-    trigon_memory_free(set->boxes);
-    trigon_memory_free(set->parts);
-    trigon_memory_free(set->regions);
-    *set = (outline_set){0};
+    return context_spend(context, (size_t)set->parts[part].chain_count * CHAIN_EDGES + ring_count);
 }
 
 void outline_search(outline_cursor *cursor, const outline_set *set, uint32_t part, trigon_box box) {

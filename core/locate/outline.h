@@ -4,7 +4,7 @@
 #define TRIGON_LOCATE_OUTLINE_H
 
 #include "core/base/context.h"
-#include "trigon/geometry.h"
+#include "core/space/box.h"
 
 enum {
     CHAIN_EDGES = 8,
@@ -16,23 +16,25 @@ enum {
 /* The edges from points[first] to points[last], at most CHAIN_EDGES of one ring. Some may have no length. */
 typedef struct outline_chain {
     uint32_t first, last;
-    uint32_t ring_start;
+    uint32_t ring;
 } outline_chain;
 
 /* A part's boxes form a tree, stored level by level from the one box at the top. Level 0 has a box for each
  * chain, and box i of a higher level encloses boxes i x OUTLINE_FAN and on of the level below. A part
  * without points has no chains and no boxes. */
 typedef struct outline_part {
-    uint32_t first_point, first_box;
+    uint32_t first_box;
     uint32_t first_chain, chain_count;
 } outline_part;
 
+/* Owns nothing. Its own arrays are written only while they are laid out and filled. */
 typedef struct outline_set {
-    trigon_point *points; /* flushed, with every ring closed */
+    const trigon_point *points; /* flushed, with every ring closed */
+    const uint32_t *ring_starts;
     outline_chain *chains;
     trigon_box *boxes;
     outline_part *parts;
-    uint32_t *regions; /* of each part, and then TRIGON_NONE */
+    uint32_t *regions; /* of each part */
     uint32_t part_count;
 } outline_set;
 
@@ -50,6 +52,10 @@ static inline uint32_t outline_top_level(const outline_part *part) {
 
 static inline uint32_t outline_level_size(const outline_part *part, uint32_t level) {
     return ((part->chain_count - 1) >> (level * OUTLINE_FAN_BITS)) + 1;
+}
+
+static inline trigon_box outline_box(const outline_set *set, uint32_t part) {
+    return set->parts[part].chain_count ? set->boxes[set->parts[part].first_box] : BOX_EMPTY;
 }
 
 /* One of a part's boxes: its level, its place there, and where the level below starts. */
@@ -71,16 +77,23 @@ void outline_search(outline_cursor *cursor, const outline_set *set, uint32_t par
 /* The next chain, or NULL. */
 const outline_chain *outline_next_chain(outline_cursor *cursor);
 
-/* Allocates room for every part. The set must be freed even after a failure. */
-trigon_status outline_lay_out(trigon_context *context, const trigon_regions *regions, outline_set *set);
-/* Copies and indexes one part. Threads may fill different parts at once. */
-trigon_status outline_fill(trigon_context *context, const trigon_regions *regions, outline_set *set,
+/* How many chains and boxes regions in closed form need. */
+void outline_count(const trigon_regions *regions, size_t *chains, size_t *boxes);
+/* Sets `parts` and `regions`, in a set whose arrays have room. */
+void outline_lay_out(const trigon_regions *regions, const outline_set *set);
+/* Sets one part's chains and boxes. Threads may fill different parts at once. */
+trigon_status outline_fill(trigon_context *context, const trigon_regions *regions, const outline_set *set,
                            uint32_t part);
-size_t outline_bytes(const outline_set *set);
-void outline_free(outline_set *set);
+
+/* Returns true if a flushed point is on one of up to CHAIN_EDGES consecutive edges. Otherwise flips *odd for
+ * each that crosses the ray going right from it. Exact. */
+bool edges_touch(const trigon_point *points, uint32_t edges, trigon_point point, bool *odd);
 
 /* Where a flushed point lies by the even-odd rule, exactly, for a part that has chains. NaN is outside.
  * Only boxes that hold the point are opened. Adds the work done to *steps. */
 part_side outline_side(const outline_set *set, uint32_t part, trigon_point point, size_t *steps);
+/* The same as if one ring were not there. No point of that ring may lie right of `point`. */
+part_side outline_side_without(const outline_set *set, uint32_t part, uint32_t ring, trigon_point point,
+                               size_t *steps);
 
 #endif

@@ -2,20 +2,19 @@
  * line if exactly one of its ends is above it. */
 #include "core/exact/predicates.h"
 #include "core/locate/outline.h"
-#include "core/space/box.h"
 
 /* Whether the chains from `first` to `last` cross the line at height y an odd number of times. Along a ring
  * only the two ends count, and a whole ring crosses evenly, so four points decide. */
-static bool chains_cross_oddly(const trigon_point *points, outline_chain first, outline_chain last,
-                               double y) {
-    return (points[first.first].y > y) ^ (points[first.ring_start].y > y) ^ (points[last.ring_start].y > y) ^
-           (points[last.last].y > y);
+static bool chains_cross_oddly(const outline_set *set, outline_chain first, outline_chain last, double y) {
+    const trigon_point *points = set->points;
+    bool odd = (points[first.first].y > y) ^ (points[last.last].y > y);
+    if (first.ring != last.ring)
+        odd ^= (points[set->ring_starts[first.ring]].y > y) ^ (points[set->ring_starts[last.ring]].y > y);
+    return odd;
 }
 
-/* Flips *odd for each edge that crosses the ray. Returns true if the point is on an edge. */
-static bool chain_touches(const trigon_point *points, outline_chain chain, trigon_point point, bool *odd) {
-    uint32_t above = 0, below = 0, edges = chain.last - chain.first;
-    points += chain.first;
+bool edges_touch(const trigon_point *points, uint32_t edges, trigon_point point, bool *odd) {
+    uint32_t above = 0, below = 0;
     for (uint32_t i = 0; i <= edges; i++) {
         above |= (uint32_t)(points[i].y > point.y) << i;
         below |= (uint32_t)(points[i].y < point.y) << i;
@@ -38,7 +37,8 @@ static bool chain_touches(const trigon_point *points, outline_chain chain, trigo
     return false;
 }
 
-part_side outline_side(const outline_set *set, uint32_t part, trigon_point point, size_t *steps) {
+part_side outline_side_without(const outline_set *set, uint32_t part, uint32_t ring, trigon_point point,
+                               size_t *steps) {
     const outline_part *tree = &set->parts[part];
     const outline_chain *chains = set->chains + tree->first_chain;
     ++*steps;
@@ -50,7 +50,9 @@ part_side outline_side(const outline_set *set, uint32_t part, trigon_point point
     for (size_t depth = 1; depth > 0; *steps += OUTLINE_FAN) {
         open_box parent = pending[--depth];
         if (parent.level == 0) {
-            if (chain_touches(set->points, chains[parent.index], point, &odd))
+            outline_chain chain = chains[parent.index];
+            if (chain.ring != ring &&
+                edges_touch(set->points + chain.first, chain.last - chain.first, point, &odd))
                 return SIDE_BOUNDARY;
             continue;
         }
@@ -66,8 +68,12 @@ part_side outline_side(const outline_set *set, uint32_t part, trigon_point point
         for (; to_right; to_right &= to_right - 1) {
             uint32_t i = first + (uint32_t)__builtin_ctz(to_right), shift = level * OUTLINE_FAN_BITS;
             uint32_t end = i + 1 < size ? (i + 1) << shift : tree->chain_count;
-            odd ^= chains_cross_oddly(set->points, chains[i << shift], chains[end - 1], point.y);
+            odd ^= chains_cross_oddly(set, chains[i << shift], chains[end - 1], point.y);
         }
     }
     return odd ? SIDE_INSIDE : SIDE_OUTSIDE;
+}
+
+part_side outline_side(const outline_set *set, uint32_t part, trigon_point point, size_t *steps) {
+    return outline_side_without(set, part, TRIGON_NONE, point, steps);
 }

@@ -3,8 +3,8 @@
 trigon_status shortlist_build(trigon_context *context, const outline_set *set, box_tree *tree) {
     SCOPED trigon_box *boxes = NULL;
     TRY(ALLOCATE(context, &boxes, set->part_count));
-    for (size_t i = 0; i < set->part_count; i++)
-        boxes[i] = set->parts[i].chain_count ? set->boxes[set->parts[i].first_box] : BOX_EMPTY;
+    for (uint32_t i = 0; i < set->part_count; i++)
+        boxes[i] = outline_box(set, i);
     return box_tree_build(context, boxes, set->part_count, tree);
 }
 

@@ -1,5 +1,6 @@
 /* Sampling in the plane: locate finds the triangle. */
 #include "core/exact/barycentric.h"
+#include "core/locate/index.h"
 #include "core/sample/sampler.h"
 
 /* How many points ahead a triangle is asked for from memory. */
@@ -24,8 +25,8 @@ trigon_status sampler_index_plane(trigon_context *context, trigon_sampler *sampl
         ones[i] = i;
         threes[i] = 3 * i;
     }
-    return trigon_index_create(context, &(trigon_regions){points, threes, ones, ones, count},
-                               &sampler->index);
+    return index_create_for_mesh(context, &(trigon_regions){points, threes, ones, ones, count},
+                                 &sampler->index);
 }
 
 trigon_status sample_in_plane(trigon_context *context, const trigon_sampler *sampler, trigon_simd simd,

@@ -38,6 +38,13 @@ trigon_status box_tree_build(trigon_context *context, const trigon_box *boxes, s
     return TRIGON_OK;
 }
 
+size_t box_tree_size(size_t count) {
+    size_t total = count;
+    for (; count > BOX_TREE_FAN; total += count)
+        count = (count + BOX_TREE_FAN - 1) / BOX_TREE_FAN;
+    return total;
+}
+
 void box_tree_free(box_tree *tree) {
     trigon_memory_free(tree->boxes);
     trigon_memory_free(tree->items);

@@ -21,6 +21,8 @@ typedef struct box_tree {
 
 /* Copies the boxes, which may be empty ones. The tree must be freed even after a failure. */
 trigon_status box_tree_build(trigon_context *context, const trigon_box *boxes, size_t count, box_tree *tree);
+/* How many boxes the tree of `count` items has. */
+size_t box_tree_size(size_t count);
 void box_tree_free(box_tree *tree);
 
 /* Replaces `found` with the items whose boxes meet `box`, in an order that depends only on the tree. */

@@ -37,11 +37,13 @@ def geos_name() -> str:
 
 
 class TrigonLocator:
-    def __init__(self, regions: Regions, threads: int = 1) -> None:
+    def __init__(self, regions: Regions, threads: int = 1, triangles: bool = False) -> None:
         self._handle = c_void_p(_trigon.call("locator_create", c_void_p, regions.view, threads))
         if not self._handle:
             raise RuntimeError("Trigon could not prepare the regions")
         weakref.finalize(self, _trigon.call, "locator_destroy", None, self._handle)
+        if triangles:
+            self._locate("locator_add_triangles")
         self.bytes: int = _trigon.call("locator_bytes", c_size_t, self._handle)
         self.peak_bytes: int = _trigon.call("locator_peak_bytes", c_size_t, self._handle)
 

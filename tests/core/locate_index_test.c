@@ -133,10 +133,13 @@ static trigon_status prepare_and_locate(trigon_context *failing, void *data) {
     trigon_regions regions = shapes_view(set);
     trigon_index *index = NULL;
     TRY(trigon_index_create(failing, &regions, &index));
-    trigon_matches matches;
-    trigon_status status =
-        trigon_locate_all(failing, index, DEFAULTS, set->points, 40, SIZE_MAX, &matches, NULL);
+    trigon_matches matches = {0};
+    trigon_index *prepared = NULL;
+    trigon_status status = trigon_index_with_triangles(failing, index, &prepared);
+    if (status == TRIGON_OK)
+        status = trigon_locate_all(failing, prepared, DEFAULTS, set->points, 40, SIZE_MAX, &matches, NULL);
     trigon_matches_free(&matches);
+    trigon_index_release(prepared);
     trigon_index_release(index);
     return status;
 }
@@ -158,8 +161,53 @@ Test(locate_index, each_failed_allocation_is_handled) {
     }
 }
 
-static bool same_block(const void *a, const void *b, size_t bytes) {
-    return memory_size(a) == memory_size(b) && memcmp(a, b, bytes) == 0;
+static bool same_triangles(const triangle_grid *a, const triangle_grid *b) {
+    const char *start = (const char *)a->grid.root;
+    size_t bytes = triangle_grid_bytes(a) - (size_t)(start - (const char *)a) - 16;
+    return triangle_grid_bytes(a) == triangle_grid_bytes(b) && memcmp(start, b->grid.root, bytes) == 0;
+}
+
+/* Fills new memory with the byte at `user`, so that any left unwritten differs between two builds. */
+static void *resize_dirtily(void *user, void *block, size_t old_size, size_t new_size) {
+    if (new_size == 0) {
+        free(block);
+        return NULL;
+    }
+    char *resized = realloc(block, new_size);
+    if (resized && new_size > old_size)
+        memset(resized + old_size, *(char *)user, new_size - old_size);
+    return resized;
+}
+
+static void expect_one_image(trigon_context *threaded, const trigon_regions *closed) {
+    char dirt[2] = {0x11, 0x77};
+    trigon_budget *budgets[2];
+    void *images[2];
+    size_t sizes[2];
+    for (size_t i = 0; i < 2; i++) {
+        trigon_context_options options = i ? threaded->options : trigon_context_defaults();
+        options.budget = budgets[i] =
+            trigon_budget_create(SIZE_MAX, &(trigon_allocator){resize_dirtily, dirt + i});
+        trigon_context *dirty = trigon_context_create(&options);
+        trigon_index_summary summary;
+        cr_assert_eq(index_build(dirty, closed, NULL, &summary, &images[i], &sizes[i]), TRIGON_OK);
+        trigon_context_destroy(dirty);
+    }
+    cr_expect(sizes[0] == sizes[1] && memcmp(images[0], images[1], sizes[0]) == 0);
+    for (size_t i = 0; i < 2; i++) {
+        trigon_memory_free(images[i]);
+        trigon_budget_destroy(budgets[i]);
+    }
+}
+
+Test(locate_index, every_byte_of_an_image_is_written) {
+    for (uint32_t round = 0; round < 60; round++) {
+        shapes set = shapes_random(&source, round % TERRAIN_COUNT, round % 7, 12);
+        trigon_index *index = locating_prepare(context, &set);
+        expect_one_image(context, &index_view_of(index).index->regions);
+        trigon_index_release(index);
+        shapes_free(&set);
+    }
 }
 
 Test(locate_index, threads_build_the_same_index) {
@@ -171,13 +219,18 @@ Test(locate_index, threads_build_the_same_index) {
     shapes_end_region(&set);
     trigon_context *threaded = harness_open(3);
     trigon_index *one = locating_prepare(context, &set), *many = locating_prepare(threaded, &set);
-    const grid_store *a = &one->grid.store, *b = &many->grid.store;
-    size_t cells = (size_t)one->grid.frame.width * one->grid.frame.height;
-    cr_expect(same_block(one->grid.root, many->grid.root, cells * sizeof(uint32_t)));
-    cr_expect(same_block(a->nodes.items, b->nodes.items, a->nodes.count * sizeof(grid_node)));
-    cr_expect(same_block(a->leaves.items, b->leaves.items, a->leaves.count * sizeof(grid_leaf)));
-    cr_expect(same_block(a->links.items, b->links.items, a->links.count * sizeof(cover_link)));
-    cr_expect(one->summary.warnings.count > 0 && one->summary.warnings.count == many->summary.warnings.count);
+    const flat_index *flat = index_view_of(one).index;
+    expect_one_image(threaded, &flat->regions);
+    triangle_grid *alone = NULL, *shared = NULL;
+    cr_assert_eq(triangle_grid_create(context, flat, SIZE_MAX, &alone), TRIGON_OK);
+    cr_assert_eq(triangle_grid_create(threaded, flat, SIZE_MAX, &shared), TRIGON_OK);
+    cr_expect(same_triangles(alone, shared));
+    triangle_grid_destroy(alone);
+    triangle_grid_destroy(shared);
+    const trigon_warnings *warnings = &trigon_index_describe(one)->warnings;
+    cr_expect(warnings->count > 0);
+    cr_expect(memcmp(warnings, &trigon_index_describe(many)->warnings, sizeof *warnings) ==
+              0); // NOLINT: no padding
     trigon_point *points = locating_points(&source, &set, 500);
     locating_check(threaded, many, &set, points, 500, &(locating_tally){0});
     free(points);

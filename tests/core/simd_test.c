@@ -82,7 +82,7 @@ static void compare_verdicts(const point_block *block, uint64_t *sizes, size_t *
 
 /* The first layers are fans, whose hubs make a leaf of each size. */
 static shapes layer_for_round(random_source *source, uint32_t round) {
-    if (round >= LEAF_MOST_TRIANGLES)
+    if (round >= LEAF_MOST_ROWS)
         return round % 2 ? shapes_random(source, round / 2 % TERRAIN_COUNT, 6, 6)
                          : locating_fences(source, (trigon_point){0, 0}, round / 4, 8 + round % 40);
     shapes set = {0};
@@ -105,15 +105,67 @@ Test(simd, every_kernel_judges_triangles_as_the_scalar_one_does) {
         trigon_index *index = locating_prepare(context, &set);
         trigon_point *points = locating_points(&source, &set, BLOCK_POINTS);
         point_block block;
-        cr_assert_eq(block_locate(context, &index->grid, &kernel_scalar, points, 0, BLOCK_POINTS, &block),
+        triangle_grid *triangles = NULL;
+        cr_assert_eq(triangle_grid_create(context, index_view_of(index).index, SIZE_MAX, &triangles),
                      TRIGON_OK);
+        cr_assert_eq(
+            block_locate(context, &triangles->grid, NULL, &kernel_scalar, points, 0, BLOCK_POINTS, &block),
+            TRIGON_OK);
         compare_verdicts(&block, &sizes, &doubts);
+        triangle_grid_destroy(triangles);
         free(points);
         trigon_index_release(index);
         shapes_free(&set);
     }
-    cr_expect_eq(sizes, ((uint64_t)2 << LEAF_MOST_TRIANGLES) - 2, "some size of leaf was never met");
+    cr_expect_eq(sizes, ((uint64_t)2 << LEAF_MOST_ROWS) - 2, "some size of leaf was never met");
     cr_expect_gt(doubts, 1000);
+    harness_close(context);
+}
+
+/* Returns how many verdicts were in doubt. */
+static size_t compare_crossings(const trigon_point *vertices, const point_block *block,
+                                const trigon_point *points) {
+    size_t count = block->probed.count, doubts = 0;
+    trigon_point flushed[BLOCK_POINTS];
+    leaf_verdict expected[BLOCK_POINTS], verdicts[BLOCK_POINTS];
+    for (size_t i = 0; i < count; i++)
+        flushed[i] = point_flush(points[block->probed.items[i]]);
+    kernel_scalar.cross(vertices, block->probes, flushed, count, expected);
+    for (size_t i = 0; i < count; i++)
+        doubts += expected[i].maybe != expected[i].sure;
+    for (size_t number = 0; number < KERNELS; number++) {
+        if (!kernel_number(number))
+            continue;
+        kernel_number(number)->cross(vertices, block->probes, flushed, count, verdicts);
+        cr_assert(memcmp(verdicts, expected, count * sizeof *verdicts) == 0, "kernel %zu differs", number);
+    }
+    return doubts;
+}
+
+Test(simd, every_kernel_judges_runs_as_the_scalar_one_does) {
+    trigon_context *context = harness_open(1);
+    random_source source = {3};
+    uint32_t lengths = 0;
+    size_t doubts = 0, probes = 0;
+    for (uint32_t round = 0; round < 200; round++) {
+        shapes set = layer_for_round(&source, round);
+        trigon_index *index = locating_prepare(context, &set);
+        const flat_index *flat = index_view_of(index).index;
+        trigon_point *points = locating_points(&source, &set, BLOCK_POINTS);
+        point_block block;
+        cr_assert_eq(block_locate(context, &flat->edges, flat->regions.points, &kernel_scalar, points, 0,
+                                  BLOCK_POINTS, &block),
+                     TRIGON_OK);
+        doubts += compare_crossings(flat->regions.points, &block, points);
+        probes += block.probed.count;
+        for (size_t i = 0; i < block.probed.count; i++)
+            lengths |= 1U << leaf_run(block.probes[i].leaf, 0).edges;
+        free(points);
+        trigon_index_release(index);
+        shapes_free(&set);
+    }
+    cr_expect_eq(lengths, (2U << RUN_EDGES) - 2, "some length of run was never met");
+    cr_expect(doubts > 1000 && probes - doubts > 1000);
     harness_close(context);
 }
 

@@ -13,17 +13,24 @@ typedef struct trigon_index trigon_index;
 
 typedef struct trigon_index_summary {
     size_t regions;
-    size_t vertices; /* as given, closing points included */
-    size_t triangles;
-    size_t bytes; /* all that the index holds */
+    size_t vertices;  /* as given, closing points included */
+    size_t triangles; /* that a triangulation of each polygon has */
+    size_t bytes;     /* all that the index holds */
     trigon_box box;
     trigon_warnings warnings;
 } trigon_index_summary;
 
-/* Copies and prepares the regions, in about n log n time for n vertices and crossings, and in memory
- * proportional to n. The caller owns the one reference to *index. Uses the context's executor. */
+/* Copies and prepares the regions, in about n log n time for n vertices however often their edges cross, and
+ * in at most about 60 bytes a vertex. The caller owns the one reference to *index. Uses the context's
+ * executor. A polygon too tangled to examine within a limit of work gets one warning for all its faults. */
 trigon_status trigon_index_create(trigon_context *context, const trigon_regions *regions,
                                   trigon_index **index);
+/* Makes an index that gives the same answers, and locates points faster, from prepared triangles. They take
+ * about ten times as long to make as the index did, and 100 to 500 bytes a vertex. The new index shares the
+ * first and holds a reference to it. The caller owns one reference to *prepared. Uses the context's
+ * executor. */
+trigon_status trigon_index_with_triangles(trigon_context *context, trigon_index *index,
+                                          trigon_index **prepared);
 /* Reference counting, thread-safe. Releasing NULL is fine. */
 trigon_index *trigon_index_retain(trigon_index *index);
 void trigon_index_release(trigon_index *index);

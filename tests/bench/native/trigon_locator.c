@@ -34,6 +34,15 @@ locator *locator_create(const trigon_regions *regions, size_t threads) {
     return NULL;
 }
 
+bool locator_add_triangles(locator *self) {
+    trigon_index *prepared = NULL;
+    if (trigon_index_with_triangles(self->context, self->index, &prepared) != TRIGON_OK)
+        return false;
+    trigon_index_release(self->index);
+    self->index = prepared;
+    return true;
+}
+
 /* Counted by the allocator, not taken from the index's own summary. */
 size_t locator_bytes(const locator *self) {
     return trigon_budget_used(self->budget);

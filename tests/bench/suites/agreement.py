@@ -52,8 +52,7 @@ def differing_pairs(found: Indices, expected: Indices) -> int:
     return len(unshared) or 1  # the same pairs, but repeated or out of order
 
 
-def check_library(report: Report, name: str, layer: Regions, queries: Points, hits: Indices) -> None:
-    trigon = TrigonLocator(layer)
+def check_library(report: Report, name: str, trigon: TrigonLocator, queries: Points, hits: Indices) -> None:
     for exclude in (False, True):
         expected = expect(hits, len(queries), exclude)
         for path_name, path in simd_paths().items():
@@ -94,5 +93,6 @@ def run(report: Report) -> None:
             f" {np.count_nonzero(expected.first >= 0):,},"
             f" {np.count_nonzero(expected.on_any_boundary):,} of them on a boundary"
         )
-        check_library(report, name, layer, queries, hits)
+        check_library(report, f"{name}, edges", TrigonLocator(layer), queries, hits)
+        check_library(report, f"{name}, triangles", TrigonLocator(layer, triangles=True), queries, hits)
         check_server(report, name, queries, expected)

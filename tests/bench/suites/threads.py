@@ -40,7 +40,7 @@ def locating(report: Report, servers: list[Server], layer: Regions) -> None:
     queries = points.city(BATCH).round(6)
     expected, found = geos_answers(layer, queries), [np.empty(BATCH, np.int32) for _ in THREADS]
     runs = [
-        partial(TrigonLocator(layer, threads).first, queries.copy(), answers, 0)
+        partial(TrigonLocator(layer, threads, triangles=True).first, queries.copy(), answers, 0)
         for threads, answers in zip(THREADS, found)
     ]
     show(report, "kernel", report.race(*runs), np.array_equal(found[0], found[1]), TARGET)

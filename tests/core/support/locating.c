@@ -1,4 +1,5 @@
 #include "tests/core/support/locating.h"
+#include "core/locate/index.h"
 #include "tests/core/support/rational.h"
 
 #include <criterion/criterion.h>
@@ -119,11 +120,13 @@ typedef struct {
 } answers;
 
 static bool answers_agree(const answers *given, size_t point, const uint8_t *places, uint32_t regions,
-                          bool exclude_boundary) {
+                          const uint64_t *mask, bool exclude_boundary) {
     size_t next = given->all.starts[point], end = given->all.starts[point + 1];
     int32_t first = -1;
     bool touches = false;
     for (uint32_t region = 0; region < regions; region++) {
+        if (mask && !(mask[region / 64] >> region % 64 & 1))
+            continue;
         if (places[region] < (exclude_boundary ? RATIONAL_INSIDE : RATIONAL_BOUNDARY))
             continue;
         if (next == end || given->all.regions[next++] != region)
@@ -135,28 +138,59 @@ static bool answers_agree(const answers *given, size_t point, const uint8_t *pla
            given->first_touches[point] == (first >= 0 && places[first] == RATIONAL_BOUNDARY);
 }
 
-void locating_check(trigon_context *context, const trigon_index *index, const shapes *set,
-                    const trigon_point *points, size_t count, locating_tally *tally) {
-    uint8_t *places = brute_force(set, points, count);
-    for (size_t i = 0; i < count * set->region_count; i++)
-        tally->places[places[i]]++;
+uint64_t *locating_mask(random_source *source, uint32_t regions) {
+    size_t words = (regions + 63) / 64;
+    uint64_t *mask = malloc(words * sizeof *mask + (words == 0));
+    cr_assert(mask);
+    bool sparse = regions > 8 && random_below(source, 2);
+    for (size_t i = 0; i < words; i++) {
+        mask[i] = random_bits(source);
+        mask[i] &= sparse ? random_bits(source) : UINT64_MAX;
+    }
+    return mask;
+}
+
+static void check_view(trigon_context *context, index_view view, const uint8_t *places,
+                       const trigon_point *points, size_t count) {
+    uint32_t regions = (uint32_t)view.index->regions.region_count;
     answers given = {malloc(count * sizeof(int32_t)), malloc(count), malloc(count), {0}};
     for (int mode = 2 * TRIGON_SIMD_SCALAR; mode <= 2 * TRIGON_SIMD_AVX512 + 1; mode++) {
         trigon_locate_options options = {mode % 2, (trigon_simd)(mode / 2)};
         if (!trigon_simd_available(options.simd))
             continue;
-        if (trigon_locate_first(context, index, options, points, count, given.first, given.first_touches) ||
-            trigon_locate_all(context, index, options, points, count, SIZE_MAX, &given.all,
-                              given.any_touches))
+        if (index_locate_first(context, view, options, points, count, given.first, given.first_touches) ||
+            index_locate_all(context, view, options, points, count, SIZE_MAX, &given.all, given.any_touches))
             cr_assert_fail("%s", trigon_context_error(context)->detail);
         for (size_t i = 0; i < count; i++)
-            if (!answers_agree(&given, i, places + i * set->region_count, set->region_count, mode % 2))
-                cr_assert_fail("point %zu (%a, %a) is wrong on the %s path, with exclude_boundary %d", i,
-                               points[i].x, points[i].y, trigon_simd_name(options.simd), mode % 2);
+            if (!answers_agree(&given, i, places + i * regions, regions, view.mask, mode % 2))
+                cr_assert_fail(
+                    "point %zu (%a, %a) is wrong on the %s path: exclude_boundary %d, triangles %d, mask %d",
+                    i, points[i].x, points[i].y, trigon_simd_name(options.simd), mode % 2,
+                    view.triangles != NULL, view.mask != NULL);
         trigon_matches_free(&given.all);
     }
     free(given.first);
     free(given.first_touches);
     free(given.any_touches);
+}
+
+void locating_check(trigon_context *context, const trigon_index *index, const shapes *set,
+                    const trigon_point *points, size_t count, locating_tally *tally) {
+    uint8_t *places = brute_force(set, points, count);
+    for (size_t i = 0; i < count * set->region_count; i++)
+        tally->places[places[i]]++;
+    const flat_index *flat = index_view_of(index).index;
+    uint64_t *mask = locating_mask(&(random_source){set->point_count + count}, set->region_count);
+    triangle_grid *grids[3] = {NULL};
+    cr_assert_eq(triangle_grid_create(context, flat, SIZE_MAX, &grids[1]), TRIGON_OK);
+    /* With half the room, some cells are left unprepared. */
+    trigon_status halved = triangle_grid_create(context, flat, triangle_grid_bytes(grids[1]) / 2, &grids[2]);
+    cr_assert(halved == TRIGON_OK || halved == TRIGON_TOO_LARGE);
+    for (size_t i = 0; i < (halved == TRIGON_OK ? 3 : 2); i++) {
+        check_view(context, (index_view){flat, grids[i], NULL}, places, points, count);
+        check_view(context, (index_view){flat, grids[i], mask}, places, points, count);
+        triangle_grid_destroy(grids[i]);
+    }
+    free(mask);
     free(places);
 }

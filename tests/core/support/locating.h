@@ -27,7 +27,11 @@ typedef struct locating_tally {
     size_t places[3];
 } locating_tally;
 
-/* Checks first and all matches, with and without boundaries, on every path that this processor has. */
+/* A random bit for each region. The caller frees them. */
+uint64_t *locating_mask(random_source *source, uint32_t regions);
+
+/* Checks first and all matches, with and without boundaries, triangles and a mask, on every path that this
+ * processor has. */
 void locating_check(trigon_context *context, const trigon_index *index, const shapes *set,
                     const trigon_point *points, size_t count, locating_tally *tally);
 

@@ -1,0 +1,209 @@
+/* Building a flat index into one block, and finding its arrays there. */
+#include "core/base/warnings.h"
+#include "core/locate/batch.h"
+#include "core/locate/edge_grid.h"
+#include "core/locate/index.h"
+#include "core/locate/validity.h"
+
+enum {
+    /* The grid gets what is left of this by the points, the offsets and the rest of the image. Some is kept
+     * back for each region, since callers hold an id and more for each. */
+    BYTES_A_VERTEX = 60,
+    BYTES_KEPT_A_REGION = 24
+};
+
+/* Starts the image. Offsets are in bytes from it. It has no padding. */
+typedef struct {
+    trigon_box box;
+    grid_layout edges;
+    uint64_t parts, regions, chains, boxes, tree_boxes, tree_items;
+    uint32_t tree_levels, tree_level_starts[BOX_TREE_LEVELS + 1];
+} image_header;
+
+typedef struct {
+    uint32_t first_part, end_part;
+    validity_report report;
+} part_batch;
+
+typedef struct {
+    const trigon_regions *regions;
+    bool checked;
+    image_header header;
+    void *image;
+    size_t size;
+    outline_set outlines; /* until the image moves */
+    VECTOR(part_batch) batches;
+} image_builder;
+
+static void builder_free(image_builder *builder) {
+    trigon_memory_free(builder->image);
+    trigon_memory_free(builder->batches.items);
+}
+
+static outline_set open_outlines(const trigon_regions *regions, const image_header *header, char *image) {
+    return (outline_set){.points = regions->points,
+                         .ring_starts = regions->ring_starts,
+                         .chains = (outline_chain *)(image + header->chains),
+                         .boxes = (trigon_box *)(image + header->boxes),
+                         .parts = (outline_part *)(image + header->parts),
+                         .regions = (uint32_t *)(image + header->regions),
+                         .part_count = regions->region_starts[regions->region_count]};
+}
+
+/* Allocates all but the grid. */
+static trigon_status lay_out(trigon_context *context, image_builder *builder) {
+    image_header *header = &builder->header;
+    size_t parts = builder->regions->region_starts[builder->regions->region_count], chains = 0, boxes = 0;
+    outline_count(builder->regions, &chains, &boxes);
+    block_extend(&builder->size, sizeof *header);
+    header->parts = block_extend(&builder->size, parts * sizeof(outline_part));
+    header->regions = block_extend(&builder->size, parts * sizeof(uint32_t));
+    header->chains = block_extend(&builder->size, chains * sizeof(outline_chain));
+    header->boxes = block_extend(&builder->size, boxes * sizeof(trigon_box));
+    header->tree_boxes = block_extend(&builder->size, box_tree_size(parts) * sizeof(trigon_box));
+    header->tree_items = block_extend(&builder->size, parts * sizeof(uint32_t));
+    builder->image = memory_resize(context, NULL, builder->size, 1);
+    if (!builder->image)
+        return TRIGON_NO_MEMORY;
+    const uint64_t padded_ends[] = {header->parts, header->regions, header->chains, header->boxes,
+                                    builder->size};
+    for (size_t i = 0; i < sizeof padded_ends / sizeof *padded_ends; i++)
+        memset((char *)builder->image + padded_ends[i] - 16, 0, 16);
+    builder->outlines = open_outlines(builder->regions, header, builder->image);
+    outline_lay_out(builder->regions, &builder->outlines);
+    return TRIGON_OK;
+}
+
+static trigon_status fill_batch(trigon_context *context, void *data, size_t number) {
+    const image_builder *builder = data;
+    part_batch *batch = &builder->batches.items[number];
+    SCOPED_BY(arrangement_free) arrangement scratch = {0};
+    for (uint32_t part = batch->first_part; part < batch->end_part; part++) {
+        TRY(outline_fill(context, builder->regions, &builder->outlines, part));
+        if (builder->checked)
+            TRY(validity_check_part(context, builder->regions, &builder->outlines, part, &scratch,
+                                    &batch->report));
+    }
+    return TRIGON_OK;
+}
+
+/* A batch takes the regions whose first part is in it. */
+static trigon_status check_regions(trigon_context *context, void *data, size_t number) {
+    const image_builder *builder = data;
+    part_batch *batch = &builder->batches.items[number];
+    SCOPED_BY(arrangement_free) arrangement scratch = {0};
+    for (uint32_t part = batch->first_part; part < batch->end_part; part++) {
+        uint32_t region = builder->outlines.regions[part];
+        const uint32_t *starts = builder->regions->region_starts + region;
+        if (part == starts[0] && starts[1] - part > 1)
+            TRY(validity_check_region(context, builder->regions, &builder->outlines, region, &scratch,
+                                      &batch->report));
+    }
+    return TRIGON_OK;
+}
+
+static trigon_status build_outlines(trigon_context *context, image_builder *builder, uint32_t *warning_counts,
+                                    trigon_index_summary *summary) {
+    if (warning_counts)
+        memset(warning_counts, 0, builder->regions->region_count * sizeof *warning_counts);
+    size_t count = 0;
+    for (uint32_t first = 0; first < builder->outlines.part_count; first = batch_end(builder->regions, first))
+        count++;
+    TRY(ALLOCATE_ZEROED(context, &builder->batches.items, count));
+    part_batch *batches = builder->batches.items;
+    for (size_t i = 0; i < count; i++) {
+        batches[i].first_part = i ? batches[i - 1].end_part : 0;
+        batches[i].end_part = batch_end(builder->regions, batches[i].first_part);
+        batches[i].report.warning_counts = warning_counts;
+    }
+    TRY(context_parallel(context, count, fill_batch, builder));
+    if (builder->checked)
+        TRY(context_parallel(context, count, check_regions, builder));
+    for (size_t i = 0; i < count; i++) {
+        summary->triangles += batches[i].report.triangles;
+        warnings_append(&summary->warnings, &batches[i].report.warnings);
+    }
+    return TRIGON_OK;
+}
+
+static trigon_status build_part_tree(trigon_context *context, image_builder *builder) {
+    image_header *header = &builder->header;
+    SCOPED_BY(box_tree_free) box_tree tree = {0};
+    TRY(shortlist_build(context, &builder->outlines, &tree));
+    uint32_t top = tree.level_starts[tree.levels - 1], end = tree.level_starts[tree.levels];
+    memcpy((char *)builder->image + header->tree_boxes, tree.boxes, end * sizeof *tree.boxes);
+    memcpy((char *)builder->image + header->tree_items, tree.items,
+           tree.level_starts[1] * sizeof *tree.items);
+    memcpy(header->tree_level_starts, tree.level_starts, sizeof tree.level_starts);
+    header->tree_levels = tree.levels;
+    header->box = BOX_EMPTY;
+    for (uint32_t i = top; i < end; i++)
+        header->box = box_union(header->box, tree.boxes[i]);
+    return TRIGON_OK;
+}
+
+static size_t room_for_grid(const image_builder *builder) {
+    const trigon_regions *regions = builder->regions;
+    size_t parts = builder->outlines.part_count, rings = regions->polygon_starts[parts];
+    size_t vertices = regions->ring_starts[rings], whole = BYTES_A_VERTEX * vertices;
+    size_t taken = builder->size + vertices * sizeof(trigon_point) +
+                   BYTES_KEPT_A_REGION * regions->region_count +
+                   (rings + parts + regions->region_count) * sizeof(uint32_t);
+    return whole > taken ? whole - taken : 0;
+}
+
+static trigon_status build(trigon_context *context, const trigon_regions *regions, bool checked,
+                           uint32_t *warning_counts, trigon_index_summary *summary, void **image,
+                           size_t *image_size) {
+    *image = NULL;
+    *image_size = 0;
+    uint32_t parts = regions->region_starts[regions->region_count];
+    *summary =
+        (trigon_index_summary){.regions = regions->region_count, .vertices = part_start(regions, parts)};
+    if (summary->regions > INDEX_MAX_ITEMS || parts > INDEX_MAX_ITEMS ||
+        summary->vertices / 2 > INDEX_MAX_ITEMS)
+        return CONTEXT_FAIL(context, TRIGON_TOO_LARGE,
+                            "a layer may have at most %u regions, polygons and vertices", INDEX_MAX_ITEMS);
+    TRY(context_check(context));
+    SCOPED_BY(builder_free) image_builder builder = {.regions = regions, .checked = checked};
+    TRY(lay_out(context, &builder));
+    TRY(build_outlines(context, &builder, warning_counts, summary));
+    TRY(build_part_tree(context, &builder));
+    edge_grid_source source = {regions, builder.outlines.regions, builder.header.box,
+                               room_for_grid(&builder)};
+    TRY(edge_grid_build(context, &source, &builder.image, &builder.size, &builder.header.edges));
+    memcpy(builder.image, &builder.header, sizeof builder.header);
+    summary->box = builder.header.box;
+    summary->bytes = *image_size = builder.size;
+    *image = TAKE(builder.image);
+    return TRIGON_OK;
+}
+
+trigon_status index_build(trigon_context *context, const trigon_regions *regions, uint32_t *warning_counts,
+                          trigon_index_summary *summary, void **image, size_t *image_size) {
+    return build(context, regions, true, warning_counts, summary, image, image_size);
+}
+
+trigon_status index_build_unchecked(trigon_context *context, const trigon_regions *regions,
+                                    trigon_index_summary *summary, void **image, size_t *image_size) {
+    return build(context, regions, false, NULL, summary, image, image_size);
+}
+
+void index_open(const trigon_regions *regions, const void *image, flat_index *index) {
+    const image_header *header = image;
+    /* The trees' types serve for building too. Nothing writes through an open index. */
+    char *bytes = (char *)image;
+    *index = (flat_index){*regions,
+                          header->box,
+                          grid_open(&header->edges, image),
+                          open_outlines(regions, header, bytes),
+                          {(trigon_box *)(bytes + header->tree_boxes),
+                           (uint32_t *)(bytes + header->tree_items),
+                           header->tree_levels,
+                           {0}}};
+    memcpy(index->part_tree.level_starts, header->tree_level_starts, sizeof header->tree_level_starts);
+}
+
+trigon_box index_polygon_box(const flat_index *index, uint32_t polygon) {
+    return outline_box(&index->outlines, polygon);
+}

@@ -1,0 +1,191 @@
+#include "core/locate/validity.h"
+#include "core/base/warnings.h"
+#include "core/exact/coordinates.h"
+#include "core/locate/batch.h"
+#include "core/locate/contact.h"
+#include "core/space/box_tree.h"
+
+#include <string.h>
+
+enum {
+    /* The limit of the quick tests, at which they have cost about as much as noding would. */
+    QUICK_STEPS = 4096,
+    QUICK_STEPS_A_POINT = 256
+};
+
+static contact_search search_for(const trigon_regions *regions, const outline_set *set, uint32_t first_part,
+                                 uint32_t end_part) {
+    size_t points = part_start(regions, end_part) - part_start(regions, first_part);
+    return (contact_search){set, 0, QUICK_STEPS + QUICK_STEPS_A_POINT * points, {NAN, NAN}};
+}
+
+static void count_warnings(const validity_report *report, uint32_t region, size_t count) {
+    if (report->warning_counts)
+        __atomic_fetch_add(&report->warning_counts[region], (uint32_t)count, __ATOMIC_RELAXED);
+}
+
+static void warn_if_placed(validity_report *report, trigon_warning_kind kind, uint32_t region,
+                           trigon_point at) {
+    if (isnan(at.x))
+        return;
+    warnings_add(&report->warnings, kind, region, at);
+    count_warnings(report, region, 1);
+}
+
+/* By Euler's formula, n + 2h - 2 for n edges that have length and h holes. Sets *all_long to whether the part
+ * has rings, and each has three such edges. */
+static size_t clean_triangles(const trigon_regions *regions, uint32_t part, bool *all_long) {
+    size_t sum = 0;
+    *all_long = regions->polygon_starts[part] < regions->polygon_starts[part + 1];
+    for (uint32_t ring = regions->polygon_starts[part]; ring < regions->polygon_starts[part + 1]; ring++) {
+        size_t edges = 0;
+        for (size_t i = regions->ring_starts[ring]; i + 1 < regions->ring_starts[ring + 1]; i++)
+            edges += (regions->points[i].x != regions->points[i + 1].x) |
+                     (regions->points[i].y != regions->points[i + 1].y);
+        *all_long &= edges >= 3;
+        sum += edges >= 3 ? edges + 2 : 0;
+    }
+    return sum ? sum - 4 : 0;
+}
+
+/* For rings that do not meet. If each hole is within an odd number of other rings, then only the shell is
+ * within none, and no ring is within two. */
+static bool holes_are_nested(contact_search *search, const trigon_regions *regions, uint32_t part) {
+    for (uint32_t ring = regions->polygon_starts[part] + 1; ring < regions->polygon_starts[part + 1];
+         ring++) {
+        trigon_point rightmost = regions->points[regions->ring_starts[ring]];
+        for (uint32_t i = regions->ring_starts[ring]; i < regions->ring_starts[ring + 1]; i++)
+            rightmost = regions->points[i].x > rightmost.x ? regions->points[i] : rightmost;
+        if (search->steps > search->step_limit ||
+            outline_side_without(search->set, part, ring, rightmost, &search->steps) != SIDE_INSIDE)
+            return false;
+    }
+    return true;
+}
+
+trigon_status validity_check_part(trigon_context *context, const trigon_regions *regions,
+                                  const outline_set *set, uint32_t part, arrangement *scratch,
+                                  validity_report *report) {
+    contact_search search = search_for(regions, set, part, part + 1);
+    bool all_long = false, finished = false;
+    size_t triangles = clean_triangles(regions, part, &all_long);
+    bool clean = all_long && contact_none_within(&search, part) && holes_are_nested(&search, regions, part);
+    TRY(context_spend(context, search.steps));
+    if (clean) {
+        report->triangles += triangles;
+        return TRIGON_OK;
+    }
+    const uint32_t range[2] = {part, part + 1}, region = set->regions[part];
+    trigon_regions polygon = {regions->points, regions->ring_starts, regions->polygon_starts, range, 1};
+    trigon_warnings found;
+    found.count = 0;
+    TRY(arrangement_attempt(context, scratch, &polygon, region, &found, &finished));
+    if (!finished) {
+        report->triangles += triangles;
+        warn_if_placed(report, TRIGON_SELF_INTERSECTION, region,
+                       isnan(search.fault.x) ? scratch->crossing : search.fault);
+        return TRIGON_OK;
+    }
+    for (size_t i = 0; i < scratch->mesh.triangles.count; i++)
+        report->triangles += triangle_is_inside(&scratch->mesh.triangles.items[i]);
+    warnings_append(&report->warnings, &found);
+    count_warnings(report, region, found.count);
+    return TRIGON_OK;
+}
+
+/* Whether a ring of `part` starts in or on `other`. If strictly inside, that is the search's fault. */
+static bool has_ring_in(contact_search *search, uint32_t part, uint32_t other) {
+    const outline_set *set = search->set;
+    outline_cursor cursor;
+    outline_search(&cursor, set, part, outline_box(set, other));
+    part_side side = SIDE_OUTSIDE;
+    for (const outline_chain *chain = NULL; side == SIDE_OUTSIDE && (chain = outline_next_chain(&cursor));) {
+        if (search->steps > search->step_limit)
+            return true;
+        if (chain->first == set->ring_starts[chain->ring])
+            side = outline_side(set, other, set->points[chain->first], &search->steps);
+        if (side == SIDE_INSIDE)
+            search->fault = set->points[chain->first];
+    }
+    search->steps += cursor.steps;
+    return side != SIDE_OUTSIDE;
+}
+
+/* Flags each of `count` parts that may share area with another: all of them, once past the limit. */
+static trigon_status find_suspects(trigon_context *context, contact_search *search, uint32_t first,
+                                   uint32_t count, bool *suspects) {
+    SCOPED trigon_box *boxes = NULL;
+    SCOPED index_vector near = {0};
+    SCOPED_BY(box_tree_free) box_tree tree = {0};
+    TRY(ALLOCATE(context, &boxes, count));
+    for (uint32_t i = 0; i < count; i++)
+        boxes[i] = outline_box(search->set, first + i);
+    TRY(box_tree_build(context, boxes, count, &tree));
+    for (uint32_t i = 0; i < count && search->steps <= search->step_limit; i++) {
+        size_t before = search->steps;
+        TRY(box_tree_find(context, &tree, boxes[i], &near));
+        search->steps += BOX_TREE_FAN * near.count;
+        for (size_t k = 0; k < near.count && search->steps <= search->step_limit; k++) {
+            uint32_t j = near.items[k], one = first + i, other = first + j;
+            if (j > i && !(suspects[i] && suspects[j]) &&
+                (!contact_none_between(search, one, other) || has_ring_in(search, one, other) ||
+                 has_ring_in(search, other, one)))
+                suspects[i] = suspects[j] = true;
+        }
+        TRY(context_spend(context, search->steps - before));
+    }
+    if (search->steps > search->step_limit)
+        memset(suspects, true, count * sizeof *suspects);
+    return TRIGON_OK;
+}
+
+typedef struct {
+    point_vector points;
+    index_vector ring_starts, polygon_starts;
+} polygon_list;
+
+static void polygon_list_free(polygon_list *list) {
+    VECTOR_FREE(&list->points);
+    VECTOR_FREE(&list->ring_starts);
+    VECTOR_FREE(&list->polygon_starts);
+}
+
+static trigon_status polygon_list_add(trigon_context *context, polygon_list *list,
+                                      const trigon_regions *regions, uint32_t part) {
+    uint32_t start = part_start(regions, part), count = part_start(regions, part + 1) - start;
+    uint32_t base = (uint32_t)list->points.count;
+    TRY(VECTOR_RESIZE(context, &list->points, (size_t)base + count));
+    memcpy(list->points.items + base, regions->points + start, count * sizeof *regions->points);
+    TRY(VECTOR_PUSH(context, &list->polygon_starts, (uint32_t)list->ring_starts.count));
+    for (uint32_t ring = regions->polygon_starts[part]; ring < regions->polygon_starts[part + 1]; ring++)
+        TRY(VECTOR_PUSH(context, &list->ring_starts, regions->ring_starts[ring] - start + base));
+    return TRIGON_OK;
+}
+
+trigon_status validity_check_region(trigon_context *context, const trigon_regions *regions,
+                                    const outline_set *set, uint32_t region, arrangement *scratch,
+                                    validity_report *report) {
+    uint32_t first = regions->region_starts[region], count = regions->region_starts[region + 1] - first;
+    contact_search search = search_for(regions, set, first, first + count);
+    SCOPED bool *suspects = NULL;
+    SCOPED_BY(polygon_list_free) polygon_list list = {0};
+    TRY(ALLOCATE_ZEROED(context, &suspects, count));
+    TRY(find_suspects(context, &search, first, count, suspects));
+    for (uint32_t i = 0; i < count; i++)
+        if (suspects[i])
+            TRY(polygon_list_add(context, &list, regions, first + i));
+    const uint32_t range[2] = {0, (uint32_t)list.polygon_starts.count};
+    if (range[1] == 0)
+        return TRIGON_OK;
+    TRY(VECTOR_PUSH(context, &list.polygon_starts, (uint32_t)list.ring_starts.count));
+    TRY(VECTOR_PUSH(context, &list.ring_starts, (uint32_t)list.points.count));
+    trigon_regions polygons = {list.points.items, list.ring_starts.items, list.polygon_starts.items, range,
+                               1};
+    trigon_warnings unused;
+    unused.count = 0;
+    bool finished = false;
+    TRY(arrangement_attempt(context, scratch, &polygons, region, &unused, &finished));
+    warn_if_placed(report, TRIGON_OVERLAPPING_PARTS, region,
+                   finished || !isnan(scratch->overlap.x) ? scratch->overlap : search.fault);
+    return TRIGON_OK;
+}
