@@ -946,7 +946,7 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     TooLarge:
-      description: The body, as sent or once inflated, is over the server's limit
+      description: The body, as sent or once inflated, is over the server's limit, by default 256 MiB, or 64 GiB for a layer
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -968,12 +968,12 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     StoreFull:
-      description: "`store_full`: the store has no room, and nothing was changed"
+      description: "`store_full`: the store, or the disk for a large body, has no room, and nothing was changed"
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     Other:
-      description: Another problem, such as 415, or 503 with Retry-After when the server is short of time, memory or threads
+      description: Another problem, such as 415, 507 when the disk has no room for a large body, or 503 with Retry-After when the server is short of time, memory or threads
       headers:
         Accept-Encoding: {description: "With 415, the encoding that a body may have", schema: {type: string}, example: gzip}
         Retry-After: {description: "With 503, the seconds to wait", schema: {type: integer}}

@@ -14,7 +14,10 @@ typedef struct api_settings {
     trigon_budget *budget; /* charged for everything; outlives the service */
     size_t cache_bytes;
     trigon_simd simd;
-    api_storage *storage; /* outlives the service; with NULL nothing persists */
+    api_storage *storage;     /* outlives the service; with NULL nothing persists */
+    const char *index_dir;    /* for segment files; outlives the service; with NULL they stay in memory */
+    bool keeps_segment_files; /* false in the temporary folder, where files are unlinked at once */
+    size_t memory_bytes;      /* the budget's limit */
 } api_settings;
 
 /* Returns NULL if there is no memory. */
@@ -89,6 +92,10 @@ bool api_request_is_light(api_service *service, const api_request *request);
 /* Whether a request never waits and has a small body, so that a low limit on its context's work is enough to
  * keep it short. It changes nothing, so it may be given up and run again. */
 bool api_request_may_be_brief(api_service *service, const api_request *request);
+
+/* Whether a request's route reads its body in bounded memory, so that the body may be far larger than the
+ * budget. Needs only the method and the path. */
+bool api_request_streams_body(const api_request *request);
 
 /* Answers any request, with a 404 or 405 where no route takes it. The context's executor splits
  * large jobs. */

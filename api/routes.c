@@ -16,6 +16,7 @@ typedef struct {
     const char *path; /* `*` stands for a name, and a second for an id */
     api_handler handler;
     bool (*is_light)(const api_call *call); /* NULL: never */
+    bool streams_body;                      /* reads it in bounded memory */
 } route;
 
 static bool always(const api_call *call) {
@@ -24,28 +25,28 @@ static bool always(const api_call *call) {
 }
 
 static const route routes[] = {
-    {"GET", "/v1/layers/*/locate", locate_one_point, locate_is_light},
-    {"POST", "/v1/layers/*/locate", locate_in_layer, locate_is_light},
-    {"POST", "/v1/locate", locate_in_regions, NULL},
-    {"POST", "/v1/decompose", decompose_geometry, NULL},
-    {"POST", "/v1/collide", collide_shapes, NULL},
-    {"POST", "/v1/layers/*/collide", collide_with_layer, NULL},
-    {"POST", "/v1/triangulate", triangulate_input, NULL},
-    {"POST", "/v1/sample", sample_triangles, NULL},
-    {"GET", "/v1/layers", layers_list, NULL},
-    {"GET", "/v1/layers/*", layers_describe, always},
-    {"PUT", "/v1/layers/*", layers_put, NULL},
-    {"DELETE", "/v1/layers/*", layers_delete, NULL},
-    {"GET", "/v1/layers/*/regions", layers_get_regions, NULL},
-    {"GET", "/v1/layers/*/regions/*", layers_get_region, NULL},
-    {"PUT", "/v1/layers/*/regions/*", layers_put_region, NULL},
-    {"DELETE", "/v1/layers/*/regions/*", layers_delete_region, NULL},
-    {"GET", "/v1/meshes", meshes_list, NULL},
-    {"GET", "/v1/meshes/*", meshes_get, NULL},
-    {"PUT", "/v1/meshes/*", meshes_put, NULL},
-    {"PATCH", "/v1/meshes/*", meshes_patch, NULL},
-    {"DELETE", "/v1/meshes/*", meshes_delete, NULL},
-    {"POST", "/v1/meshes/*/sample", meshes_sample, NULL},
+    {"GET", "/v1/layers/*/locate", locate_one_point, locate_is_light, false},
+    {"POST", "/v1/layers/*/locate", locate_in_layer, locate_is_light, false},
+    {"POST", "/v1/locate", locate_in_regions, NULL, false},
+    {"POST", "/v1/decompose", decompose_geometry, NULL, false},
+    {"POST", "/v1/collide", collide_shapes, NULL, false},
+    {"POST", "/v1/layers/*/collide", collide_with_layer, NULL, false},
+    {"POST", "/v1/triangulate", triangulate_input, NULL, false},
+    {"POST", "/v1/sample", sample_triangles, NULL, false},
+    {"GET", "/v1/layers", layers_list, NULL, false},
+    {"GET", "/v1/layers/*", layers_describe, always, false},
+    {"PUT", "/v1/layers/*", layers_put, NULL, true},
+    {"DELETE", "/v1/layers/*", layers_delete, NULL, false},
+    {"GET", "/v1/layers/*/regions", layers_get_regions, NULL, false},
+    {"GET", "/v1/layers/*/regions/*", layers_get_region, NULL, false},
+    {"PUT", "/v1/layers/*/regions/*", layers_put_region, NULL, false},
+    {"DELETE", "/v1/layers/*/regions/*", layers_delete_region, NULL, false},
+    {"GET", "/v1/meshes", meshes_list, NULL, false},
+    {"GET", "/v1/meshes/*", meshes_get, NULL, false},
+    {"PUT", "/v1/meshes/*", meshes_put, NULL, false},
+    {"PATCH", "/v1/meshes/*", meshes_patch, NULL, false},
+    {"DELETE", "/v1/meshes/*", meshes_delete, NULL, false},
+    {"POST", "/v1/meshes/*/sample", meshes_sample, NULL, false},
 };
 
 #define ROUTE_COUNT (sizeof routes / sizeof *routes)
@@ -152,6 +153,12 @@ bool api_request_may_be_brief(api_service *service, const api_request *request) 
     call.request = &(api_request){.body = ""};
     return (found->is_light == locate_is_light || found->handler == collide_with_layer) &&
            call_decode(name, call.name, sizeof call.name) && locate_is_light(&call);
+}
+
+bool api_request_streams_body(const api_request *request) {
+    text_span name;
+    const route *found = find_route(request, &name);
+    return found && found->streams_body;
 }
 
 void api_handle(api_service *service, trigon_context *context, const api_request *request,

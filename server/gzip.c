@@ -18,7 +18,7 @@
 #define FLUSH_BYTES 16
 
 /* The last member's size modulo 2^32, as its trailer has it. A sound stream holds at least this much. */
-static size_t claimed_size(const body_buffer *packed) {
+static size_t claimed_size(const body_spool *packed) {
     uint32_t size = 0;
     if (packed->size >= sizeof size)
         memcpy(&size, packed->data + packed->size - sizeof size, sizeof size);
@@ -27,8 +27,8 @@ static size_t claimed_size(const body_buffer *packed) {
 
 #define FAIL(response, ...) (api_response_problem(response, __VA_ARGS__), false)
 
-static bool inflate_members(trigon_context *context, z_stream *stream, const body_buffer *packed,
-                            size_t limit, body_buffer *plain, api_response *response) {
+static bool inflate_members(trigon_context *context, z_stream *stream, const body_spool *packed, size_t limit,
+                            body_spool *plain, api_response *response) {
     /* A stream that claims too much is either too large or damaged. It is read only to learn which. */
     bool wanted = plain->expected <= limit;
     for (size_t read = 0, size = 0;;) {
@@ -49,9 +49,11 @@ static bool inflate_members(trigon_context *context, z_stream *stream, const bod
                         "once inflated, the body is over the limit of %zu bytes; send less at a time, or "
                         "raise --max-body",
                         limit);
-        if (code == Z_MEM_ERROR || (wanted && !body_append(context, plain, piece, made)))
+        if (code == Z_MEM_ERROR)
             return FAIL(response, PROBLEM_OUT_OF_MEMORY,
-                        "there is not enough memory left to hold the inflated body");
+                        "there is not enough memory left to inflate the body");
+        if (wanted && !spool_append(context, plain, piece, made, response))
+            return false;
         if (code == Z_BUF_ERROR)
             return FAIL(response, PROBLEM_MALFORMED_GZIP,
                         "the gzip stream is cut short after %zu bytes; curl must send it with --data-binary "
@@ -67,16 +69,16 @@ static bool inflate_members(trigon_context *context, z_stream *stream, const bod
     }
 }
 
-bool gzip_inflate(trigon_context *context, body_buffer *body, size_t limit, api_response *response) {
+bool gzip_inflate(trigon_context *context, body_spool *body, size_t limit, api_response *response) {
     z_stream stream = {0};
     if (inflateInit2(&stream, GZIP_WINDOW) != Z_OK)
         return FAIL(response, PROBLEM_OUT_OF_MEMORY, "there is not enough memory left to inflate the body");
-    body_buffer plain = {.expected = claimed_size(body)};
+    body_spool plain = {.area = body->area, .expected = claimed_size(body)};
     bool inflated = inflate_members(context, &stream, body, limit, &plain, response);
     inflateEnd(&stream);
-    body_free(body);
+    spool_free(body);
     *body = plain;
-    return inflated;
+    return inflated && spool_seal(body, response);
 }
 
 typedef struct {

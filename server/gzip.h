@@ -1,13 +1,14 @@
-/* gzip on zlib, with the data charged to a context's budget. Both ways stop soon after a cancel. */
+/* gzip on zlib, with the data charged to a context's budget or spooled. Both ways stop soon after a cancel.
+ */
 #ifndef TRIGON_SERVER_GZIP_H
 #define TRIGON_SERVER_GZIP_H
 
 #include "api/api.h"
-#include "server/body.h"
+#include "server/spool.h"
 
-/* Replaces a body of one or more gzip members with their contents, of at most `limit` bytes. Otherwise sets
- * the response to a problem and returns false. Never inflates much past the limit. */
-bool gzip_inflate(trigon_context *context, body_buffer *body, size_t limit, api_response *response);
+/* Replaces a sealed body of one or more gzip members with their contents, sealed, of at most `limit` bytes.
+ * Otherwise sets the response to a problem and returns false. Never inflates much past the limit. */
+bool gzip_inflate(trigon_context *context, body_spool *body, size_t limit, api_response *response);
 
 /* Replaces the response's body of `size` bytes with one gzip member, on the context's executor. The bytes
  * depend neither on the threads nor on how the body was cut into chunks. On failure nothing changes. */

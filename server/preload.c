@@ -1,5 +1,5 @@
 #include "server/preload.h"
-#include "server/body.h"
+#include "core/base/context.h"
 #include "server/process/log.h"
 
 #include <errno.h>
@@ -17,8 +17,10 @@ static const char *describe_gzip_error(gzFile file) {
     return code == Z_OK ? NULL : strerror(errno);
 }
 
-/* Returns NULL or what went wrong. The file may be a pipe, and may be gzip. */
-static const char *read_file(trigon_context *context, const char *path, body_buffer *contents) {
+/* Returns NULL or what is wrong with the file, which may be a pipe, and may be gzip. Contents that cannot be
+ * kept set the response. */
+static const char *read_file(trigon_context *context, const char *path, body_spool *contents,
+                             api_response *response) {
     gzFile file = gzopen(path, "rbe");
     if (!file)
         return strerror(errno);
@@ -29,8 +31,11 @@ static const char *read_file(trigon_context *context, const char *path, body_buf
     int size = 0;
     do
         size = gzread(file, piece, sizeof piece);
-    while (size > 0 && body_append(context, contents, piece, (size_t)size));
-    const char *error = size > 0 ? strerror(ENOMEM) : describe_gzip_error(file);
+    while (size > 0 && context_check(context) == TRIGON_OK &&
+           spool_append(context, contents, piece, (size_t)size, response));
+    const char *error = size > 0 ? NULL : describe_gzip_error(file);
+    if (size > 0 && !response->status)
+        error = "the server was stopped";
     gzclose(file);
     return error;
 }
@@ -50,13 +55,13 @@ static void describe_response(trigon_context *context, const api_response *respo
     body_free(&text);
 }
 
-static bool load_layer(api_service *service, trigon_context *context, const layer_file *layer) {
-    body_buffer contents = {0};
+static bool load_layer(server_state *server, trigon_context *context, const layer_file *layer) {
+    body_spool contents = {.area = &server->spools};
     api_response response = {0};
-    const char *error = read_file(context, layer->path, &contents);
-    if (!error)
-        api_load_layer(service, context, layer->name, body_seal(&contents), contents.size, &response);
-    body_free(&contents);
+    const char *error = read_file(context, layer->path, &contents, &response);
+    if (!error && !response.status && spool_seal(&contents, &response))
+        api_load_layer(server->service, context, layer->name, contents.data, contents.size, &response);
+    spool_free(&contents);
 
     json_t *fields = json_pack("{s:o,s:o}", "layer", log_text(layer->name), "file", log_text(layer->path));
     if (error)
@@ -72,9 +77,10 @@ static bool load_layer(api_service *service, trigon_context *context, const laye
     return loaded;
 }
 
-bool preload_layers(api_service *service, trigon_context *context, const layer_files *layers) {
+bool preload_layers(server_state *server, trigon_context *context) {
+    const layer_files *layers = &server->settings->layers;
     for (size_t i = 0; i < layers->count; i++)
-        if (!load_layer(service, context, &layers->items[i]))
+        if (!load_layer(server, context, &layers->items[i]))
             return false;
     return true;
 }

@@ -2,10 +2,9 @@
 #ifndef TRIGON_SERVER_PRELOAD_H
 #define TRIGON_SERVER_PRELOAD_H
 
-#include "api/api.h"
-#include "server/process/flags.h"
+#include "server/server.h"
 
 /* Loads each file and logs its summary. At the first failure, logs the cause and returns false. */
-bool preload_layers(api_service *service, trigon_context *context, const layer_files *layers);
+bool preload_layers(server_state *server, trigon_context *context);
 
 #endif

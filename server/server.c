@@ -25,6 +25,8 @@ typedef struct {
     server_state server;
     block_allocator allocator;
     durable_store *store;
+    index_dir folder;
+    size_t file_limit;
     uv_loop_t events;
     int signals;
     uv_poll_t signal_watch;
@@ -92,7 +94,8 @@ static void trim_memory(uv_timer_t *handle) {
 static bool start_loops(supervisor *self) {
     const server_settings *settings = self->server.settings;
     size_t count = MIN(settings->threads, MAX_LOOPS);
-    size_t files = resources_claim_files(), reserved = RESERVED_FILES + count * LOOP_OWN_FILES;
+    size_t files = self->file_limit;
+    size_t reserved = RESERVED_FILES + count * LOOP_OWN_FILES + self->server.spools.file_limit;
     size_t each = files > reserved ? MIN(files - reserved, MAX_CONNECTIONS) / count : 0;
     server_state *server = &self->server;
     server->on_loopback = sockets_is_loopback(self->listener);
@@ -106,10 +109,12 @@ static bool start_loops(supervisor *self) {
                   json_pack("{s:I,s:I}", "loops", (json_int_t)count, "file_limit", (json_int_t)files));
         return false;
     }
-    log_info("started", json_pack("{s:s,s:I,s:s,s:I,s:I}", "version", TRIGON_VERSION, "threads",
+    log_info("started", json_pack("{s:s,s:I,s:s,s:I,s:I,s:I,s:o?}", "version", TRIGON_VERSION, "threads",
                                   (json_int_t)settings->threads, "simd", trigon_simd_name(settings->simd),
                                   "max_memory", (json_int_t)settings->max_memory, "max_connections",
-                                  (json_int_t)each * (json_int_t)count));
+                                  (json_int_t)each * (json_int_t)count, "min_body_rate",
+                                  (json_int_t)settings->min_body_rate, "index_dir",
+                                  self->folder.is_writable ? log_text(self->folder.path) : NULL));
     log_info("access", json_pack("{s:s,s:s}", "reads", access_describe_reads(server), "writes",
                                  access_describe_writes(server)));
     log_info("listening", json_pack("{s:s}", "url", self->url));
@@ -119,7 +124,7 @@ static bool start_loops(supervisor *self) {
 static void load(uv_work_t *work) {
     supervisor *self = work->data;
     server_state *server = &self->server;
-    self->failed = !preload_layers(server->service, self->loading_context, &server->settings->layers) ||
+    self->failed = !preload_layers(server, self->loading_context) ||
                    !store_load(self->store, server->service, self->loading_context) ||
                    !store_follow(self->store, server->service, server_create_context(server));
 }
@@ -159,7 +164,8 @@ static void supervise(supervisor *self) {
 }
 
 bool server_run(const server_settings *settings) {
-    supervisor self = {.server.settings = settings, .signals = open_signals()};
+    supervisor self = {
+        .server.settings = settings, .signals = open_signals(), .file_limit = resources_claim_files()};
     server_state *server = &self.server;
     int error = self.signals < 0 ? uv_translate_sys_error(errno) : uv_loop_init(&self.events);
     if (error) {
@@ -171,10 +177,16 @@ bool server_run(const server_settings *settings) {
         allocator_init(&self.allocator, MIN(settings->max_memory / 8, MAX_SPARE_BYTES));
     server->budget = trigon_budget_create(settings->max_memory, &allocator);
     bool store_opened = store_open(settings->store, &self.store);
+    if (store_opened)
+        index_dir_open(&self.folder, settings);
+    spool_area_init(&server->spools, &self.folder, settings, self.file_limit);
     api_settings api = {.budget = server->budget,
                         .cache_bytes = settings->cache_size,
                         .simd = settings->simd,
-                        .storage = store_storage(self.store)};
+                        .storage = store_storage(self.store),
+                        .index_dir = self.folder.is_writable ? self.folder.path : NULL,
+                        .keeps_segment_files = self.folder.is_writable && !self.folder.is_temporary,
+                        .memory_bytes = settings->max_memory};
     server->service = server->budget ? api_service_create(&api) : NULL;
     self.loading_context = server->service ? server_create_context(server) : NULL;
     if (!self.loading_context)

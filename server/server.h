@@ -5,6 +5,7 @@
 #include "api/api.h"
 #include "server/pool.h"
 #include "server/process/flags.h"
+#include "server/spool.h"
 
 typedef enum {
     SERVER_SERVING,
@@ -19,6 +20,7 @@ typedef struct {
     trigon_budget *budget;
     api_service *service;
     worker_pool pool;
+    spool_area spools;
     server_metrics *metrics;
     bool on_loopback; /* only this machine can connect */
     _Atomic server_stage stage;

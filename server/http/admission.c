@@ -25,12 +25,19 @@ static const char *framing_fault(const api_request *call) {
 }
 
 bool admission_check_size(http_request *request, size_t size) {
-    size_t limit = request->server->settings->max_body;
+    size_t limit = request->body_limit;
     if (size > limit)
         api_response_problem(
             &request->response, PROBLEM_BODY_TOO_LARGE,
             "the body is over the limit of %zu bytes; send less at a time, or raise --max-body", limit);
     return size <= limit;
+}
+
+/* Without a disk to spool to, any body is held in memory. */
+static size_t body_limit_of(const http_request *request) {
+    const server_state *server = request->server;
+    bool streamed = server->spools.folder && api_request_streams_body(&request->call);
+    return streamed ? server->settings->max_streamed_body : server->settings->max_body;
 }
 
 bool admission_check(http_request *request) {
@@ -41,5 +48,6 @@ bool admission_check(http_request *request) {
     }
     const char *length = request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
     request->body.expected = length ? strtoull(length, NULL, 10) : 0;
+    request->body_limit = body_limit_of(request);
     return admission_check_size(request, request->body.expected);
 }

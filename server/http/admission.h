@@ -4,9 +4,9 @@
 
 #include "server/http/request.h"
 
-/* Judges the headers, and notes the size of body that they announce. */
+/* Judges the headers, and notes the size of body that they announce and its limit. */
 bool admission_check(http_request *request);
-/* Holds a body's size, announced or received so far, against --max-body. */
+/* Holds a body's size, announced or received so far, against its limit. */
 bool admission_check_size(http_request *request, size_t size);
 
 #endif

@@ -22,6 +22,18 @@ void connection_enter(http_connection *connection, connection_phase phase) {
     connection->phase_start = uv_now(&connection->loop->events);
 }
 
+static uint64_t milliseconds_earned(const http_connection *connection, size_t body_size) {
+    size_t rate = connection->loop->server->settings->min_body_rate;
+    return rate ? body_size * 1000 / rate : 0;
+}
+
+void connection_credit_piece(http_connection *connection, size_t size) {
+    size_t received = connection->request->received;
+    uint64_t earned =
+        milliseconds_earned(connection, received) - milliseconds_earned(connection, received - size);
+    connection->phase_start = MIN(connection->phase_start + earned, uv_now(&connection->loop->events));
+}
+
 static http_connection *open_connection(http_loop *loop, struct MHD_Connection *handle) {
     int socket = MHD_get_connection_info(handle, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     http_connection *connection = malloc(sizeof *connection);
@@ -67,6 +79,10 @@ static uint64_t deadline_of(const http_connection *connection) {
     const http_loop *loop = connection->loop;
     uint64_t allowed =
         connection->phase == PHASE_IDLE ? CONNECTION_KEEP_ALIVE_MS : loop->server->settings->timeout_ms;
+    if (connection->phase == PHASE_COMPUTING) {
+        size_t inflated = atomic_load(&connection->request->inflated_size);
+        allowed += milliseconds_earned(connection, MAX(connection->request->received, inflated));
+    }
     uint64_t deadline = connection->phase_start + allowed;
     if (!loop->drain_start)
         return deadline;

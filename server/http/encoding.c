@@ -80,10 +80,10 @@ bool encoding_inflate_body(http_request *request) {
     if (!request->body_is_gzip)
         return true;
     uint64_t start = uv_hrtime();
-    bool inflated = gzip_inflate(request->context, &request->body, request->server->settings->max_body,
-                                 &request->response);
-    request->call.body = body_seal(&request->body);
+    bool inflated = gzip_inflate(request->context, &request->body, request->body_limit, &request->response);
+    request->call.body = request->body.data;
     request->call.body_size = request->body.size;
+    atomic_store(&request->inflated_size, request->body.size);
     request->response.usage.nanoseconds[API_PARSE] += uv_hrtime() - start;
     return inflated;
 }

@@ -9,9 +9,10 @@
 static void run(uv_work_t *job) {
     http_request *request = job->data;
     request->trace.waited = uv_hrtime() - request->trace.queued;
-    if (!request->response.status && encoding_inflate_body(request))
+    if (!request->response.status && (request->call.body || request_seal_body(request)) &&
+        encoding_inflate_body(request))
         api_handle(request->server->service, request->context, &request->call, &request->response);
-    body_free(&request->body);
+    spool_free(&request->body);
     encoding_deflate_reply(request, request->context);
     pool_release_job(&request->server->pool);
 }

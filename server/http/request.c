@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Mid-upload there is no way to reply, so a refused body is read to its end: this far past --max-body. */
+/* Mid-upload there is no way to reply, so a refused body is read to its end: this far past its limit. */
 #define DISCARD_LIMIT ((size_t)256 << 20)
 
 const char *request_header(const http_request *request, const char *name) {
@@ -56,7 +56,8 @@ static http_request *create_request(http_connection *connection, const char *met
         trigon_context_destroy(context);
         return NULL;
     }
-    *request = (http_request){.connection = connection, .server = server, .context = context};
+    *request = (http_request){
+        .connection = connection, .server = server, .context = context, .body.area = &server->spools};
     size_t header_count = collect_pairs(handle, MHD_HEADER_KIND, request->pairs);
     api_pair *query = request->pairs + header_count;
     request->call = (api_request){.method = method,
@@ -75,8 +76,10 @@ static bool announces_body(const http_request *request) {
 /* A reply now ends the connection, so only a request whose body is unwanted gets one. */
 static enum MHD_Result take_headers(http_request *request) {
     trace_begin(request);
+    /* Only a client that has access learns whether the disk is full. */
     if (admission_check(request) &&
-        (cors_is_preflight(request) || access_check(request) || !announces_body(request)))
+        (cors_is_preflight(request) || access_check(request) || !announces_body(request)) &&
+        spool_check_room(&request->body, &request->response))
         return MHD_YES;
     request->connection->refused_early = true;
     return reply_send(request);
@@ -85,21 +88,27 @@ static enum MHD_Result take_headers(http_request *request) {
 static enum MHD_Result take_piece(http_request *request, const char *piece, size_t size) {
     request->received += size;
     if (request->response.status)
-        return request->received <= request->server->settings->max_body + DISCARD_LIMIT ? MHD_YES : MHD_NO;
+        return request->received <= request->body_limit + DISCARD_LIMIT ? MHD_YES : MHD_NO;
     if (admission_check_size(request, request->received) &&
-        !body_append(request->context, &request->body, piece, size))
-        api_response_problem(&request->response, PROBLEM_OUT_OF_MEMORY,
-                             "there is not enough memory left to hold the request's body");
-    if (request->response.status)
-        body_free(&request->body);
+        spool_append(request->context, &request->body, piece, size, &request->response))
+        connection_credit_piece(request->connection, size);
+    else
+        spool_free(&request->body);
     return MHD_YES;
 }
 
-static enum MHD_Result dispatch(http_request *request) {
-    request->call.body = body_seal(&request->body);
+bool request_seal_body(http_request *request) {
+    if (!spool_seal(&request->body, &request->response))
+        return false;
+    request->call.body = request->body.data;
     request->call.body_size = request->body.size;
-    bool answered = cors_answer(request) || operations_answer(request) || !encoding_check_body(request) ||
-                    job_try_on_loop(request);
+    return encoding_check_body(request);
+}
+
+/* A body on disk is left to its job to seal, since reading it may wait for the disk. */
+static enum MHD_Result dispatch(http_request *request) {
+    bool answered = cors_answer(request) || operations_answer(request) ||
+                    (!request->body.has_file && (!request_seal_body(request) || job_try_on_loop(request)));
     bool queued = answered ? job_compress_reply(request) : job_submit(request);
     return queued ? MHD_YES : reply_send(request);
 }
@@ -135,7 +144,7 @@ void request_finish(void *user, struct MHD_Connection *handle, void **slot,
     trace_end(request, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
     *slot = request->connection->request = NULL;
     connection_enter(request->connection, PHASE_IDLE);
-    body_free(&request->body);
+    spool_free(&request->body);
     body_free(&request->joined);
     api_response_free(&request->response);
     free((void *)request->page.data);

@@ -11,11 +11,13 @@ typedef struct http_request {
     server_state *server;
     trigon_context *context;
     api_request call; /* its strings are libmicrohttpd's; the body is set once it is whole */
-    body_buffer body;
-    size_t received;       /* body bytes, those thrown away included */
-    api_response response; /* a status means that the answer is settled */
-    body_buffer joined;    /* the last of the response's chunks, if there are too many to send apart */
-    api_chunk page;        /* a body from malloc, outside the budget */
+    body_spool body;
+    size_t body_limit;            /* as sent, and once inflated */
+    _Atomic size_t inflated_size; /* set by the job, for the loop to extend its deadline by */
+    size_t received;              /* body bytes, those thrown away included */
+    api_response response;        /* a status means that the answer is settled */
+    body_buffer joined;           /* the last of the response's chunks, if there are too many to send apart */
+    api_chunk page;               /* a body from malloc, outside the budget */
     request_trace trace;
     uv_work_t job;
     bool body_is_gzip, reply_is_gzip, cancelled;
@@ -24,6 +26,9 @@ typedef struct http_request {
 
 /* The first value of a header, or NULL. */
 const char *request_header(const http_request *request, const char *name);
+
+/* Hands the whole body to `call` and notes its encoding, or sets the response and returns false. */
+bool request_seal_body(http_request *request);
 
 /* Whether the path is under /v1. */
 bool request_is_for_api(const http_request *request);

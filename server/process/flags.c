@@ -12,11 +12,18 @@ typedef struct {
     const char *placeholder;
     value_reader *read; /* NULL for an action, which takes no value, sets a bool and has no variable */
     size_t offset;
-    const char *fallback; /* NULL where there is none or the machine decides */
+    const char *fallback; /* NULL where there is none, or the machine or another flag decides */
     const char *help;
 } flag;
 
 #define FIELD(name) offsetof(server_settings, name)
+
+/* No flag can be given this value. */
+#define UNSET SIZE_MAX
+#define DEFAULT_MAX_BODY ((size_t)256 << 20)
+#define DEFAULT_MAX_STREAMED_BODY ((size_t)64 << 30)
+#define DEFAULT_TIMEOUT_MS 60000
+#define DEFAULT_MIN_BODY_RATE ((size_t)1 << 20)
 
 static const flag flags[] = {
     {"host", "ADDRESS", value_host, FIELD(host), "127.0.0.1", "IPv4 or IPv6 address, or name, to listen on"},
@@ -25,6 +32,8 @@ static const flag flags[] = {
     {"layer", "NAME=FILE", value_layer, FIELD(layers), NULL, "load a read-only layer at start; repeatable"},
     {"store", "WHERE", value_text, FIELD(store), "trigon.db",
      "an SQLite file, :memory: or a postgresql:// URL"},
+    {"index-dir", "DIR", value_path, FIELD(index_dir), NULL,
+     "for segment files and large bodies (default: beside the SQLite file, else TMPDIR)"},
     {"write-token", "TOKEN", value_token, FIELD(write_token), NULL, "bearer token for PUT, PATCH and DELETE"},
     {"write-token-file", "FILE", value_token_file, FIELD(write_token), NULL, "the same, read from a file"},
     {"read-token", "TOKEN", value_token, FIELD(read_token), NULL, "bearer token for queries and /metrics"},
@@ -34,13 +43,19 @@ static const flag flags[] = {
     {"cors-origin", "ORIGIN", value_origins, FIELD(cors_origins), NULL,
      "let web pages from this origin, or * for any, call; repeatable"},
     {"access-log", "", value_switch, FIELD(access_log), NULL, "log a line for each request"},
-    {"max-body", "SIZE", value_size, FIELD(max_body), "256M", "largest request body"},
+    {"max-body", "SIZE", value_size, FIELD(max_body), NULL,
+     "largest request body (default: 256M, and 64G for a layer)"},
+    {"max-spool", "SIZE", value_size, FIELD(max_spool), "64G",
+     "disk for all large bodies; 0 keeps them in memory"},
     {"max-memory", "SIZE", value_size, FIELD(max_memory), NULL,
      "for bodies, jobs, layers and cache (default: 75% of usable memory)"},
-    {"cache-size", "SIZE", value_size, FIELD(cache_size), "256M", "for prepared inline geometry"},
+    {"cache-size", "SIZE", value_size, FIELD(cache_size), "256M",
+     "for prepared triangles and inline geometry; 0 keeps none"},
     {"max-queue", "N", value_count, FIELD(max_queue), "1024", "jobs that may wait for a compute thread"},
-    {"timeout", "SECONDS", value_seconds, FIELD(timeout_ms), "60",
-     "to receive a request, to compute, and to send the reply"},
+    {"timeout", "SECONDS", value_seconds, FIELD(timeout_ms), NULL,
+     "to receive a request, to compute, and to send the reply (default: 60)"},
+    {"min-body-rate", "SIZE", value_size, FIELD(min_body_rate), NULL,
+     "bytes of a body that earn it a second more (default: 1M; with --timeout, 0 for none)"},
     {"simd", "PATH", value_simd, FIELD(simd), "auto", "auto, scalar, neon, avx2 or avx512"},
     {"healthcheck", "", NULL, FIELD(healthcheck), NULL, "ask a running server's /readyz and exit 0 or 1"},
     {"version", "", NULL, FIELD(version), NULL, "print the version"},
@@ -118,9 +133,25 @@ static bool read_variable(const flag *entry, server_settings *settings) {
     return (entry->read == value_layer ? set_list : set_value)(entry, variable, text, settings);
 }
 
+/* The defaults make room for large bodies, but a limit that the operator sets holds for every request. */
+static void settle_body_limits(server_settings *settings) {
+    settings->max_streamed_body =
+        settings->max_body == UNSET ? DEFAULT_MAX_STREAMED_BODY : settings->max_body;
+    if (settings->max_body == UNSET)
+        settings->max_body = DEFAULT_MAX_BODY;
+    if (settings->min_body_rate == UNSET)
+        settings->min_body_rate = settings->timeout_ms == UNSET ? DEFAULT_MIN_BODY_RATE : 0;
+    if (settings->timeout_ms == UNSET)
+        settings->timeout_ms = DEFAULT_TIMEOUT_MS;
+}
+
 bool flags_read(int count, char **arguments, server_settings *settings) {
     size_t cpus = resources_cpus();
-    *settings = (server_settings){.threads = MIN(cpus, 1024), .max_memory = resources_memory() / 4 * 3};
+    *settings = (server_settings){.threads = MIN(cpus, 1024),
+                                  .max_memory = resources_memory() / 4 * 3,
+                                  .max_body = UNSET,
+                                  .timeout_ms = UNSET,
+                                  .min_body_rate = UNSET};
     bool given[FLAG_COUNT] = {false};
     if (!read_arguments(count, arguments, settings, given))
         return false;
@@ -129,6 +160,7 @@ bool flags_read(int count, char **arguments, server_settings *settings) {
     for (size_t i = 0; i < FLAG_COUNT; i++)
         if (flags[i].read && !given[i] && !read_variable(&flags[i], settings))
             return false;
+    settle_body_limits(settings);
     return true;
 }
 

@@ -30,9 +30,12 @@ typedef struct {
     unsigned port;
     size_t threads;
     layer_files layers;
-    const char *store; /* may hold a password */
-    size_t max_body, max_memory, cache_size, max_queue;
+    const char *store;     /* may hold a password */
+    const char *index_dir; /* NULL unless it is given */
+    size_t max_body, max_spool, max_memory, cache_size, max_queue;
+    size_t max_streamed_body; /* in place of max_body, for a route that reads its body in bounded memory */
     uint64_t timeout_ms;
+    size_t min_body_rate; /* bytes of a body that add a second to its deadlines; 0 if they are fixed */
     trigon_simd simd;
     access_token write_token, read_token;
     origin_list cors_origins;

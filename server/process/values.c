@@ -42,6 +42,10 @@ const char *value_text(const char *text, void *field) {
     return NULL;
 }
 
+const char *value_path(const char *text, void *field) {
+    return *text ? value_text(text, field) : "a path";
+}
+
 const char *value_port(const char *text, void *field) {
     size_t port = 0;
     if (!read_whole(text, 0, 65535, &port))

@@ -6,6 +6,7 @@ typedef const char *value_reader(const char *text, void *field);
 
 value_reader value_host;    /* the `host` array of server_settings */
 value_reader value_text;    /* const char *, which borrows the text */
+value_reader value_path;    /* the same, but not empty */
 value_reader value_port;    /* unsigned */
 value_reader value_threads; /* size_t */
 value_reader value_count;   /* size_t */

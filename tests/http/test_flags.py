@@ -8,6 +8,7 @@ import pytest
 
 from contract import DOCUMENT, ROOT
 from harness import WORLD, run
+from scrape import metrics
 from shapes import box
 
 
@@ -46,6 +47,7 @@ def test_help_and_the_manual_list_the_same_flags():
         (["--max-body", "-1"], "--max-body must be"),
         (["--max-body", "12Q"], "--max-body must be"),
         (["--max-body", "99999999999G"], "--max-body must be"),
+        (["--index-dir="], "--index-dir must be a path"),
         (["--timeout", "0"], "--timeout must be"),
         (["--timeout", "nan"], "--timeout must be"),
         (["--simd", "mmx"], "one of auto scalar"),
@@ -69,6 +71,14 @@ def test_a_mistake_in_the_environment_names_the_variable():
 )
 def test_sizes_take_units(start, text, size):
     assert start("--max-memory", text).logged("started")["max_memory"] == size
+
+
+def test_a_cache_size_of_zero_keeps_nothing(start):
+    server = start("--cache-size", 0)
+    assert server.post("/v1/locate", {"regions": box(0, 0, 2, 2), "points": [[1, 1]]}).json()["matches"] == [
+        0
+    ]
+    assert metrics(server)["trigon_cache_entries"] == 0
 
 
 def test_a_flag_wins_over_its_variable(start):

@@ -58,8 +58,8 @@ def test_an_endless_chunked_body_is_cut_off(small):
             connection.write(b"100000\r\n" + bytes(MEBIBYTE) + b"\r\n")
 
 
-def test_a_body_beyond_the_memory_budget_gets_503_and_frees_its_memory(start):
-    server = start("--max-memory", "32M", "--layer", f"world={WORLD}")
+def test_an_unspooled_body_beyond_the_memory_budget_gets_503_and_frees_its_memory(start):
+    server = start("--max-memory", "32M", "--max-spool", 0, "--layer", f"world={WORLD}")
     for _ in range(3):
         reply = server.post(LOCATE, bytes(40 * MEBIBYTE), OCTETS)
         reply.problem(503, "out_of_memory")
@@ -68,7 +68,7 @@ def test_a_body_beyond_the_memory_budget_gets_503_and_frees_its_memory(start):
 
 
 def test_an_announced_body_holds_little_memory_until_it_arrives(start):
-    server = start("--max-memory", "32M", "--threads", 1, "--layer", f"world={WORLD}")
+    server = start("--max-memory", "32M", "--max-spool", 0, "--threads", 1, "--layer", f"world={WORLD}")
     with server.connect() as idler:
         idler.send_head("POST", LOCATE, {"Content-Length": 20 * MEBIBYTE})
         idler.write(bytes(1000))

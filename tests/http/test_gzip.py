@@ -109,8 +109,8 @@ def test_a_bomb_is_neither_kept_nor_read_to_its_end(start):
     assert peak_memory(server) < before + 16 * MEBIBYTE
 
 
-def test_the_inflated_body_counts_against_the_memory_budget(start):
-    server = start("--max-memory", "16M", "--layer", f"world={WORLD}")
+def test_an_inflated_body_that_is_not_spooled_counts_against_the_memory_budget(start):
+    server = start("--max-memory", "16M", "--max-spool", 0, "--layer", f"world={WORLD}")
     for _ in range(3):
         server.post(LOCATE, gzip.compress(query(1).ljust(32 * MEBIBYTE)), SENDS).problem(503, "out_of_memory")
         assert server.post(LOCATE, gzip.compress(query(1).ljust(4 * MEBIBYTE)), SENDS).status == 200

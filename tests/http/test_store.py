@@ -82,7 +82,7 @@ def test_an_edit_stores_little_more_than_itself(start, store):
 
 
 def test_the_default_store_is_a_file_and_memory_leaves_none(start):
-    for variable, files in ("", ["log", "trigon.db"]), (":memory:", ["log"]):
+    for variable, files in ("", ["log", "trigon.db", "trigon.db-segments"]), (":memory:", ["log"]):
         server = start(env={"TRIGON_STORE": variable})
         server.put("/v1/layers/row", strips("r", 2)).json(201)
         server.stop()
