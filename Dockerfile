@@ -19,7 +19,7 @@ RUN apt-get update \
 USER 10001:10001
 WORKDIR /var/lib/trigon
 VOLUME /var/lib/trigon
-ENV TRIGON_HOST=0.0.0.0 TRIGON_STORE=/var/lib/trigon/trigon.db
+ENV TRIGON_HOST=0.0.0.0 TRIGON_STORE=/var/lib/trigon/trigon.db TRIGON_INDEX_DIR=/var/lib/trigon/segments
 EXPOSE 8080
 # A server is not ready until it has loaded its stored layers.
 HEALTHCHECK --interval=10s --timeout=5s --start-period=10m CMD ["trigon", "--healthcheck"]

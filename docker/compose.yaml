@@ -6,6 +6,9 @@ x-replica: &replica
   restart: unless-stopped
   environment:
     TRIGON_STORE: postgresql://trigon@database/trigon
+    TRIGON_INDEX_DIR: /var/lib/trigon/segments
+    # A local volume has no size limit of its own, so this bounds the large bodies under way.
+    TRIGON_MAX_SPOOL: 16G
     # libpq reads this itself, so the password needs no escaping for a URL.
     PGPASSWORD: ${DATABASE_PASSWORD:?set it to a password for the database}
     TRIGON_WRITE_TOKEN: ${TRIGON_WRITE_TOKEN:?set it to the token that writes must carry}
@@ -22,8 +25,14 @@ x-replica: &replica
   security_opt: ["no-new-privileges:true"]
 
 services:
-  replica-1: *replica
-  replica-2: *replica
+  replica-1:
+    <<: *replica
+    volumes:
+      - segments-1:/var/lib/trigon
+  replica-2:
+    <<: *replica
+    volumes:
+      - segments-2:/var/lib/trigon
 
   proxy:
     image: haproxy:lts
@@ -59,3 +68,6 @@ services:
 
 volumes:
   database:
+  # These two are caches, which a replica fills again from the database.
+  segments-1:
+  segments-2:

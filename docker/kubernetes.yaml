@@ -33,6 +33,10 @@ spec:
           whenUnsatisfiable: ScheduleAnyway
           labelSelector:
             matchLabels: *labels
+      # A cache, which a new pod fills from the database. A pod that outgrows it is evicted.
+      volumes:
+        - name: segments
+          emptyDir: {sizeLimit: 16Gi}
       containers:
         - name: trigon
           image: registry.example.com/trigon:0.1.0
@@ -49,10 +53,18 @@ spec:
             - name: TRIGON_READ_TOKEN
               valueFrom:
                 secretKeyRef: {name: trigon, key: read-token, optional: true}
+            - name: TRIGON_INDEX_DIR
+              value: /var/cache/trigon
+            # Large bodies under way take up to this much of the volume, and segments have the rest.
+            - name: TRIGON_MAX_SPOOL
+              value: 8Gi
+          volumeMounts:
+            - name: segments
+              mountPath: /var/cache/trigon
           # Trigon takes its thread count and memory budget from the limits.
           resources:
-            requests: {cpu: "1", memory: 2Gi}
-            limits: {cpu: "2", memory: 2Gi}
+            requests: {cpu: "1", memory: 2Gi, ephemeral-storage: 17Gi}
+            limits: {cpu: "2", memory: 2Gi, ephemeral-storage: 17Gi}
           # Allows ten minutes to load the stored layers.
           startupProbe:
             httpGet: {path: /readyz, port: http}

@@ -55,6 +55,7 @@ expect "runs as a non-root user" "$(docker exec "$name" id -u)" '^[1-9]'
 expect "passes its health check" "$(docker exec "$name" trigon --healthcheck >&2 && echo yes)" '^yes$'
 expect "refuses a write without the token" "$(upload)" '^401$'
 expect "takes a write with the token" "$(upload -H "Authorization: Bearer $token")" '^201$'
+expect "has a folder for segments" "$(docker logs "$name" 2>&1)" '"index_dir": ?"/var/lib/trigon/segments"'
 docker stop "$name" >/dev/null
 expect "exits cleanly on SIGTERM" "$(docker wait "$name")" '^0$'
 docker rm "$name" >/dev/null

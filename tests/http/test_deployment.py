@@ -32,6 +32,23 @@ def test_kubernetes_probes_pass_without_a_token(start):
         assert server.get(container[probe]["httpGet"]["path"]).status == 200
 
 
+def test_kubernetes_gives_the_index_folder_a_volume_with_room_beyond_the_spools():
+    pod = next(yaml.safe_load_all((ROOT / "docker/kubernetes.yaml").read_text()))["spec"]["template"]["spec"]
+    (container,), (volume,) = pod["containers"], pod["volumes"]
+    variables = {variable["name"]: variable.get("value") for variable in container["env"]}
+    assert container["volumeMounts"] == [{"name": volume["name"], "mountPath": variables["TRIGON_INDEX_DIR"]}]
+    storage = container["resources"]["limits"]["ephemeral-storage"]
+    sizes = variables["TRIGON_MAX_SPOOL"], volume["emptyDir"]["sizeLimit"], storage
+    spools, folder, whole = (int(size.removesuffix("Gi")) for size in sizes)
+    assert spools < folder < whole
+
+
+def test_the_image_keeps_segments_in_its_volume():
+    text = (ROOT / "Dockerfile").read_text()
+    volume = re.search(r"^VOLUME (\S+)", text, re.M)[1]
+    assert re.search(r"TRIGON_INDEX_DIR=(\S+)", text)[1].startswith(f"{volume}/")
+
+
 class DyingReplica(BaseHTTPRequestHandler):
     """Always ready. Whichever replica gets the first other request hangs up on it, as if killed."""
 

@@ -26,6 +26,16 @@ def test_the_proxy_reaches_replicas_that_reach_the_database() -> None:
         assert replica["TRIGON_WRITE_TOKEN"] == SECRETS["TRIGON_WRITE_TOKEN"]
 
 
+def test_each_replica_has_a_volume_of_its_own_for_segments() -> None:
+    services = json.loads(shell(CONFIG, ROOT, **SECRETS))["services"]
+    sources = set()
+    for replica in services["replica-1"], services["replica-2"]:
+        (volume,) = replica["volumes"]
+        assert replica["environment"]["TRIGON_INDEX_DIR"].startswith(volume["target"] + "/")
+        sources.add(volume["source"])
+    assert len(sources) == 2
+
+
 @pytest.mark.parametrize("name", SECRETS)
 def test_it_does_not_start_without_a_secret(name: str) -> None:
     assert name in shell(f"! {CONFIG} 2>&1", ROOT, **{**SECRETS, name: ""})
