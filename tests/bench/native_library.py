@@ -1,6 +1,7 @@
 """Calls into the libraries that are built from native/."""
 
 import ctypes
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from . import BUILD
 class NativeLibrary:
     """By convention every parameter there is a pointer or a size_t, so no signature is written twice."""
 
-    def __init__(self, stem: str) -> None:
-        self._library = ctypes.CDLL(str(BUILD / "tests" / "bench" / f"{stem}.so"))
+    def __init__(self, stem: str, build: Path = BUILD) -> None:
+        self._library = ctypes.CDLL(str(build / "tests" / "bench" / f"{stem}.so"))
 
     def call(self, name: str, returns: Any, *arguments: object) -> Any:
         """`returns` is a ctypes type or None. Arrays and structures go by address."""

@@ -80,6 +80,10 @@ class Report:
         target = "" if at_most is None else self._target(f"<= {at_most:g}", ours <= at_most)
         self._row(name, f"{figure(ours)} {unit}", "", "", target, note)
 
+    def at_least(self, name: str, ours: float, unit: str, least: float, note: str = "") -> None:
+        """A capacity that has no peer."""
+        self._row(name, f"{figure(ours)} {unit}", "", "", self._target(f">= {least:g}", ours >= least), note)
+
     def check(self, name: str, differences: int, quiet: bool = False) -> None:
         """Records a comparison with an oracle. Any difference fails the run."""
         self.checks[differences == 0] += 1

@@ -1,19 +1,26 @@
 """The real server on loopback, and a client that does little more than its system calls."""
 
 import contextlib
+import json
 import os
 import re
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from . import BUILD
 from .regions import Points, compact_json
 
 PATIENCE = 60  # seconds
+UPLOAD_PATIENCE = 3600
 SETTLE = 0.05  # seconds for the server to read what the sockets still hold
 JSON = "application/json"
 BINARY = "application/octet-stream"
@@ -38,11 +45,14 @@ def points_json(points: Points) -> bytes:
 class Server:
     """A running server and one keep-alive connection to it."""
 
-    def __init__(self, process_id: int, connection: socket.socket) -> None:
+    def __init__(
+        self, process_id: int, connection: socket.socket, buffer: bytearray, launched: float
+    ) -> None:
+        self.launched = launched  # by time.perf_counter
         self._proc = Path(f"/proc/{process_id}")
         self._connection = connection
         self.address: tuple[str, int] = connection.getpeername()
-        self._buffer = memoryview(bytearray(64 << 20))
+        self._buffer = memoryview(buffer)
 
     def exchange(self, request: bytes, status: str = "2") -> memoryview:
         """Sends a request and returns the reply's body, which the next exchange overwrites.
@@ -51,6 +61,56 @@ class Server:
         """
         self._connection.sendall(request)
         return self._read_reply(status)
+
+    def seconds(self, request: bytes) -> float:
+        started = time.perf_counter()
+        self.exchange(request)
+        return time.perf_counter() - started
+
+    def locate(self, layer: str, points: Points) -> NDArray[np.int32]:
+        reply = self.exchange(post(f"/v1/layers/{layer}/locate", BINARY, points.tobytes()))
+        return np.frombuffer(reply, "<i4").copy()
+
+    def upload(self, layer: str, file: Path) -> dict[str, Any]:
+        """Streams a file. Returns the layer's summary, or the problem document of a refusal."""
+        head = f"PUT /v1/layers/{layer} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {file.stat().st_size}"
+        self._connection.settimeout(UPLOAD_PATIENCE)
+        self._connection.sendall(f"{head}\r\n\r\n".encode())
+        with file.open("rb") as stream:
+            self._connection.sendfile(stream)
+        reply: dict[str, Any] = json.loads(bytes(self._read_reply("")))
+        self._connection.settimeout(PATIENCE)
+        return reply
+
+    def warm_up(self, layer: str, points: Points) -> None:
+        """Locates the points until the layer is hot and its cache of triangles has stopped growing."""
+        deadline, before = time.monotonic() + PATIENCE, 0.0
+        while time.monotonic() < deadline:
+            self.locate(layer, points)
+            time.sleep(0.5)
+            page = bytes(self.exchange(post("/metrics", JSON, b"", "GET")))
+            cached = float(re.findall(rb"(?m)^trigon_triangle_cache_bytes (\S+)", page)[0])
+            if cached and cached == before:
+                return
+            before = cached
+        raise RuntimeError(f"the server prepared no triangles for the layer {layer}")
+
+    @contextlib.contextmanager
+    def anonymous_samples(self) -> Iterator[list[int]]:
+        """Collects RssAnon every 5 ms, since the system keeps no peak of it."""
+        samples, stop = [self.memory("RssAnon")], threading.Event()
+
+        def sample() -> None:
+            while not stop.wait(0.005):
+                samples.append(self.memory("RssAnon"))
+
+        sampler = threading.Thread(target=sample)
+        sampler.start()
+        try:
+            yield samples
+        finally:
+            stop.set()
+            sampler.join()
 
     def answer_seconds(self, request: bytes) -> float:
         """From the request's last byte, held back until the rest has been read, to the reply's first."""
@@ -84,9 +144,9 @@ class Server:
 
     def peak_growth(self, request: bytes) -> int:
         """How far, in bytes, one request lifts the server's resident memory at its highest."""
-        before = self._memory("VmRSS")
+        before = self.memory("VmRSS")
         self.exchange(request)
-        return self._memory("VmHWM") - before
+        return self.memory("VmHWM") - before
 
     def _receive(self, offset: int) -> int:
         count = self._connection.recv_into(self._buffer[offset:])
@@ -94,7 +154,8 @@ class Server:
             raise RuntimeError("the connection closed, or the reply outgrew the buffer")
         return offset + count
 
-    def _memory(self, field: str) -> int:
+    def memory(self, field: str) -> int:
+        """A field of /proc/PID/status, in bytes."""
         return 1024 * int(re.findall(rf"{field}:\s*(\d+) kB", (self._proc / "status").read_text())[0])
 
 
@@ -103,20 +164,21 @@ def _await_port(process: "subprocess.Popen[bytes]", log: Path) -> int:
     while process.poll() is None and time.monotonic() < deadline:
         if found := re.search(r'"listening".*"url": ?"[^"]*:(\d+)/?"', log.read_text()):
             return int(found[1])
-        time.sleep(0.02)
+        time.sleep(0.001)
     raise RuntimeError(f"the server did not start:\n{log.read_text()}")
 
 
 @contextlib.contextmanager
-def serve(*flags: str, threads: int = 1) -> Iterator[Server]:
-    command = [str(BUILD / "trigon"), "--host", "127.0.0.1", "--port", "0", "--threads", str(threads), *flags]
+def serve(*flags: str, threads: int = 1, build: Path = BUILD) -> Iterator[Server]:
+    command = [str(build / "trigon"), "--host", "127.0.0.1", "--port", "0", "--threads", str(threads), *flags]
     with tempfile.TemporaryDirectory() as folder:
-        log = Path(folder, "log")
+        log, buffer = Path(folder, "log"), bytearray(64 << 20)
+        launched = time.perf_counter()
         with log.open("wb") as stream, subprocess.Popen(command, cwd=folder, stderr=stream) as process:
             try:
                 address = "127.0.0.1", _await_port(process, log)
                 with socket.create_connection(address, PATIENCE) as connection:
                     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                    yield Server(process.pid, connection)
+                    yield Server(process.pid, connection, buffer, launched)
             finally:
                 process.terminate()

@@ -17,6 +17,7 @@ def with_header(request: bytes, header: str) -> bytes:
 def run(report: Report) -> None:
     report.table("countries, a million city points", "plain")
     with serve("--layer", f"bench={datasets.path('countries')}") as server:
+        server.warm_up("bench", points.city())
         for label, content_type, _, body in bodies(points.city()):
             request, packed = post(ROUTE, content_type, body), gzip.compress(body, 1)
             plain, deflated, inflated = (

@@ -111,4 +111,5 @@ def run(report: Report) -> None:
         database.load_points("sample", queries)
         size = database.fastest_size(lambda size: checksum(probes("sample", size)), report.rounds)
         with pinned({max(cores)}):
+            server.warm_up("bench", points.city())
             measure(report, server, database, queries[:POINTS], size)

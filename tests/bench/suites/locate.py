@@ -105,6 +105,7 @@ def floor(report: Report, body: bytes, peer: float) -> None:
 
 def http(report: Report, name: str, layer: Regions, kind: str, queries: Points) -> None:
     with serve("--layer", f"bench={datasets.path(name)}") as server:
+        server.warm_up("bench", queries)
         for label, content_type, sent, body in bodies(queries):
             geos = tuned_geos(report, layer, sent)
             exchange = partial(server.exchange, post(ROUTE, content_type, body))

@@ -53,6 +53,7 @@ def run(report: Report) -> None:
         database.load_points("points", queries)
         peers = arrangements(report, database, expected)
     with serve("--layer", f"bench={datasets.path('countries')}") as server:
+        server.warm_up("bench", queries)
         exchange = partial(server.exchange, post(ROUTE, JSON, points_json(queries)))
         (ours,) = report.race(exchange)
         compare(report, "Trigon's regions", read_reply(JSON, exchange()), expected)

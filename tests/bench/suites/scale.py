@@ -50,6 +50,7 @@ def locating(report: Report, layer: Regions) -> None:
     ):
         requests = [post(ROUTE, content_type, body) for body in bodies]
         with serve("--layer", f"bench={datasets.path('countries')}") as server:
+            server.warm_up("bench", queries)
             seconds = report.race(*(partial(server.exchange, request) for request in requests), slow=True)
             compare(report, name, read_reply(content_type, server.exchange(requests[1])), expected)
         sizes = [request_memory(request, "--layer", f"bench={SMALL_LAYER}") for request in requests]

@@ -40,10 +40,12 @@ def locating(report: Report, servers: list[Server], layer: Regions) -> None:
     queries = points.city(BATCH).round(6)
     expected, found = geos_answers(layer, queries), [np.empty(BATCH, np.int32) for _ in THREADS]
     runs = [
-        partial(TrigonLocator(layer, threads).first, queries.copy(), answers, 0)
+        partial(TrigonLocator(layer, threads, triangles=True).first, queries.copy(), answers, 0)
         for threads, answers in zip(THREADS, found)
     ]
     show(report, "kernel", report.race(*runs), np.array_equal(found[0], found[1]), TARGET)
+    for server in servers:
+        server.warm_up("bench", queries)
     for name, content_type, body in (
         ("JSON", JSON, points_json(queries)),
         ("binary", BINARY, queries.tobytes()),
@@ -90,10 +92,11 @@ def run(report: Report) -> None:
         print("\nSkipped: it needs two cores.")
         return
     layers = {name: datasets.layer(name) for name in ("countries", "boroughs")}
-    # With no cache, each request prepares its shapes anew.
-    flags = "--cache-size", "0", "--layer", f"bench={datasets.path('countries')}"
+    flags = "--layer", f"bench={datasets.path('countries')}"
     with serve(*flags, threads=1) as one, serve(*flags, threads=2) as two:
         locating(report, [one, two], layers["countries"])
-        preparing(report, layers)
+    preparing(report, layers)
+    # With no cache, each request prepares its shapes anew.
+    with serve("--cache-size", "0", threads=1) as one, serve("--cache-size", "0", threads=2) as two:
         colliding(report, [one, two])
         triangulating(report, [one, two])
