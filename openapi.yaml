@@ -52,6 +52,7 @@ tags:
 paths:
   /v1/layers/{name}/locate:
     parameters:
+      - $ref: "#/components/parameters/IfMatch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/Select"
       - $ref: "#/components/parameters/Match"
@@ -78,7 +79,9 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
         "422": {$ref: "#/components/responses/Unusable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
     post:
       operationId: locatePoints
@@ -135,8 +138,10 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Unusable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
 
   /v1/locate:
@@ -236,6 +241,8 @@ paths:
         default: {$ref: "#/components/responses/Other"}
 
   /v1/layers/{name}/collide:
+    parameters:
+      - $ref: "#/components/parameters/IfMatch"
     post:
       operationId: collideWithLayer
       tags: [Collide]
@@ -258,8 +265,10 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Unusable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
 
   /v1/triangulate:
@@ -353,6 +362,7 @@ paths:
 
   /v1/layers/{name}:
     parameters:
+      - $ref: "#/components/parameters/IfMatch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/IfNoneMatch"
     get:
@@ -365,6 +375,8 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
     put:
       operationId: putLayer
@@ -374,7 +386,6 @@ paths:
         Each Feature is one region, in order; any other geometry is one region. The status is 201 for a new
         layer and 200 for a replaced one.
       parameters:
-        - $ref: "#/components/parameters/IfMatch"
         - name: id_property
           in: query
           description: The property that holds each region's id
@@ -410,8 +421,6 @@ paths:
       operationId: deleteLayer
       tags: [Layers]
       summary: Delete a layer
-      parameters:
-        - $ref: "#/components/parameters/IfMatch"
       security: [{}, {writeToken: []}]
       responses:
         "204":
@@ -428,6 +437,8 @@ paths:
         default: {$ref: "#/components/responses/Other"}
 
   /v1/layers/{name}/regions:
+    parameters:
+      - $ref: "#/components/parameters/IfMatch"
     get:
       operationId: getRegions
       tags: [Layers]
@@ -437,7 +448,7 @@ paths:
         - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
-          description: The regions in order, with their ids, and properties and coordinates as uploaded
+          description: The regions in order, with their ids, properties and coordinates as uploaded, and rings closed
           headers:
             ETag: {$ref: "#/components/headers/ETag"}
           content:
@@ -447,10 +458,13 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
 
   /v1/layers/{name}/regions/{id}:
     parameters:
+      - $ref: "#/components/parameters/IfMatch"
       - $ref: "#/components/parameters/Name"
       - name: id
         in: path
@@ -467,6 +481,7 @@ paths:
         "200":
           description: The region. The ETag is the layer's.
           headers:
+            Region-Version: {$ref: "#/components/headers/RegionVersion"}
             ETag: {$ref: "#/components/headers/ETag"}
           content:
             application/geo+json:
@@ -476,6 +491,8 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/RegionConflict"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
     put:
       operationId: putRegion
@@ -483,10 +500,8 @@ paths:
       summary: Replace or append one region
       description: |
         The body is one Feature or geometry. A Feature's own id must be the path's. The status is 200 for a region
-        replaced in its place, and 201 for one appended. A version in If-Match or If-None-Match is the
-        layer's; `*` asks whether the region exists.
-      parameters:
-        - $ref: "#/components/parameters/IfMatch"
+        replaced in its place, and 201 for one appended. A version in If-None-Match is the layer's, and one in
+        If-Match the layer's or the region's; `*` asks whether the region exists.
       requestBody:
         required: true
         content:
@@ -498,8 +513,8 @@ paths:
             schema: {$ref: "#/components/schemas/WellKnown"}
       security: [{}, {writeToken: []}]
       responses:
-        "200": {$ref: "#/components/responses/Layer"}
-        "201": {$ref: "#/components/responses/Layer"}
+        "200": {$ref: "#/components/responses/EditedLayer"}
+        "201": {$ref: "#/components/responses/EditedLayer"}
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -517,8 +532,6 @@ paths:
       tags: [Layers]
       summary: Delete one region
       description: The regions after it keep their ids, and their indexes fall by one.
-      parameters:
-        - $ref: "#/components/parameters/IfMatch"
       security: [{}, {writeToken: []}]
       responses:
         "204":
@@ -559,6 +572,7 @@ paths:
 
   /v1/meshes/{name}:
     parameters:
+      - $ref: "#/components/parameters/IfMatch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/IfNoneMatch"
     get:
@@ -578,7 +592,9 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
         "422": {$ref: "#/components/responses/Unusable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
     put:
       operationId: putMesh
@@ -588,7 +604,6 @@ paths:
         The body is triangulate's, but `format`, `element` and `order` go with the GET. The status is 201 for a
         new mesh and 200 for a replaced one.
       parameters:
-        - $ref: "#/components/parameters/IfMatch"
         - {name: min_angle, in: query, schema: {$ref: "#/components/schemas/MinAngle"}}
         - {name: max_area, in: query, schema: {$ref: "#/components/schemas/MaxArea"}}
         - {name: size, in: query, description: The longest edge, schema: {$ref: "#/components/schemas/Length"}}
@@ -624,8 +639,6 @@ paths:
       tags: [Meshes]
       summary: Remove, move and insert vertices
       description: In that order, and all or not at all. Ids never change.
-      parameters:
-        - $ref: "#/components/parameters/IfMatch"
       requestBody:
         required: true
         content:
@@ -657,8 +670,6 @@ paths:
       operationId: deleteMesh
       tags: [Meshes]
       summary: Delete a stored mesh
-      parameters:
-        - $ref: "#/components/parameters/IfMatch"
       security: [{}, {writeToken: []}]
       responses:
         "204":
@@ -675,6 +686,7 @@ paths:
 
   /v1/meshes/{name}/sample:
     parameters:
+      - $ref: "#/components/parameters/IfMatch"
       - $ref: "#/components/parameters/Name"
     post:
       operationId: sampleMesh
@@ -700,8 +712,10 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Unusable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
 
   /healthz:
@@ -837,7 +851,9 @@ components:
     IfMatch:
       name: If-Match
       in: header
-      description: Change it only if it has one of these versions or, with `*`, if it exists
+      description: |
+        Go ahead only if it has one of these versions or, with `*`, if it exists. A query first catches up with the
+        store. On one region, that region's own version counts too.
       schema: {type: string}
     IfNoneMatch:
       name: If-None-Match
@@ -854,6 +870,10 @@ components:
       description: Under /v1, the milliseconds spent on parse, compute and write and, for a job, in the queue
       schema: {type: string}
       example: queue;dur=0.031, parse;dur=41.207, compute;dur=28.114, write;dur=9.562
+    RegionVersion:
+      description: The region's own version, which edits of other regions leave as it is
+      required: true
+      schema: {$ref: "#/components/schemas/Version"}
     ETag:
       description: The version, in double quotes
       schema: {type: string}
@@ -863,6 +883,14 @@ components:
       description: The layer's summary
       headers:
         ETag: {$ref: "#/components/headers/ETag"}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Layer"}
+    EditedLayer:
+      description: The layer's summary
+      headers:
+        ETag: {$ref: "#/components/headers/ETag"}
+        Region-Version: {$ref: "#/components/headers/RegionVersion"}
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Layer"}
@@ -961,7 +989,7 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     Unavailable:
-      description: "`store_unavailable`, or the server is short of time, memory or threads"
+      description: "`store_unavailable`; `unavailable` if the stored object cannot be loaded; or the server is short of time, memory or threads"
       headers:
         Retry-After: {description: The seconds to wait, required: true, schema: {type: integer}}
       content:
@@ -1499,6 +1527,9 @@ components:
           description: Also null where a corner has no z
           items: {type: [number, "null"]}
         version: {$ref: "#/components/schemas/Version"}
+    LoadError:
+      type: string
+      description: Why the stored object cannot be loaded. Its counts are then 0, and its queries get 503.
     MeshSummary:
       type: object
       required: [name, version, vertices, triangles, bytes]
@@ -1508,6 +1539,7 @@ components:
         vertices: {type: integer, minimum: 0, description: Those not removed}
         triangles: {type: integer, minimum: 0}
         bytes: {type: integer, minimum: 0, description: The memory that the mesh holds}
+        error: {$ref: "#/components/schemas/LoadError"}
     StoredMesh:
       allOf:
         - $ref: "#/components/schemas/MeshSummary"
@@ -1590,7 +1622,8 @@ components:
               minItems: 4
               maxItems: 4
               items: {type: number}
-            bytes: {type: integer, minimum: 0, description: The memory that the layer holds}
+            bytes: {type: integer, minimum: 0, description: "What the layer holds, mapped or not, without prepared triangles"}
+            error: {$ref: "#/components/schemas/LoadError"}
         - $ref: "#/components/schemas/Warnings"
     Regions:
       type: object

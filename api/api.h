@@ -18,11 +18,20 @@ typedef struct api_settings {
     const char *index_dir;    /* for segment files; outlives the service; with NULL they stay in memory */
     bool keeps_segment_files; /* false in the temporary folder, where files are unlinked at once */
     size_t memory_bytes;      /* the budget's limit */
+    /* Logs a failure that concerns a layer or mesh and that no request may see. May be NULL. */
+    void (*report)(const char *message, const char *kind, const char *name, const char *cause);
 } api_settings;
 
 /* Returns NULL if there is no memory. */
 api_service *api_service_create(const api_settings *settings);
 void api_service_destroy(api_service *service);
+
+/* Does one round of the background work: compaction, checkpoints, prepared triangles and removing files. One
+ * thread calls it, once the store has been loaded, and waits between rounds. The wait ends when there is
+ * work, when it is woken, or after a second. */
+void api_service_maintain(api_service *service, trigon_context *context);
+void api_service_wait(api_service *service);
+void api_service_wake(api_service *service);
 
 typedef struct api_pair {
     const char *name, *value;
@@ -114,6 +123,7 @@ api_route api_route_at(size_t index);
 
 typedef struct api_cache_counts {
     size_t hits, misses, entries, bytes;
+    size_t triangle_bytes; /* the part of the bytes that is prepared triangles of layers */
 } api_cache_counts;
 
 api_cache_counts api_count_cache(api_service *service);

@@ -1,6 +1,7 @@
 /* Bringing memory up to date with the store, at start and after other processes' writes. */
 #include "api/layers/handlers.h"
 #include "api/meshes/handlers.h"
+#include "api/store/replay.h"
 
 #include <stdlib.h>
 
@@ -8,9 +9,11 @@ static const resource_kind *const kinds[] = {&layers_kind, &meshes_kind};
 
 #define KIND_COUNT (sizeof kinds / sizeof(const resource_kind *))
 
+/* The pieces of a layer's segments count toward the layer. */
 typedef struct {
     size_t kind;
     char name[LIMIT_NAME_BYTES + 1];
+    uint64_t bytes, base_revision, piece_revision;
 } object_name;
 
 typedef struct {
@@ -23,34 +26,18 @@ static void name_list_free(name_list *list) {
 }
 
 /* Passes over what no release of this format writes. */
-static bool add_name(void *user, storage_key key, uint64_t revision) {
-    (void)revision;
+static bool add_name(void *user, const storage_head *head) {
     name_list *list = user;
-    object_name object = {0};
-    while (object.kind < KIND_COUNT && strcmp(kinds[object.kind]->singular, key.kind) != 0)
+    bool is_piece = strncmp(head->key.kind, BLOB_KIND, strlen(BLOB_KIND)) == 0;
+    object_name object = {.bytes = head->bytes};
+    *(is_piece ? &object.piece_revision : &object.base_revision) = head->first_revision;
+    while (object.kind < KIND_COUNT && !(is_piece ? kinds[object.kind]->has_blobs
+                                                  : !strcmp(kinds[object.kind]->singular, head->key.kind)))
         object.kind++;
-    if (object.kind == KIND_COUNT || !call_name_is_allowed(key.name))
+    if (object.kind == KIND_COUNT || !call_name_is_allowed(head->key.name))
         return true;
-    memcpy(object.name, key.name, strlen(key.name));
+    memcpy(object.name, head->key.name, strlen(head->key.name));
     return VECTOR_PUSH(list->context, &list->names, object) == TRIGON_OK;
-}
-
-/* Those in memory, which the store may have lost, and those that only the store has. */
-static trigon_status list_names(api_service *service, name_list *list) {
-    api_storage *storage = service->settings.storage;
-    {
-        SCOPED_TURN catalog_turn turn = {0};
-        TRY(service_take_storage(service, list->context, &turn));
-        TRY(change_refuse(list->context, storage, storage->list(storage, add_name, list)));
-    }
-    for (size_t kind = 0; kind < KIND_COUNT; kind++) {
-        SCOPED_BY(catalog_list_free) catalog_list items = {0};
-        TRY(catalog_list_all(kinds[kind]->catalog_of(service), list->context, &items));
-        for (size_t index = 0; index < items.count; index++)
-            if (!add_name(list, (storage_key){kinds[kind]->singular, items.items[index]->name}, 0))
-                return TRIGON_NO_MEMORY;
-    }
-    return TRIGON_OK;
 }
 
 static int compare_names(const void *left, const void *right) {
@@ -58,33 +45,89 @@ static int compare_names(const void *left, const void *right) {
     return a->kind != b->kind ? (a->kind > b->kind) - (a->kind < b->kind) : strcmp(a->name, b->name);
 }
 
+static int compare_sizes(const void *left, const void *right) {
+    const object_name *a = left, *b = right;
+    return a->bytes != b->bytes ? (a->bytes < b->bytes) - (a->bytes > b->bytes) : compare_names(a, b);
+}
+
+/* Leaves each object once, the largest first. A larger object needs more memory while it is built, so in this
+ * order objects that were accepted one after another fit again. */
+static void join_names(name_list *list) {
+    object_name *names = list->names.items;
+    size_t count = 0;
+    if (list->names.count == 0)
+        return;
+    qsort(names, list->names.count, sizeof *names, compare_names);
+    for (size_t index = 0; index < list->names.count; index++) {
+        object_name *last = &names[count ? count - 1 : 0], next = names[index];
+        if (count == 0 || compare_names(last, &next) != 0) {
+            names[count++] = next;
+            continue;
+        }
+        last->bytes += next.bytes;
+        last->base_revision |= next.base_revision;
+        last->piece_revision =
+            next.piece_revision > last->piece_revision ? next.piece_revision : last->piece_revision;
+    }
+    list->names.count = count;
+    qsort(names, count, sizeof *names, compare_sizes);
+}
+
+/* Those in memory, which the store may have lost, and those that only the store has. */
+static trigon_status list_names(api_service *service, name_list *list) {
+    {
+        SCOPED_SESSION storage_session session = {0};
+        TRY(session_begin(list->context, service, NULL, &session));
+        TRY(session_check(list->context, session.storage,
+                          session.storage->list(session.storage, NULL, add_name, list)));
+    }
+    for (size_t kind = 0; kind < KIND_COUNT; kind++) {
+        SCOPED_BY(catalog_list_free) catalog_list items = {0};
+        TRY(catalog_list_all(kinds[kind]->catalog_of(service), list->context, &items));
+        for (size_t index = 0; index < items.count; index++)
+            if (!add_name(list, &(storage_head){.key = {kinds[kind]->singular, items.items[index]->name}}))
+                return TRIGON_NO_MEMORY;
+    }
+    join_names(list);
+    return TRIGON_OK;
+}
+
 static trigon_status follow(api_service *service, trigon_context *context, const object_name *object) {
     SCOPED_CHANGE resource_change change = {0};
     TRY(change_begin(context, service, kinds[object->kind], object->name, &change));
-    return change_follow(service, &change);
+    return replay_catch_up(&change, false);
 }
 
 trigon_status api_service_catch_up(api_service *service, trigon_context *context, const storage_key *key) {
     if (!service->settings.storage)
         return TRIGON_OK;
     SCOPED_BY(name_list_free) name_list list = {.context = context};
-    if (key && !add_name(&list, *key, 0))
+    if (key && !add_name(&list, &(storage_head){.key = *key}))
         return TRIGON_NO_MEMORY;
     if (!key)
         TRY(list_names(service, &list));
-    if (list.names.count > 1)
-        qsort(list.names.items, list.names.count, sizeof(object_name), compare_names);
     trigon_error first = {0};
     for (size_t index = 0; index < list.names.count; index++) {
-        const object_name *object = &list.names.items[index];
-        if (index > 0 && compare_names(object - 1, object) == 0)
-            continue;
-        trigon_status status = follow(service, context, object);
-        if (status == TRIGON_CANCELLED || status == REFUSAL_STATUS(PROBLEM_STORE_UNAVAILABLE))
+        trigon_status status = follow(service, context, &list.names.items[index]);
+        if (status != TRIGON_OK && status != API_UNLOADABLE)
             return status;
         if (status != TRIGON_OK && first.status == TRIGON_OK)
             first = context->error;
     }
     context->error = first;
     return first.status;
+}
+
+/* A base is written after its pieces, so only a later piece can be one that it does not list. */
+trigon_status api_service_sweep_store(api_service *service, trigon_context *context) {
+    if (!service->settings.storage)
+        return TRIGON_OK;
+    SCOPED_BY(name_list_free) name_list list = {.context = context};
+    TRY(list_names(service, &list));
+    for (size_t index = 0; index < list.names.count; index++) {
+        const object_name *object = &list.names.items[index];
+        if (object->piece_revision > object->base_revision)
+            (void)change_sweep(context, service, (storage_key){kinds[object->kind]->singular, object->name});
+    }
+    return TRIGON_OK;
 }

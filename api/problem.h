@@ -35,6 +35,7 @@
     X(PROBLEM_STORE_FAILED, "store_failed", 500, "The store failed")                                         \
     X(PROBLEM_STORE_FULL, "store_full", 507, "The store is full")                                            \
     X(PROBLEM_STORE_UNAVAILABLE, "store_unavailable", 503, "The store cannot be reached")                    \
+    X(PROBLEM_UNAVAILABLE, "unavailable", 503, "The object cannot be loaded")                                \
     X(PROBLEM_OUT_OF_MEMORY, "out_of_memory", 503, "The server is short of memory")                          \
     X(PROBLEM_TIMED_OUT, "timed_out", 503, "The request ran out of time")                                    \
     X(PROBLEM_BUSY, "busy", 503, "The server is busy")                                                       \

@@ -19,9 +19,8 @@ typedef struct {
     bool streams_body;                      /* reads it in bounded memory */
 } route;
 
-static bool always(const api_call *call) {
-    (void)call;
-    return true;
+static bool summary_is_light(const api_call *call) {
+    return layers_are_light(call, SIZE_MAX);
 }
 
 static const route routes[] = {
@@ -34,7 +33,7 @@ static const route routes[] = {
     {"POST", "/v1/triangulate", triangulate_input, NULL, false},
     {"POST", "/v1/sample", sample_triangles, NULL, false},
     {"GET", "/v1/layers", layers_list, NULL, false},
-    {"GET", "/v1/layers/*", layers_describe, always, false},
+    {"GET", "/v1/layers/*", layers_describe, summary_is_light, false},
     {"PUT", "/v1/layers/*", layers_put, NULL, true},
     {"DELETE", "/v1/layers/*", layers_delete, NULL, false},
     {"GET", "/v1/layers/*/regions", layers_get_regions, NULL, false},
@@ -125,6 +124,13 @@ static void run(api_call *call, api_handler handler, text_span name) {
     trigon_status status = name.data ? call_set_name(call, name) : TRIGON_OK;
     if (status == TRIGON_OK)
         status = handler(call);
+    /* Prepared triangles only save time, so they give way to a request that needs their room. */
+    if (status == TRIGON_NO_MEMORY && api_count_cache(call->service).triangle_bytes > 0) {
+        cache_clear(call->service->cache);
+        api_response_free(call->response);
+        call->response->usage.points = 0;
+        status = handler(call);
+    }
     if (status == TRIGON_NO_MEMORY)
         cache_clear(call->service->cache); /* so that a retry has all the room there is */
     if (status != TRIGON_OK)
@@ -150,7 +156,8 @@ bool api_request_may_be_brief(api_service *service, const api_request *request) 
     if (!name.data)
         return strcmp(found->method, "POST") == 0;
     /* Copying labels is not counted as work, so the layer must be one that a bare locate is light on. */
-    call.request = &(api_request){.body = ""};
+    call.request =
+        &(api_request){.headers = request->headers, .header_count = request->header_count, .body = ""};
     return (found->is_light == locate_is_light || found->handler == collide_with_layer) &&
            call_decode(name, call.name, sizeof call.name) && locate_is_light(&call);
 }

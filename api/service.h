@@ -3,7 +3,7 @@
 #define TRIGON_API_SERVICE_H
 
 #include "api/api.h"
-#include "api/store/cache.h"
+#include "api/segments/segment.h"
 #include "api/store/catalog.h"
 
 struct api_service {
@@ -11,12 +11,17 @@ struct api_service {
     catalog layers, meshes;
     catalog storage_users; /* has no items, only the one turn */
     object_cache *cache;
+    segment_manager segments;
+    /* For the thread that calls api_service_maintain. */
+    bool has_swept;
+    uint64_t next_residency_check; /* by meter_now */
 };
 
-/* Waits for the sole use of the storage. Whoever needs a name's turn too takes that first. */
-static inline trigon_status service_take_storage(api_service *service, trigon_context *context,
-                                                 catalog_turn *turn) {
-    return catalog_turn_begin(&service->storage_users, context, "", turn);
+/* Tells the operator of a failure that no request may see. */
+static inline void service_report(const api_service *service, const char *message, storage_key key,
+                                  const char *cause) {
+    if (service->settings.report)
+        service->settings.report(message, key.kind, key.name, cause);
 }
 
 #endif

@@ -7,9 +7,11 @@
 #define TRIGON_API_STORAGE_H
 
 #include "api/api.h"
+#include "api/base/refusal.h"
 
-/* Covers the tables and the entries' bytes. A storage of a higher format is refused. */
-#define STORAGE_FORMAT 1
+/* Covers the tables and the entries' bytes. A storage of a higher format is refused, and one of a lower
+ * format is raised to this by the first write. */
+#define STORAGE_FORMAT 2
 
 typedef enum storage_result {
     STORAGE_OK,
@@ -30,19 +32,26 @@ typedef struct storage_piece {
     uint64_t revision; /* of the entry; set on its last piece */
 } storage_piece;
 
+typedef struct storage_head {
+    storage_key key;
+    uint64_t first_revision, revision; /* no higher than its base's, and that of its latest entry */
+    uint64_t bytes;
+} storage_head;
+
 /* Each returns false to stop. Neither calls the storage. */
 typedef bool (*storage_piece_reader)(void *user, const storage_piece *piece);
-typedef bool (*storage_head_reader)(void *user, storage_key key, uint64_t revision);
+typedef bool (*storage_head_reader)(void *user, const storage_head *head);
 
 struct api_storage {
-    /* Gives every object and its latest revision. */
-    storage_result (*list)(api_storage *self, storage_head_reader reader, void *user);
+    /* Gives every object of a name or, with NULL, of any. Works inside a transaction or outside. */
+    storage_result (*list)(api_storage *self, const char *name, storage_head_reader reader, void *user);
     /* Gives, in order and from one moment's state, the object's entries above a revision. *head is its latest
      * revision, or 0 if there is no such object. Works inside a transaction or outside. */
     storage_result (*read)(api_storage *self, storage_key key, uint64_t after, storage_piece_reader reader,
                            void *user, uint64_t *head);
 
-    /* Starts a transaction, and keeps other processes from changing the object until it ends. */
+    /* Starts a transaction, and keeps other processes from changing the object until it ends. It may also
+     * write objects that are only ever written under that one. */
     storage_result (*begin)(api_storage *self, storage_key key);
     /* Appends an entry, which is the chunks joined. A base takes the place of all before it. */
     storage_result (*write)(api_storage *self, storage_key key, bool is_base, const api_chunk *chunks,
@@ -56,8 +65,15 @@ struct api_storage {
     char cause[160]; /* of the latest failure, for clients to read: no password, path or host is in it */
 };
 
+/* The status of a stored object that cannot be loaded, which has been reported. */
+#define API_UNLOADABLE REFUSAL_STATUS(PROBLEM_UNAVAILABLE)
+
 /* Brings the service's copy of one object up to date with its storage; or of all, those deleted too, if `key`
- * is NULL. Thread-safe, and slow. A failure is the context's error, and the other objects are still done. */
+ * is NULL. Thread-safe, and slow. A failure is the context's error. After API_UNLOADABLE the other objects
+ * have still been done. */
 trigon_status api_service_catch_up(api_service *service, trigon_context *context, const storage_key *key);
+
+/* Erases what writes that never finished have left in the storage. */
+trigon_status api_service_sweep_store(api_service *service, trigon_context *context);
 
 #endif

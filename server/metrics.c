@@ -175,6 +175,8 @@ static void write_state(server_state *server, FILE *out) {
         {"trigon_cache_misses_total", "counter", "Inline geometry that had to be prepared.", cache.misses},
         {"trigon_cache_entries", "gauge", "Objects in the cache.", cache.entries},
         {"trigon_cache_bytes", "gauge", "Size of the cache.", cache.bytes},
+        {"trigon_triangle_cache_bytes", "gauge", "The part of it that is prepared triangles of hot layers.",
+         cache.triangle_bytes},
         {"trigon_cache_limit_bytes", "gauge", "Most that the cache may hold.", settings->cache_size},
         {"trigon_memory_bytes", "gauge", "Memory budget in use.", trigon_budget_used(server->budget)},
         {"trigon_memory_peak_bytes", "gauge", "Most ever in use.", trigon_budget_peak(server->budget)},

@@ -3,6 +3,7 @@
 #include "server/allocator.h"
 #include "server/http/access.h"
 #include "server/http/loop.h"
+#include "server/maintainer.h"
 #include "server/preload.h"
 #include "server/process/log.h"
 #include "server/process/resources.h"
@@ -25,6 +26,7 @@ typedef struct {
     server_state server;
     block_allocator allocator;
     durable_store *store;
+    service_maintainer maintainer;
     index_dir folder;
     size_t file_limit;
     uv_loop_t events;
@@ -126,7 +128,8 @@ static void load(uv_work_t *work) {
     server_state *server = &self->server;
     self->failed = !preload_layers(server, self->loading_context) ||
                    !store_load(self->store, server->service, self->loading_context) ||
-                   !store_follow(self->store, server->service, server_create_context(server));
+                   !store_follow(self->store, server->service, server_create_context(server)) ||
+                   !maintainer_start(&self->maintainer, server->service, server->budget);
 }
 
 /* Until now clients have waited in the socket's backlog, so none sees a server without its layers. */
@@ -159,6 +162,7 @@ static void supervise(supervisor *self) {
     for (size_t i = 0; i < self->loop_count; i++)
         loop_join(&self->loops[i]);
     store_stop_following(self->store);
+    maintainer_stop(&self->maintainer);
     if (!self->failed)
         log_info("stopped", NULL);
 }
@@ -186,7 +190,8 @@ bool server_run(const server_settings *settings) {
                         .storage = store_storage(self.store),
                         .index_dir = self.folder.is_writable ? self.folder.path : NULL,
                         .keeps_segment_files = self.folder.is_writable && !self.folder.is_temporary,
-                        .memory_bytes = settings->max_memory};
+                        .memory_bytes = settings->max_memory,
+                        .report = maintainer_report};
     server->service = server->budget ? api_service_create(&api) : NULL;
     self.loading_context = server->service ? server_create_context(server) : NULL;
     if (!self.loading_context)

@@ -21,6 +21,15 @@ size_t text_character_size(const char *at) {
     return code < least[size] || code > 0x10FFFF || surrogate ? 0 : size;
 }
 
+void text_replace_bad_utf8(char *text) {
+    while (*text) {
+        size_t size = text_character_size(text);
+        if (size == 0)
+            *text = '?';
+        text += size;
+    }
+}
+
 char *text_reserve(text_buffer *text, size_t bytes) {
     if (text->status == TRIGON_OK && (!text->data || bytes > text->capacity - text->size))
         text->status = vector_grow(text->context, &text->data, &text->capacity, text->size + bytes + 128, 1);

@@ -20,8 +20,17 @@ static inline text_span text_between(const char *begin, const char *end) {
     return (text_span){begin, (size_t)(end - begin)};
 }
 
+/* One of several texts that lie end to end. */
+static inline text_span text_at(const char *bytes, const uint32_t *starts, size_t index) {
+    return (text_span){bytes + starts[index], starts[index + 1] - starts[index]};
+}
+
+static inline bool text_equal(text_span a, text_span b) {
+    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
 static inline bool text_is(text_span text, const char *string) {
-    return text.size == strlen(string) && memcmp(text.data, string, text.size) == 0;
+    return text_equal(text, text_of(string));
 }
 
 /* The arguments for "%.*s" that quote a client's text in a message, cut to a readable length. */
@@ -29,6 +38,9 @@ static inline bool text_is(text_span text, const char *string) {
 
 /* The length of the well-formed UTF-8 character at `at`, or 0. Reads nothing past a zero byte. */
 size_t text_character_size(const char *at);
+
+/* For a message, which may quote bytes from a URL or be cut inside a character. */
+void text_replace_bad_utf8(char *text);
 
 /* Starts as {.context = …}, and SCOPED frees it. After one failed allocation every write is dropped, so a
  * writer checks `status` once, at its end. */

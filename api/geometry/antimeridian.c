@@ -225,15 +225,8 @@ trigon_status antimeridian_wrap(trigon_context *context, const geometry_set *set
     return TRIGON_OK;
 }
 
-trigon_box antimeridian_box(const geometry_set *wrapped, size_t region) {
-    trigon_box all = BOX_EMPTY;
-    const uint32_t *polygons = wrapped->region_starts.items + region;
-    for (size_t polygon = polygons[0]; polygon < polygons[1]; polygon++) {
-        trigon_box box = geometry_set_box(wrapped, polygon, polygon + 1);
-        box = (trigon_box){{fmax(box.min.x, -HALF_TURN), fmax(box.min.y, -POLE)},
-                           {fmin(box.max.x, HALF_TURN), fmin(box.max.y, POLE)}};
-        if (box.min.x <= box.max.x)
-            all = box_union(all, box);
-    }
-    return all;
+trigon_box antimeridian_clip(trigon_box box) {
+    box = (trigon_box){{fmax(box.min.x, -HALF_TURN), fmax(box.min.y, -POLE)},
+                       {fmin(box.max.x, HALF_TURN), fmin(box.max.y, POLE)}};
+    return box.min.x <= box.max.x ? box : BOX_EMPTY;
 }

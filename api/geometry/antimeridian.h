@@ -7,7 +7,6 @@
 #define TRIGON_API_ANTIMERIDIAN_H
 
 #include "api/geometry/set.h"
-#include "api/geometry/warnings.h"
 
 typedef enum antimeridian_rule {
     ANTIMERIDIAN_PLANAR,
@@ -21,13 +20,15 @@ extern const char *const antimeridian_words[];
  * that use those. Refuses what is not longitude and latitude. Linear in the vertices. */
 trigon_status antimeridian_wrap(trigon_context *context, const geometry_set *set, geometry_set *wrapped);
 
-/* The box of the part of a wrapped region that is within [-180, 180] by [-90, 90]. */
-trigon_box antimeridian_box(const geometry_set *wrapped, size_t region);
+/* The part of a wrapped polygon's box that is within [-180, 180] by [-90, 90]. */
+trigon_box antimeridian_clip(trigon_box box);
 
-/* Adds the repairs made to wrapped regions, without those that only repeat on another copy. */
-void antimeridian_add_repairs(warning_list *list, const trigon_warnings *repairs);
+/* Drops the listed repairs of wrapped regions that only repeat on another copy, from the regions' counts too.
+ */
+void antimeridian_drop_repeats(trigon_warnings *repairs, uint32_t *counts);
 
-/* Warns once for each region that fits longitude and latitude and has an edge that wrapping would change. */
-void antimeridian_warn(const geometry_set *set, warning_list *list);
+/* For one region and its box: if it fits longitude and latitude, the start of an edge that wrapping would
+ * change. Otherwise NULL. */
+const trigon_point *antimeridian_find_edge(const trigon_regions *region, trigon_box box);
 
 #endif

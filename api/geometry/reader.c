@@ -128,6 +128,7 @@ static trigon_status read_or_enter(json_scanner *scanner, geometry_set *set, uns
     if (json_peek(scanner) == '"')
         return well_known_read_string(scanner, set);
     if (json_peek(scanner) == '[') {
+        geometry_set_note_type(set, "Polygon");
         TRY(read_ring(scanner, set));
         return geometry_end_polygon(scanner->context, set);
     }
@@ -139,6 +140,7 @@ static trigon_status read_or_enter(json_scanner *scanner, geometry_set *set, uns
     if (type->role == ROLE_GEOMETRIES && ++*open_collections > LIMIT_COLLECTION_DEPTH)
         return REFUSE(scanner->context, PROBLEM_TOO_DEEP, scanner->at,
                       "GeometryCollections are nested more than %d deep", LIMIT_COLLECTION_DEPTH);
+    geometry_set_note_type(set, type->name);
     TRY(enter_object(scanner, type));
     if (type->role == ROLE_GEOMETRIES)
         return json_open(scanner, '[', "an array of geometries");

@@ -26,6 +26,14 @@ void geometry_set_clear(geometry_set *set) {
     clear_chains(&set->rings);
     clear_chains(&set->paths);
     set->polygon_starts.count = set->region_starts.count = set->region_paths.count = set->features.count = 0;
+    set->form = FORM_NONE;
+}
+
+void geometry_set_note_type(geometry_set *set, const char *type) {
+    geometry_form form = strcmp(type, "Polygon") == 0        ? FORM_POLYGON
+                         : strcmp(type, "MultiPolygon") == 0 ? FORM_MULTIPOLYGON
+                                                             : FORM_OTHER;
+    set->form = set->form == FORM_NONE ? form : FORM_OTHER;
 }
 
 trigon_regions geometry_set_regions(const geometry_set *set) {
@@ -71,5 +79,10 @@ trigon_status geometry_end_region(trigon_context *context, geometry_set *set,
                       LIMIT_REGIONS);
     TRY(add_start(context, &set->region_starts, set->polygon_starts.count - 1));
     TRY(add_start(context, &set->region_paths, set->paths.starts.count - 1));
-    return VECTOR_PUSH(context, &set->features, *feature);
+    TRY(VECTOR_PUSH(context, &set->features, *feature));
+    if (!set->consume)
+        return TRIGON_OK;
+    TRY(set->consume(context, set, set->consumer_data));
+    geometry_set_clear(set);
+    return geometry_set_begin(context, set);
 }

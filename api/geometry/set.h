@@ -20,10 +20,26 @@ typedef struct geometry_feature {
     text_span id, properties, geometry;
 } geometry_feature;
 
+/* Which GeoJSON type says all that there is to say of a region's geometry. The store holds these numbers. */
+typedef enum geometry_form {
+    FORM_NONE,
+    FORM_POLYGON,
+    FORM_MULTIPOLYGON,
+    FORM_OTHER,
+} geometry_form;
+
+struct geometry_set;
+
+/* Takes a set that holds one region. */
+typedef trigon_status (*region_consumer)(trigon_context *context, const struct geometry_set *set, void *data);
+
 /* One region for each Feature, or for each geometry outside a Feature. Starts as zeros. Once a reader has
  * run, each array of starts has one more item than there are things. */
 typedef struct geometry_set {
     bool keeps_heights;
+    region_consumer consume; /* if set, it gets each region as that ends, and the set is then emptied */
+    void *consumer_data;
+    geometry_form form; /* of all that was read since the set was empty */
     geometry_chains rings;
     index_vector polygon_starts, region_starts; /* as in trigon_regions */
     geometry_chains paths;                      /* lines, and points as paths of one vertex */
@@ -41,6 +57,9 @@ trigon_box geometry_set_box(const geometry_set *set, size_t first, size_t end);
 
 /* For readers: call `begin` first, and end each chain, polygon and region after its contents. */
 trigon_status geometry_set_begin(trigon_context *context, geometry_set *set);
+
+/* For readers: call this at the start of each geometry, with its type as GeoJSON spells it. */
+void geometry_set_note_type(geometry_set *set, const char *type);
 
 static inline trigon_status geometry_add_vertex(trigon_context *context, const geometry_set *set,
                                                 geometry_chains *chains, trigon_point point, double height) {

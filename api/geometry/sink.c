@@ -61,6 +61,8 @@ trigon_status sink_begin(geometry_sink *sink, const simple_type *type, unsigned 
     if (sink->json) {
         text_add(sink->json, type->geojson);
         text_add(sink->json, type->part == PART_GEOMETRY ? "\",\"geometries\":" : "\",\"coordinates\":");
+    } else {
+        geometry_set_note_type(sink->set, type->geojson);
     }
     return context_spend(sink->context, 1);
 }

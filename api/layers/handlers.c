@@ -1,8 +1,11 @@
 #include "api/layers/handlers.h"
+#include "api/geometry/antimeridian.h"
+#include "api/geometry/reader.h"
 #include "api/layers/entries.h"
+#include "api/layers/summary.h"
+#include "api/layers/upload.h"
 #include "api/request/options.h"
-
-#include <xxhash.h>
+#include "api/segments/feature.h"
 
 static catalog *catalog_of(api_service *service) {
     return &service->layers;
@@ -13,23 +16,42 @@ static void write_summary(catalog_item *item, text_buffer *out) {
 }
 
 const resource_kind layers_kind = {
-    "layer", "layers", PROBLEM_LAYER_NOT_FOUND, catalog_of, write_summary, layer_encode_base, layer_replay};
+    .singular = "layer",
+    .plural = "layers",
+    .missing = PROBLEM_LAYER_NOT_FOUND,
+    .has_blobs = true,
+    .empty_members = "\"read_only\":false,\"regions\":0,\"vertices\":0,\"triangles\":0,\"bbox\":null,"
+                     "\"bytes\":0,\"warnings\":[],\"warning_count\":0",
+    .catalog_of = catalog_of,
+    .write_summary = write_summary,
+    .encode = layer_encode_base,
+    .replay = layer_replay,
+};
 
 trigon_status layers_find(api_call *call, region_layer **layer) {
     catalog_item *item = NULL;
-    trigon_status status = resource_find(call, &layers_kind, &item);
+    TRY(resource_find_to_read(call, &layers_kind, &item));
     *layer = (region_layer *)item;
-    return status;
+    return resource_check_version(call, item);
+}
+
+bool layers_are_light(const api_call *call, size_t longest_label) {
+    catalog_item *item = catalog_find(&call->service->layers, call->name);
+    const region_layer *layer = (const region_layer *)item;
+    bool is_light =
+        !item || item->error || (layer->longest_label <= longest_label && layer_is_resident(layer));
+    shared_release((shared_object *)item);
+    return is_light && !call_header(call, "If-Match");
 }
 
 trigon_status layers_list(api_call *call) {
     return resource_list(call, &layers_kind);
 }
 
-trigon_status layers_send_summary(api_call *call, const region_layer *layer) {
+trigon_status layers_send_summary(api_call *call, catalog_item *item) {
     meter_enter(API_WRITE);
     SCOPED text_buffer reply = {.context = call->context};
-    layer_write_summary(layer, &reply);
+    TRY(resource_write_summary(&layers_kind, item, &reply));
     text_add(&reply, "\n");
     return call_finish(call, MEDIA_JSON, &reply);
 }
@@ -37,8 +59,12 @@ trigon_status layers_send_summary(api_call *call, const region_layer *layer) {
 trigon_status layers_describe(api_call *call) {
     TRY(options_from_query(call, NULL, NULL));
     SCOPED_LAYER region_layer *layer = NULL;
-    TRY(layers_find(call, &layer));
-    return call_is_unmodified(call, &layer->item) ? TRIGON_OK : layers_send_summary(call, layer);
+    trigon_status status = layers_find(call, &layer);
+    if (status == REFUSAL_STATUS(PROBLEM_UNAVAILABLE) && !call_header(call, "If-Match") &&
+        (layer = (region_layer *)catalog_find(&call->service->layers, call->name)))
+        return layers_send_summary(call, &layer->item);
+    TRY(status);
+    return call_is_unmodified(call, &layer->item) ? TRIGON_OK : layers_send_summary(call, &layer->item);
 }
 
 trigon_status layers_get_regions(api_call *call) {
@@ -49,7 +75,17 @@ trigon_status layers_get_regions(api_call *call) {
         return TRIGON_OK;
     meter_enter(API_WRITE);
     SCOPED text_buffer reply = {.context = call->context};
-    TRY(layer_write_regions(layer, 0, &reply));
+    SCOPED layer_cursor cursor = {.layer = layer};
+    TRY(layer_cursor_add_all(call->context, &cursor));
+    text_add(&reply, "{\"type\":\"FeatureCollection\",\"features\":[");
+    for (size_t position = 0; position < layer->region_count; position++) {
+        uint32_t handle;
+        TRY(layer_cursor_next(call->context, &cursor, &handle));
+        region_place place = layer_place(layer, handle);
+        text_add(&reply, position ? "," : "");
+        TRY(feature_write(place.contents, place.region, &reply));
+    }
+    text_add(&reply, "]}\n");
     return call_finish(call, MEDIA_GEOJSON, &reply);
 }
 
@@ -69,18 +105,15 @@ static trigon_status put_layer(api_call *call, bool read_only) {
         TRY(resource_check(call, &layers_kind));
 
     SCOPED_LAYER region_layer *layer = NULL;
-    layer_options options = {.has_id_property = values[ID_PROPERTY].given,
-                             .antimeridian = values[ANTIMERIDIAN].choice};
-    memcpy(options.id_property, values[ID_PROPERTY].text, sizeof options.id_property);
+    upload_options options = {values[ID_PROPERTY].given ? values[ID_PROPERTY].text : NULL,
+                              values[ANTIMERIDIAN].choice == ANTIMERIDIAN_WRAP,
+                              read_only ? HOME_FILE_OR_MEMORY : HOME_FILE};
     meter_enter(API_PARSE);
-    TRY(layer_read(call->context, (text_span){call->request->body, call->request->body_size}, &options,
-                   &layer));
-    text_span features = sheet_text(layer->parts->sheet, layer->parts->sheet->features);
-    catalog_item_stamp(&layer->item,
-                       XXH3_64bits_withSeed(features.data, features.size, options.antimeridian));
+    TRY(layer_upload(call->context, &call->service->segments, geometry_read_document,
+                     (text_span){call->request->body, call->request->body_size}, options, &layer));
     memcpy(layer->item.name, call->name, sizeof call->name);
     layer->item.read_only = read_only;
-    TRY(layers_send_summary(call, layer));
+    TRY(layers_send_summary(call, &layer->item));
     return resource_store(call, &layers_kind, &layer->item);
 }
 

@@ -17,8 +17,12 @@ trigon_status layers_get_region(api_call *call);
 trigon_status layers_put_region(api_call *call);
 trigon_status layers_delete_region(api_call *call);
 
-trigon_status layers_send_summary(api_call *call, const region_layer *layer);
-/* Gives the caller a reference to the layer that the path names. */
+trigon_status layers_send_summary(api_call *call, catalog_item *item);
+/* Gives the caller a reference to the layer that the path names, for a request that changes nothing. It is
+ * released even after a failure. */
 trigon_status layers_find(api_call *call, region_layer **layer);
+/* Whether reading the path's layer would wait for neither the disk nor the store, and copy no longer label.
+ */
+bool layers_are_light(const api_call *call, size_t longest_label);
 
 #endif

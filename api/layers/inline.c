@@ -1,21 +1,23 @@
 #include "api/layers/inline.h"
 #include "api/geometry/reader.h"
+#include "api/layers/upload.h"
 
 typedef struct {
     cache_key key;
-    antimeridian_rule antimeridian;
+    segment_manager *manager;
+    bool wraps;
 } layer_order;
+
+static trigon_status read_value(trigon_context *context, text_span value, geometry_set *set) {
+    json_scanner scanner = json_scan(context, value.data);
+    return geometry_read(&scanner, set);
+}
 
 static trigon_status prepare(trigon_context *context, const void *data, shared_object **object) {
     const layer_order *order = data;
-    json_scanner scanner = json_scan(context, order->key.content.data);
-    SCOPED_BY(geometry_set_free) geometry_set set = {0};
-    TRY(geometry_read(&scanner, &set));
-    meter_enter(API_COMPUTE);
-    SCOPED_SHEET region_sheet *sheet = NULL;
-    TRY(sheet_create(context, &set, (sheet_options){.antimeridian = order->antimeridian}, &sheet));
-    region_layer *layer;
-    TRY(layer_of_sheet(context, sheet, &layer));
+    region_layer *layer = NULL;
+    TRY(layer_upload(context, order->manager, read_value, order->key.content,
+                     (upload_options){.wraps = order->wraps, .home = HOME_MEMORY}, &layer));
     catalog_item_stamp(&layer->item, order->key.hash);
     *object = &layer->item.shared;
     return TRIGON_OK;
@@ -23,8 +25,9 @@ static trigon_status prepare(trigon_context *context, const void *data, shared_o
 
 trigon_status layer_from_inline(api_call *call, text_span regions, antimeridian_rule antimeridian,
                                 region_layer **layer) {
-    const char *kind = antimeridian == ANTIMERIDIAN_WRAP ? "wrapped regions" : "regions";
-    layer_order order = {cache_key_of(text_of(kind), regions), antimeridian};
+    bool wraps = antimeridian == ANTIMERIDIAN_WRAP;
+    layer_order order = {cache_key_of(text_of(wraps ? "wrapped regions" : "regions"), regions),
+                         &call->service->segments, wraps};
     shared_object *object;
     TRY(cache_obtain(call->service->cache, call->context, &order.key, prepare, &order, &object));
     *layer = (region_layer *)object;

@@ -2,6 +2,7 @@
 #ifndef TRIGON_API_INLINE_H
 #define TRIGON_API_INLINE_H
 
+#include "api/geometry/antimeridian.h"
 #include "api/layers/layer.h"
 #include "api/request/call.h"
 

@@ -1,157 +1,214 @@
 #include "api/layers/layer.h"
-#include "api/geometry/reader.h"
-#include "api/request/meter.h"
+#include "core/space/box.h"
+
+static void destroy_words(shared_object *object) {
+    trigon_memory_free(object);
+}
+
+trigon_status shared_words_create(trigon_context *context, size_t count, shared_words **created) {
+    shared_words *words = memory_resize(context, NULL, 1, sizeof *words + count * sizeof *words->words);
+    if (!words)
+        return TRIGON_NO_MEMORY;
+    words->shared = (shared_object){1, memory_size(words), destroy_words};
+    words->count = count;
+    *created = words;
+    return TRIGON_OK;
+}
+
+void key_list_add(key_list *list, uint64_t key) {
+    size_t place = warnings_listed(list->count++);
+    for (; place > 0 && list->first[place - 1] > key; place--)
+        if (place < TRIGON_MAX_WARNINGS)
+            list->first[place] = list->first[place - 1];
+    if (place < TRIGON_MAX_WARNINGS)
+        list->first[place] = key;
+}
+
+static void release_segment(live_segment *live) {
+    segment_release(&live->segment);
+    shared_release((shared_object *)live->mask);
+}
 
 static void destroy_layer(shared_object *object) {
     region_layer *layer = (region_layer *)object;
-    for (size_t part = 0; part < layer->part_count; part++)
-        sheet_release(&layer->parts[part].sheet);
-    trigon_memory_free(layer->positions);
+    for (size_t index = 0; index < layer->segment_count; index++)
+        release_segment(&layer->segments[index]);
+    shared_release((shared_object *)layer->gaps);
     trigon_memory_free(layer);
 }
 
-trigon_status layer_allocate(trigon_context *context, region_layer **created) {
-    TRY(ALLOCATE_ZEROED(context, created, 1));
-    (*created)->item.shared = (shared_object){1, 0, destroy_layer};
+trigon_status layer_create(trigon_context *context, size_t spare, region_layer **created) {
+    region_layer *layer = memory_zeroed(context, 1, sizeof *layer + spare * sizeof *layer->segments);
+    if (!layer)
+        return TRIGON_NO_MEMORY;
+    layer->item.shared = (shared_object){1, 0, destroy_layer};
+    layer->segments = (live_segment *)(layer + 1);
+    *created = layer;
     return TRIGON_OK;
+}
+
+trigon_status layer_copy(trigon_context *context, const region_layer *layer, size_t spare,
+                         region_layer **copied) {
+    TRY(layer_create(context, layer->segment_count + spare, copied));
+    region_layer *copy = *copied;
+    for (; copy->segment_count < layer->segment_count; copy->segment_count++) {
+        live_segment live = copy->segments[copy->segment_count] = layer->segments[copy->segment_count];
+        segment_retain(live.segment);
+        if (live.mask)
+            shared_retain(&live.mask->shared);
+    }
+    memcpy(copy->item.name, layer->item.name, sizeof copy->item.name);
+    memcpy(copy->item.version, layer->item.version, sizeof copy->item.version);
+    copy->item.stored = layer->item.stored;
+    copy->item.is_stale = atomic_load(&layer->item.is_stale);
+    copy->gaps = layer->gaps ? (shared_words *)shared_retain(&layer->gaps->shared) : NULL;
+    copy->next_key = layer->next_key;
+    copy->wraps = layer->wraps;
+    copy->missing_ids = layer->missing_ids;
+    copy->duplicate_ids = layer->duplicate_ids;
+    copy->was_edited_here = layer->was_edited_here;
+    copy->has_old_format = layer->has_old_format;
+    copy->upkeep_pause = atomic_load(&layer->upkeep_pause);
+    copy->upkeep_resumes = atomic_load(&layer->upkeep_resumes);
+    return context_spend(context, layer->segment_count);
+}
+
+live_segment *layer_add_segment(region_layer *layer, layer_segment *segment) {
+    const segment_totals *totals = &segment->derived.totals;
+    layer->segments[layer->segment_count] =
+        (live_segment){segment_retain(segment), .regions = contents_count(&segment->contents),
+                       .vertices = totals->vertices, .warnings = totals->warnings, .box = totals->box};
+    return &layer->segments[layer->segment_count++];
+}
+
+/* Gives the segment a mask that no other version shares. */
+static trigon_status own_mask(trigon_context *context, live_segment *live) {
+    size_t count = mask_words(live->segment);
+    shared_words *own = NULL;
+    TRY(shared_words_create(context, count, &own));
+    if (live->mask)
+        memcpy(own->words, live->mask->words, count * sizeof *own->words);
+    else
+        memset(own->words, 0xFF, count * sizeof *own->words);
+    shared_release((shared_object *)live->mask);
+    live->mask = own;
+    return TRIGON_OK;
+}
+
+/* Returns whether the region reached the side of the segment's box. */
+static bool hide(live_segment *live, uint32_t region) {
+    const layer_segment *segment = live->segment;
+    live->mask->words[region / 64] &= ~((uint64_t)1 << region % 64);
+    live->regions--;
+    live->vertices -= segment->contents.given_vertices.items[region];
+    live->warnings -= derived_count_warnings(&segment->derived, region);
+    trigon_box box = derived_region_box(&segment->contents, &segment->index, region), all = live->box;
+    return box.min.x == all.min.x || box.min.y == all.min.y || box.max.x == all.max.x ||
+           box.max.y == all.max.y;
+}
+
+static trigon_status measure_box(trigon_context *context, live_segment *live) {
+    const layer_segment *segment = live->segment;
+    live->box = BOX_EMPTY;
+    for (uint32_t region = 0; region < contents_count(&segment->contents); region++)
+        if (live_segment_has(live, region))
+            live->box = box_union(live->box, derived_region_box(&segment->contents, &segment->index, region));
+    return context_spend(context, contents_count(&segment->contents));
+}
+
+trigon_status layer_set_tombstone(trigon_context *context, live_segment *live, uint32_t region) {
+    TRY(own_mask(context, live));
+    return hide(live, region) ? measure_box(context, live) : TRIGON_OK;
+}
+
+trigon_status layer_mask_segment(trigon_context *context, live_segment *live, const uint64_t *mask) {
+    TRY(own_mask(context, live));
+    bool shrinks = false;
+    size_t count = contents_count(&live->segment->contents);
+    for (size_t word = 0; word < live->mask->count; word++)
+        for (uint64_t gone = live->mask->words[word] & ~mask[word]; gone; gone &= gone - 1) {
+            size_t region = word * 64 + (size_t)__builtin_ctzll(gone);
+            shrinks |= region < count && hide(live, (uint32_t)region);
+        }
+    return shrinks ? measure_box(context, live) : TRIGON_OK;
 }
 
 void layer_count_up(region_layer *layer) {
+    size_t kept = 0, bytes = memory_size(layer) + memory_size(layer->gaps);
     layer->region_count = layer->handle_count = layer->longest_label = 0;
-    layer->item.shared.bytes = memory_size(layer) + memory_size(layer->positions);
-    for (const layer_part *part = layer->parts; part < layer->parts + layer->part_count; part++) {
-        layer->region_count += part->regions;
-        layer->handle_count += part->sheet->count;
-        layer->item.shared.bytes += part->sheet->shared.bytes;
-        if (part->sheet->longest_label > layer->longest_label)
-            layer->longest_label = part->sheet->longest_label;
+    layer->box = BOX_EMPTY;
+    for (size_t index = 0; index < layer->segment_count; index++) {
+        live_segment live = layer->segments[index];
+        if (live.regions == 0) {
+            release_segment(&live);
+            continue;
+        }
+        const segment_contents *contents = &live.segment->contents;
+        live.first_handle = (uint32_t)layer->handle_count;
+        layer->segments[kept++] = live;
+        layer->region_count += live.regions;
+        layer->handle_count += contents_count(contents);
+        layer->box = box_union(layer->box, live.box);
+        bytes += live.segment->shared.bytes + memory_size(live.mask);
+        if (contents->longest_label > layer->longest_label)
+            layer->longest_label = contents->longest_label;
     }
+    layer->segment_count = kept;
+    layer->item.shared.bytes = bytes;
 }
 
-trigon_status layer_of_sheet(trigon_context *context, region_sheet *sheet, region_layer **created) {
-    TRY(layer_allocate(context, created));
-    region_layer *layer = *created;
-    layer->parts[layer->part_count++] =
-        (layer_part){(region_sheet *)shared_retain(&sheet->shared), 0, sheet->count, sheet->vertices, 0};
-    layer->box = sheet->box;
-    layer_count_up(layer);
+uint32_t layer_position_of_key(const region_layer *layer, uint64_t key) {
+    if (!layer->gaps)
+        return (uint32_t)key;
+    const key_gap *gap = (const key_gap *)layer->gaps->words;
+    for (size_t count = layer->gaps->count / GAP_WORDS; count > 1; count -= count / 2)
+        gap += gap[count / 2].end <= key ? count / 2 : 0;
+    return (uint32_t)(key - (gap->end <= key ? gap->total : 0));
+}
+
+uint32_t layer_find_key(const region_layer *layer, uint64_t key) {
+    for (const live_segment *live = layer->segments; live < layer->segments + layer->segment_count; live++) {
+        uint32_t region = contents_find_key(&live->segment->contents, key);
+        if (region != TRIGON_NONE && live_segment_has(live, region))
+            return live->first_handle + region;
+    }
+    return TRIGON_NONE;
+}
+
+bool layer_is_resident(const region_layer *layer) {
+    for (size_t index = 0; index < layer->segment_count; index++)
+        if (!atomic_load_explicit(&layer->segments[index].segment->resident, memory_order_relaxed))
+            return false;
+    return true;
+}
+
+/* Queues the segment's first region from this one on, if it has any. Keys are exact as doubles. */
+static trigon_status queue_from(trigon_context *context, layer_cursor *cursor, size_t segment,
+                                size_t region) {
+    const live_segment *live = &cursor->layer->segments[segment];
+    const segment_contents *contents = &live->segment->contents;
+    while (region < contents_count(contents) && !live_segment_has(live, region))
+        region++;
+    if (region == contents_count(contents))
+        return TRIGON_OK;
+    return heap_push(context, &cursor->next,
+                     (heap_entry){(double)contents->keys.items[region], live->first_handle + region});
+}
+
+trigon_status layer_cursor_add(trigon_context *context, layer_cursor *cursor, size_t segment) {
+    return queue_from(context, cursor, segment, 0);
+}
+
+trigon_status layer_cursor_add_all(trigon_context *context, layer_cursor *cursor) {
+    for (size_t segment = 0; segment < cursor->layer->segment_count; segment++)
+        TRY(layer_cursor_add(context, cursor, segment));
     return TRIGON_OK;
 }
 
-trigon_status layer_read_sheet(trigon_context *context, text_span document, const layer_options *options,
-                               region_sheet **created) {
-    SCOPED_BY(geometry_set_free) geometry_set set = {0};
-    TRY(geometry_read_document(context, document, &set));
-    meter_enter(API_COMPUTE);
-    sheet_options chosen = {options->has_id_property ? options->id_property : NULL, .keeps_geometry = true,
-                            .antimeridian = options->antimeridian};
-    return sheet_create(context, &set, chosen, created);
-}
-
-trigon_status layer_read(trigon_context *context, text_span document, const layer_options *options,
-                         region_layer **created) {
-    SCOPED_SHEET region_sheet *sheet = NULL;
-    TRY(layer_read_sheet(context, document, options, &sheet));
-    TRY(layer_of_sheet(context, sheet, created));
-    (*created)->options = *options;
-    return TRIGON_OK;
-}
-
-/* Merges the parts, each of which is in order already. */
-trigon_status layer_list_handles(trigon_context *context, const region_layer *layer, size_t first_part,
-                                 index_vector *handles) {
-    uint32_t next[LAYER_MAX_SHEETS + 1] = {0};
-    for (;;) {
-        size_t best = layer->part_count;
-        int32_t lowest = INT32_MAX;
-        for (size_t index = first_part; index < layer->part_count; index++) {
-            const layer_part *part = &layer->parts[index];
-            int32_t position = -1;
-            while (next[index] < part->sheet->count &&
-                   (position = layer_position(layer, (int32_t)(part->first_handle + next[index]))) < 0)
-                next[index]++;
-            if (position >= 0 && position < lowest) {
-                lowest = position;
-                best = index;
-            }
-        }
-        if (best == layer->part_count)
-            return context_spend(context, handles->count);
-        TRY(VECTOR_PUSH(context, handles, layer->parts[best].first_handle + next[best]++));
-    }
-}
-
-trigon_status layer_write_regions(const region_layer *layer, size_t first_part, text_buffer *out) {
-    SCOPED index_vector handles = {0};
-    text_add(out, "{\"type\":\"FeatureCollection\",\"features\":[");
-    if (layer->positions)
-        TRY(layer_list_handles(out->context, layer, first_part, &handles));
-    else
-        text_add_span(out, sheet_text(layer->parts->sheet, layer->parts->sheet->features));
-    for (size_t index = 0; index < handles.count; index++) {
-        text_add(out, index ? "," : "");
-        text_add_span(out, layer_feature(layer, handles.items[index]));
-    }
-    text_add(out, "]}\n");
-    return out->status;
-}
-
-/* A sheet lists only its first hundred, so once some of those have gone the list may be short of
- * the count. */
-void layer_write_warnings(const region_layer *layer, text_buffer *out) {
-    warning_list all;
-    all.count = all.kept = 0;
-    if (layer->options.has_id_property)
-        all = layer->parts->sheet->missing_ids;
-    for (const layer_part *part = layer->parts; part < layer->parts + layer->part_count; part++) {
-        const warning_list *own = &part->sheet->warnings;
-        all.count += own->count - own->kept - part->unlisted_gone;
-        for (size_t index = 0; index < own->kept; index++) {
-            warning item = own->first[index];
-            int32_t position = layer_position(layer, (int32_t)(part->first_handle + item.region));
-            item.region = (uint32_t)position;
-            if (position >= 0)
-                warning_list_put(&all, item);
-        }
-    }
-    warning_list_write(&all, out);
-}
-
-static void write_box(text_buffer *out, trigon_box box) {
-    if (box.min.x > box.max.x) {
-        text_add(out, "null");
-        return;
-    }
-    const double sides[] = {box.min.x, box.min.y, box.max.x, box.max.y};
-    for (size_t side = 0; side < 4; side++) {
-        text_add(out, side ? "," : "[");
-        text_add_number(out, sides[side]);
-    }
-    text_add(out, "]");
-}
-
-void layer_write_summary(const region_layer *layer, text_buffer *out) {
-    size_t vertices = 0, triangles = 0;
-    for (const layer_part *part = layer->parts; part < layer->parts + layer->part_count; part++) {
-        vertices += part->vertices;
-        triangles += trigon_index_describe(part->sheet->index)->triangles;
-    }
-    text_add(out, "{\"name\":\"");
-    text_add(out, layer->item.name);
-    text_add(out, "\",\"version\":\"");
-    text_add(out, layer->item.version);
-    text_add(out, layer->item.read_only ? "\",\"read_only\":true" : "\",\"read_only\":false");
-    text_add(out, ",\"regions\":");
-    text_add_integer(out, layer->region_count);
-    text_add(out, ",\"vertices\":");
-    text_add_integer(out, vertices);
-    text_add(out, ",\"triangles\":");
-    text_add_integer(out, triangles);
-    text_add(out, ",\"bbox\":");
-    write_box(out, layer->box);
-    text_add(out, ",\"bytes\":");
-    text_add_integer(out, layer->item.shared.bytes);
-    text_add(out, ",");
-    layer_write_warnings(layer, out);
-    text_add(out, "}");
+trigon_status layer_cursor_next(trigon_context *context, layer_cursor *cursor, uint32_t *handle) {
+    *handle = cursor->next.count ? (uint32_t)heap_pop(&cursor->next).item : TRIGON_NONE;
+    if (*handle == TRIGON_NONE)
+        return TRIGON_OK;
+    region_place place = layer_place(cursor->layer, *handle);
+    return queue_from(context, cursor, place.segment, (size_t)place.region + 1);
 }

@@ -1,11 +1,13 @@
 /* /v1/layers/{name}/regions/{id}: one region of a layer. */
 #include "api/geometry/reader.h"
 #include "api/json/strings.h"
+#include "api/layers/edit.h"
 #include "api/layers/entries.h"
 #include "api/layers/handlers.h"
 #include "api/layers/ids.h"
-#include "api/layers/revise.h"
+#include "api/layers/upkeep.h"
 #include "api/request/options.h"
+#include "api/segments/feature.h"
 
 #include <xxhash.h>
 
@@ -13,6 +15,7 @@ typedef struct {
     char id[LIMIT_OPTION_BYTES + 1];
     region_layer *layer;
     uint32_t handle; /* or TRIGON_NONE */
+    uint64_t hash;   /* of that region, which gives its own version */
 } region_target;
 
 static void target_free(region_target *target) {
@@ -33,9 +36,44 @@ static trigon_status read_path(api_call *call, region_target *target) {
     return TRIGON_OK;
 }
 
-static trigon_status find_target(api_call *call, region_target *target, bool must_exist) {
-    TRY(layers_find(call, &target->layer));
-    TRY(layer_find_id(call->context, target->layer, text_of(target->id), &target->handle));
+static trigon_status hash_region(trigon_context *context, const segment_contents *contents, uint32_t region,
+                                 uint64_t *hash) {
+    SCOPED text_buffer scratch = {.context = context};
+    return feature_hash(contents, region, &scratch, hash);
+}
+
+static void add_region_version(api_call *call, uint64_t hash) {
+    catalog_item stamped;
+    catalog_item_stamp(&stamped, hash);
+    api_response_add_header(call->response, "Region-Version", stamped.version);
+}
+
+static bool is_wildcard(const char *condition) {
+    return condition && strcmp(condition, "*") == 0;
+}
+
+/* If-Match may name the version of the layer or of the region. */
+static trigon_status check_version(api_call *call, const region_target *target) {
+    const char *wanted = call_header(call, "If-Match");
+    catalog_item region;
+    catalog_item_stamp(&region, target->hash);
+    if (!wanted || catalog_item_matches(&target->layer->item, wanted, false) ||
+        (target->handle != TRIGON_NONE && catalog_item_matches(&region, wanted, false)))
+        return TRIGON_OK;
+    return REFUSE(call->context, PROBLEM_PRECONDITION_FAILED, NULL,
+                  "If-Match does not name the current version, %s, or that of region `%.60s`",
+                  target->layer->item.version, target->id);
+}
+
+/* Takes the reference to the layer. */
+static trigon_status find_target(api_call *call, catalog_item *item, region_target *target, bool must_exist) {
+    target->layer = (region_layer *)item;
+    TRY(ids_find(call->context, target->layer, text_of(target->id), &target->handle));
+    if (target->handle != TRIGON_NONE) {
+        region_place place = layer_place(target->layer, target->handle);
+        TRY(hash_region(call->context, place.contents, place.region, &target->hash));
+    }
+    TRY(check_version(call, target));
     if (must_exist && target->handle == TRIGON_NONE)
         return REFUSE(call->context, PROBLEM_REGION_NOT_FOUND, NULL,
                       "layer `%.60s` has no region with the id `%.60s`", call->name, target->id);
@@ -44,33 +82,33 @@ static trigon_status find_target(api_call *call, region_target *target, bool mus
 
 trigon_status layers_get_region(api_call *call) {
     SCOPED_BY(target_free) region_target target = {0};
+    catalog_item *item = NULL;
     TRY(read_path(call, &target));
-    TRY(find_target(call, &target, true));
-    if (call_is_unmodified(call, &target.layer->item))
+    TRY(resource_find_to_read(call, &layers_kind, &item));
+    TRY(find_target(call, item, &target, true));
+    add_region_version(call, target.hash);
+    if (call_is_unmodified(call, item))
         return TRIGON_OK;
     meter_enter(API_WRITE);
     SCOPED text_buffer reply = {.context = call->context};
-    text_add_span(&reply, layer_feature(target.layer, target.handle));
+    region_place place = layer_place(target.layer, target.handle);
+    TRY(feature_write(place.contents, place.region, &reply));
     text_add(&reply, "\n");
     return call_finish(call, MEDIA_GEOJSON, &reply);
 }
 
 static text_span id_of(const region_layer *layer, uint32_t handle) {
-    const layer_part *part = layer_part_of(layer, handle);
-    return sheet_text(part->sheet, part->sheet->labels[LABEL_ID][handle - part->first_handle + 1]);
+    region_place place = layer_place(layer, handle);
+    return contents_id(place.contents, place.region);
 }
 
-static bool first_id_is_string(const region_layer *layer) {
-    for (const layer_part *part = layer->parts; part < layer->parts + layer->part_count; part++)
-        for (uint32_t handle = part->first_handle; handle < part->first_handle + part->sheet->count;
-             handle++) {
-            int32_t position = layer_position(layer, (int32_t)handle);
-            if (position == 0)
-                return *id_of(layer, handle).data == '"';
-            if (position > 0)
-                break;
-        }
-    return false;
+static trigon_status first_id_is_string(trigon_context *context, const region_layer *layer, bool *is_string) {
+    SCOPED layer_cursor cursor = {.layer = layer};
+    uint32_t first;
+    TRY(layer_cursor_add_all(context, &cursor));
+    TRY(layer_cursor_next(context, &cursor, &first));
+    *is_string = first != TRIGON_NONE && *id_of(layer, first).data == '"';
+    return TRIGON_OK;
 }
 
 /* A path does not say whether 7 is a number or a string. The Feature's own id does; else the id that it
@@ -79,72 +117,79 @@ static trigon_status write_id(const region_target *target, const geometry_featur
                               text_buffer *out) {
     const char *id = target->id;
     if (feature->id.data) {
-        json_word key;
-        TRY(ids_read_key(out->context, feature->id, &key));
-        if (!text_is(key.text, id))
+        json_word name;
+        TRY(id_read_name(out->context, feature->id, &name));
+        if (!id_is_allowed(feature->id) || !text_is(name.text, id))
             return REFUSE(out->context, PROBLEM_UNUSABLE, feature->id.data,
                           "the Feature's id is %.*s, but the path names `%.60s`", TEXT_QUOTED(feature->id),
                           id);
         text_add_span(out, feature->id);
     } else if (target->handle != TRIGON_NONE) {
         text_add_span(out, id_of(target->layer, target->handle));
-    } else if (id[strspn(id, "0123456789")] == '\0' && (id[0] != '0' || id[1] == '\0') &&
-               !first_id_is_string(target->layer)) {
-        text_add(out, id);
     } else {
-        TRY(json_add_value(out, json_string(id)));
+        bool is_string = id[strspn(id, "0123456789")] != '\0' || (id[0] == '0' && id[1] != '\0');
+        if (!is_string)
+            TRY(first_id_is_string(out->context, target->layer, &is_string));
+        if (is_string)
+            return json_add_value(out, json_string(id));
+        text_add(out, id);
     }
     return out->status;
 }
 
+static uint64_t key_of(const region_target *target) {
+    return target->handle == TRIGON_NONE ? target->layer->next_key : layer_key(target->layer, target->handle);
+}
+
 static trigon_status prepare_region(api_call *call, const region_target *target, const geometry_set *set,
-                                    region_sheet **sheet) {
+                                    layer_segment **segment) {
     if (set->features.count != 1)
         return REFUSE(call->context, PROBLEM_UNUSABLE, NULL,
                       "a region is one Feature or geometry, and the body has %zu Features",
                       set->features.count);
     SCOPED text_buffer id = {.context = call->context};
     TRY(write_id(target, set->features.items, &id));
-    sheet_options options = {.id = {id.data, id.size},
-                             .keeps_geometry = true,
-                             .antimeridian = target->layer->options.antimeridian};
-    return sheet_create(call->context, set, options, sheet);
+    return layer_prepare_region(call->context, &call->service->segments, target->layer, set, key_of(target),
+                                (text_span){id.data, id.size}, HOME_FILE, segment);
 }
 
-/* With no sheet, deletes. The version follows from the one before and the change, so replicas agree on it. */
-static trigon_status revise(api_call *call, resource_change *change, const region_target *target,
-                            region_sheet *sheet) {
+/* With no segment, deletes. The version follows from the one before and the change, so replicas agree on it.
+ */
+static trigon_status commit_edit(api_call *call, resource_change *change, const region_target *target,
+                                 layer_segment *segment, uint64_t region_hash) {
     SCOPED_LAYER region_layer *next = NULL;
-    TRY(layer_revise(call->context, target->layer, target->handle, sheet, &next));
-    text_span feature = sheet ? sheet_text(sheet, sheet->features) : text_of("");
-    uint64_t hash = XXH3_64bits(target->layer->item.version, VERSION_BYTES);
-    hash = XXH3_64bits_withSeed(target->id, strlen(target->id), hash);
-    catalog_item_stamp(&next->item, XXH3_64bits_withSeed(feature.data, feature.size, hash));
-    if (sheet)
-        TRY(layers_send_summary(call, next));
+    TRY(layer_edit(call->context, target->layer, key_of(target), segment, &next));
+    uint64_t hash = XXH3_64bits_withSeed(target->layer->item.version, VERSION_BYTES, region_hash);
+    catalog_item_stamp(&next->item, XXH3_64bits_withSeed(target->id, strlen(target->id), hash));
+    next->was_edited_here = true;
+    if (segment)
+        TRY(layers_send_summary(call, &next->item));
     call_add_etag(call, &next->item);
     meter_enter(API_COMPUTE);
     SCOPED_ENTRY store_entry entry = {0};
-    TRY(layer_encode_edit(call->context, target->id, feature, &entry));
-    next->item.stored = target->layer->item.stored;
-    TRY(change_choose_entry(change, &next->item, next->item.version, &entry, &next->item.stored));
+    if (change->storage) {
+        TRY(layer_encode_edit(call->context, key_of(target), segment, &entry));
+        TRY(change_finish_entry(next->item.version, &entry, &next->item.stored));
+    }
     TRY(change_commit(change, &entry, &next->item.stored));
     catalog_change(&change->turn, &next->item);
+    if (upkeep_may_be_due(call->context, next))
+        api_service_wake(call->service);
     return TRIGON_OK;
 }
 
-static bool is_wildcard(const char *condition) {
-    return condition && strcmp(condition, "*") == 0;
-}
-
-/* A version in a condition is the layer's, but `*` asks whether the region exists. */
-static trigon_status begin_put(api_call *call, resource_change *change, region_target *target) {
+/* A wildcard asks whether the region exists. With no layer, any If-Match fails. */
+static trigon_status begin_edit(api_call *call, resource_change *change, region_target *target,
+                                bool deletes) {
     catalog_conditions conditions = call_conditions(call);
-    bool must_be_new = is_wildcard(conditions.if_none_match);
-    if (must_be_new)
-        conditions.if_none_match = NULL;
-    TRY(resource_begin_write_if(call, &layers_kind, conditions, change));
-    TRY(find_target(call, target, false));
+    bool must_be_new = !deletes && is_wildcard(conditions.if_none_match);
+    catalog_item *item = NULL;
+    TRY(resource_begin_write_if(
+        call, &layers_kind,
+        (catalog_conditions){conditions.if_match ? "*" : NULL, must_be_new ? NULL : conditions.if_none_match},
+        change));
+    TRY(resource_find(call, &layers_kind, &item));
+    TRY(find_target(call, item, target, deletes));
     if (target->handle == TRIGON_NONE ? is_wildcard(conditions.if_match) : must_be_new)
         return REFUSE(call->context, PROBLEM_PRECONDITION_FAILED, NULL, "%s is `*`, but region `%.60s` %s",
                       target->handle == TRIGON_NONE ? "If-Match" : "If-None-Match", target->id,
@@ -154,22 +199,23 @@ static trigon_status begin_put(api_call *call, resource_change *change, region_t
 
 trigon_status layers_put_region(api_call *call) {
     SCOPED_BY(target_free) region_target target = {0};
-    SCOPED_BY(geometry_set_free) geometry_set set = {0};
+    SCOPED_BY(geometry_set_free) geometry_set set = {.keeps_heights = true};
     TRY(read_path(call, &target));
     TRY(geometry_read_document(call->context, (text_span){call->request->body, call->request->body_size},
                                &set));
     SCOPED_CHANGE resource_change change = {0};
-    TRY(begin_put(call, &change, &target));
-    SCOPED_SHEET region_sheet *sheet = NULL;
-    TRY(prepare_region(call, &target, &set, &sheet));
+    TRY(begin_edit(call, &change, &target, false));
+    SCOPED_SEGMENT layer_segment *segment = NULL;
+    uint64_t hash;
+    TRY(prepare_region(call, &target, &set, &segment));
+    TRY(hash_region(call->context, &segment->contents, 0, &hash));
+    add_region_version(call, hash);
     bool is_new = target.handle == TRIGON_NONE;
-    text_span before = is_new ? text_of("") : layer_feature(target.layer, target.handle);
-    if (before.size == sheet->features.size &&
-        memcmp(before.data, sheet_text(sheet, sheet->features).data, before.size) == 0) {
+    if (!is_new && hash == target.hash) {
         call_add_etag(call, &target.layer->item);
-        return layers_send_summary(call, target.layer);
+        return layers_send_summary(call, &target.layer->item);
     }
-    TRY(revise(call, &change, &target, sheet));
+    TRY(commit_edit(call, &change, &target, segment, hash));
     call->response->status = is_new ? 201 : 200;
     return TRIGON_OK;
 }
@@ -178,8 +224,7 @@ trigon_status layers_delete_region(api_call *call) {
     SCOPED_BY(target_free) region_target target = {0};
     TRY(read_path(call, &target));
     SCOPED_CHANGE resource_change change = {0};
-    TRY(resource_begin_write(call, &layers_kind, &change));
-    TRY(find_target(call, &target, true));
+    TRY(begin_edit(call, &change, &target, true));
     call->response->status = 204;
-    return revise(call, &change, &target, NULL);
+    return commit_edit(call, &change, &target, NULL, 0);
 }

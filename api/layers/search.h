@@ -1,4 +1,4 @@
-/* The core's queries, over all of a layer's sheets. Each gives handles, in the order of their positions. */
+/* The core's queries, over all of a layer's segments. Each gives handles, in the order of their positions. */
 #ifndef TRIGON_API_SEARCH_H
 #define TRIGON_API_SEARCH_H
 
@@ -9,7 +9,7 @@ trigon_status layer_locate_first(trigon_context *context, const region_layer *la
                                  trigon_locate_options options, const trigon_point *points, size_t count,
                                  int32_t *handles, bool *on_boundary);
 
-/* The options' ranks are set here. */
+/* The options have no ranks. */
 trigon_status layer_locate_nearest(trigon_context *context, const region_layer *layer,
                                    trigon_nearest_options options, const trigon_point *points, size_t count,
                                    int32_t *handles, double *distances);

@@ -1,16 +1,27 @@
-/* The `select` option: what stands for a region in a reply. */
+/* The `select` option: what stands for a region in a reply. That is its label. */
 #ifndef TRIGON_API_SELECTION_H
 #define TRIGON_API_SELECTION_H
 
 #include "api/layers/layer.h"
 #include "api/request/options.h"
 
+typedef enum label_kind {
+    LABEL_ID,
+    LABEL_INDEX,
+    LABEL_PROPERTIES,
+    LABEL_KINDS,
+} label_kind;
+
 /* Starts as zeros. Once made, threads may share it. */
 typedef struct label_selection {
     const region_layer *layer;
     label_kind kind;
-    const char *property; /* to be found inside each label; or NULL */
-    _Atomic label *found; /* properties found so far, zeros for the rest; or NULL */
+    const char *property; /* the one that is wanted of the properties; or NULL */
+    uint32_t *columns;    /* that property's, in each segment */
+    /* If there are far more labels to write than regions, each label and its comma, ready to copy: first
+     * null, and then by handle. */
+    text_buffer table;
+    uint32_t *table_starts;
 } label_selection;
 
 /* Borrows the layer and the option. `uses` is about how many labels will be written: a job too small to
@@ -23,9 +34,9 @@ void selection_free(label_selection *selection);
 trigon_status selection_write(const label_selection *selection, const int32_t *handles, size_t count,
                               text_buffer *out);
 
-/* The same for one label, as JSON that stays valid while the layer does. Not for LABEL_INDEX. */
-trigon_status selection_find(const label_selection *selection, trigon_context *context, int32_t handle,
-                             text_span *value);
+/* A region's id or selected property, as JSON that stays valid while the layer does. Absent if it has none.
+ */
+text_span selection_find(const label_selection *selection, uint32_t handle);
 
 /* Records that a reply of labels is over its limits. */
 trigon_status selection_refuse_size(trigon_context *context);

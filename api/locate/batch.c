@@ -178,7 +178,7 @@ static trigon_status answer_binary_slice(trigon_context *context, void *data, si
                 point * sizeof(trigon_point));
         }
         TRY(status);
-        for (size_t point = 0; layer->positions && point < count; point++)
+        for (size_t point = 0; !layer_handles_are_positions(layer) && point < count; point++)
             found.handles[point] = layer_position(layer, found.handles[point]);
         memcpy(job->regions + first, found.handles, count * sizeof *found.handles);
     }

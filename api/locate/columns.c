@@ -1,89 +1,83 @@
 #include "api/locate/columns.h"
 #include "api/json/strings.h"
+#include "api/segments/properties.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <xxhash.h>
 
-#define SLOT_COUNT (2 * (size_t)LIMIT_CSV_COLUMNS)
 #define MOST_PREFIXES 99
 #define LIST_MARK '|'
 
-_Static_assert(SLOT_COUNT <= UINT16_MAX, "a column fits in a slot");
-
 static text_span name_of(const column_set *columns, size_t column) {
-    size_t start = column ? columns->ends.items[column - 1] : 0;
-    return (text_span){columns->text.data + start, columns->ends.items[column] - start};
+    return text_set_at(&columns->names, column);
 }
 
-/* The slot that holds this name, or the empty one where it would go. */
-static uint16_t *find_slot(const column_set *columns, text_span name) {
-    for (size_t at = XXH3_64bits(name.data, name.size);; at++) {
-        uint16_t *slot = &columns->slots[at % SLOT_COUNT];
-        if (!*slot)
-            return slot;
-        text_span held = name_of(columns, *slot - 1U);
-        if (held.size == name.size && memcmp(held.data, name.data, name.size) == 0)
-            return slot;
-    }
+static trigon_status add_name(trigon_context *context, column_set *columns, text_span name) {
+    return text_set_add(context, &columns->names, name, &(uint32_t){0});
 }
 
-static trigon_status add_name(column_set *columns, text_span name) {
-    text_add_span(&columns->text, name);
-    TRY(columns->text.status);
-    return VECTOR_PUSH(columns->text.context, &columns->ends, (uint32_t)columns->text.size);
-}
-
-/* Adds a column for each property not met before or, given `values`, puts each value in its column. */
-static trigon_status visit_properties(trigon_context *context, const column_set *columns, int32_t handle,
-                                      column_set *growing, text_span *values) {
-    text_span properties;
-    TRY(selection_find(&columns->query->selection, context, handle, &properties));
-    TRY(context_spend(context, 1 + properties.size / 4));
-    if (*properties.data != '{')
-        return TRIGON_OK;
-    json_scanner scanner = json_scan(context, properties.data);
-    TRY(json_open(&scanner, '{', "properties"));
-    for (;;) {
-        json_word name;
-        text_span value;
-        bool found;
-        TRY(json_next_member(&scanner, &name, &found));
-        if (!found)
-            return TRIGON_OK;
-        TRY(json_skip(&scanner, &value));
-        uint16_t *slot = find_slot(columns, name.text);
-        if (values && !values[*slot - 1].data)
-            values[*slot - 1] = value;
-        if (!growing || *slot)
+/* Queues the first region of each of a segment's columns, by key. */
+static trigon_status queue_first_regions(trigon_context *context, const live_segment *live,
+                                         min_heap *firsts) {
+    const segment_contents *contents = &live->segment->contents;
+    for (uint32_t column = 0; column < contents->columns.count; column++) {
+        uint32_t cell = 0, count = contents->columns.items[column].cell_count;
+        while (cell < count && !live_segment_has(live, properties_region(contents, column, cell)))
+            cell++;
+        TRY(context_spend(context, 1 + cell));
+        if (cell == count)
             continue;
-        if (growing->ends.count == LIMIT_CSV_COLUMNS)
-            return REFUSE(context, PROBLEM_OVER_LIMIT, NULL,
-                          "the layer's properties have over %d names; select one of them", LIMIT_CSV_COLUMNS);
-        TRY(add_name(growing, name.text));
-        *slot = (uint16_t)growing->ends.count;
+        uint32_t region = properties_region(contents, column, cell);
+        TRY(heap_push(context, firsts,
+                      (heap_entry){(double)contents->keys.items[region], live->first_handle + region}));
     }
+    return TRIGON_OK;
+}
+
+/* Names the properties in the order in which the layer's regions first have them. */
+static trigon_status add_property_names(trigon_context *context, column_set *columns) {
+    const region_layer *layer = columns->query->layer;
+    SCOPED min_heap firsts = {0};
+    for (size_t segment = 0; segment < layer->segment_count; segment++)
+        TRY(queue_first_regions(context, &layer->segments[segment], &firsts));
+    for (uint64_t last = UINT64_MAX; firsts.count > 0;) {
+        uint64_t handle = heap_pop(&firsts).item;
+        region_place place = layer_place(layer, (uint32_t)handle);
+        property_cursor cursor = properties_start(place.contents, place.region);
+        while (handle != last && properties_next(&cursor)) {
+            TRY(add_name(context, columns, properties_name(place.contents, cursor.column)));
+            TRY(context_spend(context, 4));
+            if (text_set_count(&columns->names) > LIMIT_CSV_COLUMNS)
+                return REFUSE(context, PROBLEM_OVER_LIMIT, NULL,
+                              "the layer's properties have over %d names; select one of them",
+                              LIMIT_CSV_COLUMNS);
+        }
+        last = handle;
+    }
+    if (text_set_count(&columns->names) == 0)
+        return REFUSE(context, PROBLEM_UNUSABLE, NULL, "the layer has no properties to append; select `id`");
+    return TRIGON_OK;
 }
 
 static trigon_status add_selected_names(trigon_context *context, column_set *columns) {
     const label_selection *selection = &columns->query->selection;
     if (selection->property)
-        return add_name(columns, text_of(selection->property));
+        return add_name(context, columns, text_of(selection->property));
     if (selection->kind != LABEL_PROPERTIES)
-        return add_name(columns, text_of(selection->kind == LABEL_ID ? "id" : "index"));
+        return add_name(context, columns, text_of(selection->kind == LABEL_ID ? "id" : "index"));
     columns->spreads = true;
-    TRY(ALLOCATE_ZEROED(context, &columns->slots, SLOT_COUNT));
-    const region_layer *layer = selection->layer;
-    SCOPED index_vector handles = {0};
-    if (layer->positions)
-        TRY(layer_list_handles(context, layer, 0, &handles));
-    for (size_t index = 0; index < layer->region_count; index++)
-        TRY(visit_properties(context, columns, (int32_t)(handles.items ? handles.items[index] : index),
-                             columns, NULL));
-    if (!columns->ends.count)
-        return REFUSE(context, PROBLEM_UNUSABLE, NULL, "the layer has no properties to append; select `id`");
-    return TRIGON_OK;
+    return add_property_names(context, columns);
+}
+
+/* Puts each of a region's properties in its column. */
+static void spread_properties(const column_set *columns, int32_t handle, text_span *values) {
+    region_place place = layer_place(columns->query->layer, (uint32_t)handle);
+    for (property_cursor cursor = properties_start(place.contents, place.region); properties_next(&cursor);) {
+        uint32_t column = text_set_find(&columns->names, properties_name(place.contents, cursor.column));
+        if (column < columns->count)
+            values[column] = properties_value(place.contents, cursor.column, place.region);
+    }
 }
 
 /* A property of the same name keeps it, and the distance's grows by underscores. */
@@ -92,12 +86,9 @@ static trigon_status add_distance_name(trigon_context *context, column_set *colu
     text_add(&name, columns->query->nearest.metres ? "distance_m" : "distance");
     for (;; text_add(&name, "_")) {
         TRY(name.status);
-        text_span span = {name.data, name.size}, only = name_of(columns, 0);
-        bool taken = columns->spreads
-                         ? *find_slot(columns, span) != 0
-                         : only.size == span.size && memcmp(only.data, span.data, span.size) == 0;
-        if (!taken)
-            return add_name(columns, span);
+        text_span span = {name.data, name.size};
+        if (text_set_find(&columns->names, span) == TRIGON_NONE)
+            return add_name(context, columns, span);
     }
 }
 
@@ -120,11 +111,11 @@ static trigon_status find_clash(trigon_context *context, const column_set *colum
                                 size_t count, const text_span **clash) {
     SCOPED text_buffer name = {.context = context};
     *clash = NULL;
-    for (size_t column = 0; column < columns->ends.count && !*clash; column++) {
+    for (size_t column = 0; column < text_set_count(&columns->names) && !*clash; column++) {
         TRY(spell_name(columns, column, &name));
         *clash = bsearch(&(text_span){name.data, name.size}, sorted, count, sizeof *sorted, compare_names);
     }
-    return context_spend(context, columns->ends.count);
+    return context_spend(context, text_set_count(&columns->names));
 }
 
 static trigon_status choose_prefix(trigon_context *context, const table_header *header, const char *given,
@@ -152,23 +143,20 @@ trigon_status columns_create(trigon_context *context, const locate_query *query,
                              const table_header *header, const char *prefix, column_set *columns) {
     columns->query = query;
     columns->style = style;
-    columns->text.context = context;
     TRY(add_selected_names(context, columns));
-    columns->count = columns->ends.count;
+    columns->count = text_set_count(&columns->names);
     if (query->seeks_nearest)
         TRY(add_distance_name(context, columns));
     return choose_prefix(context, header, prefix, columns);
 }
 
 void columns_free(column_set *columns) {
-    trigon_memory_free(columns->text.data);
-    trigon_memory_free(columns->slots);
-    VECTOR_FREE(&columns->ends);
+    text_set_free(&columns->names);
 }
 
 trigon_status columns_write_names(const column_set *columns, text_buffer *out) {
     SCOPED text_buffer name = {.context = out->context};
-    for (size_t column = 0; column < columns->ends.count; column++) {
+    for (size_t column = 0; column < text_set_count(&columns->names); column++) {
         TRY(spell_name(columns, column, &name));
         cell_write_text(out, columns->style, (text_span){name.data, name.size});
     }
@@ -259,9 +247,10 @@ trigon_status columns_write_cells(const column_set *columns, const int32_t *hand
     TRY(context_spend(context, scratch->values.count));
     text_span *values = memset(scratch->values.items, 0, scratch->values.count * sizeof *values);
     for (size_t match = 0; match < matches; match++)
-        TRY(columns->spreads
-                ? visit_properties(context, columns, handles[match], NULL, values + match * columns->count)
-                : selection_find(selection, context, handles[match], &values[match]));
+        if (columns->spreads)
+            spread_properties(columns, handles[match], values + match * columns->count);
+        else
+            values[match] = selection_find(selection, (uint32_t)handles[match]);
     for (size_t column = 0; column < columns->count; column++)
         TRY(write_cell(columns, values + column, matches, &scratch->text, out));
     return TRIGON_OK;

@@ -2,6 +2,7 @@
 #ifndef TRIGON_API_LOCATE_COLUMNS_H
 #define TRIGON_API_LOCATE_COLUMNS_H
 
+#include "api/base/text_set.h"
 #include "api/csv/cells.h"
 #include "api/csv/header.h"
 #include "api/locate/query.h"
@@ -10,16 +11,13 @@
 typedef struct column_set {
     const locate_query *query;
     cell_style style;
-    bool spreads;      /* each property has a column */
-    size_t count;      /* of those that `select` gives; a distance comes after them */
-    text_buffer text;  /* the names, without their prefix */
-    index_vector ends; /* of each name in `text` */
-    uint16_t *slots;   /* if it spreads, a hash table: the column with each name, plus one */
+    bool spreads;   /* each property has a column */
+    size_t count;   /* of those that `select` gives; a distance comes after them */
+    text_set names; /* without their prefix */
     char prefix[LIMIT_OPTION_BYTES + 1];
 } column_set;
 
-/* No name will be one that the header has. `prefix` may be NULL, to have one chosen. With
- * `select=properties` this reads the properties of the whole layer. */
+/* No name will be one that the header has. `prefix` may be NULL, to have one chosen. */
 trigon_status columns_create(trigon_context *context, const locate_query *query, cell_style style,
                              const table_header *header, const char *prefix, column_set *columns);
 void columns_free(column_set *columns);

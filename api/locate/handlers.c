@@ -1,6 +1,7 @@
 #include "api/locate/handlers.h"
 #include "api/layers/handlers.h"
 #include "api/layers/inline.h"
+#include "api/layers/summary.h"
 #include "api/locate/append.h"
 #include "api/locate/batch.h"
 
@@ -100,9 +101,8 @@ static trigon_status start_query(api_call *call, const region_layer *layer, cons
                       options[NEAREST_M].given ? "nearest_m" : "nearest");
     query->seeks_nearest = nearest->given;
     query->nearest = (trigon_nearest_options){.limit = nearest->number, .metres = options[NEAREST_M].given};
-    size_t bytes = call->body_is_csv ? call->request->body_size : options[POINTS].json.size;
-    return selection_create(call->context, layer, &options[SELECT], bytes / LEAST_POINT_BYTES,
-                            &query->selection);
+    return selection_create(call->context, layer, &options[SELECT],
+                            options[POINTS].json.size / LEAST_POINT_BYTES, &query->selection);
 }
 
 static void end_query(locate_query *query) {
@@ -241,6 +241,5 @@ static bool may_match_all(const api_request *request) {
 bool locate_is_light(const api_call *call) {
     if (call->request->body_size > LIGHT_BODY_BYTES || may_match_all(call->request))
         return false;
-    SCOPED_LAYER region_layer *layer = (region_layer *)catalog_find(&call->service->layers, call->name);
-    return !layer || layer->longest_label <= LIGHT_LABEL_BYTES;
+    return layers_are_light(call, LIGHT_LABEL_BYTES);
 }

@@ -53,17 +53,6 @@ trigon_status mesh_encode_edit(trigon_context *context, const trigon_edit *edit,
     return entry->owned.status;
 }
 
-/* Takes an array off the front of a payload. One that is too short is left absent. */
-static void *take_array(text_span *payload, json_int_t count, size_t size) {
-    const char *start = payload->data;
-    if (!start || count < 0 || (size_t)count > payload->size / size) {
-        *payload = (text_span){0};
-        return NULL;
-    }
-    *payload = (text_span){start + (size_t)count * size, payload->size - (size_t)count * size};
-    return (void *)start;
-}
-
 static trigon_status replay_base(trigon_context *context, const stored_entry *entry, stored_mesh **stored) {
     json_int_t count = 0, constraints = 0, warnings = 0, exempt = 0;
     int heights = 0, regions = 0, bounded = 0, complete = 0, edited = 0;
@@ -75,11 +64,11 @@ static trigon_status replay_base(trigon_context *context, const stored_entry *en
     size_t listed = warnings_listed((size_t)warnings);
     trigon_mesh_contents contents = {
         .vertex_count = (size_t)count, .constraint_count = (size_t)constraints, .has_regions = regions};
-    contents.vertices = take_array(&rest, count, sizeof(trigon_point));
-    contents.heights = heights ? take_array(&rest, count, sizeof(double)) : NULL;
-    const trigon_warning *first = take_array(&rest, (json_int_t)listed, sizeof(trigon_warning));
-    contents.constraints = take_array(&rest, constraints, sizeof(trigon_constraint));
-    contents.flags = take_array(&rest, count, 1);
+    contents.vertices = entry_take_array(&rest, count, sizeof(trigon_point));
+    contents.heights = heights ? entry_take_array(&rest, count, sizeof(double)) : NULL;
+    const trigon_warning *first = entry_take_array(&rest, (json_int_t)listed, sizeof(trigon_warning));
+    contents.constraints = entry_take_array(&rest, constraints, sizeof(trigon_constraint));
+    contents.flags = entry_take_array(&rest, count, 1);
     if (!first || !rest.data || rest.size > 0)
         return entry_refuse(context);
     mesh_findings findings = {bounded, complete, (size_t)exempt, {.count = (size_t)warnings}};
@@ -100,9 +89,9 @@ static trigon_status replay_edit(trigon_context *context, const stored_entry *en
                     &insertions) != 0)
         return entry_refuse(context);
     text_span rest = entry->payload;
-    const stored_placement *given = take_array(&rest, moves, sizeof *given);
-    take_array(&rest, insertions, sizeof *given);
-    const uint32_t *removed = take_array(&rest, removals, sizeof *removed);
+    const stored_placement *given = entry_take_array(&rest, moves, sizeof *given);
+    entry_take_array(&rest, insertions, sizeof *given);
+    const uint32_t *removed = entry_take_array(&rest, removals, sizeof *removed);
     if (!given || !rest.data || rest.size > 0)
         return entry_refuse(context);
     SCOPED trigon_placement *placements = NULL;

@@ -18,11 +18,19 @@ static void write_summary(catalog_item *item, text_buffer *out) {
 }
 
 const resource_kind meshes_kind = {
-    "mesh", "meshes", PROBLEM_MESH_NOT_FOUND, catalog_of, write_summary, mesh_encode_base, mesh_replay};
+    .singular = "mesh",
+    .plural = "meshes",
+    .missing = PROBLEM_MESH_NOT_FOUND,
+    .empty_members = "\"vertices\":0,\"triangles\":0,\"bytes\":0",
+    .catalog_of = catalog_of,
+    .write_summary = write_summary,
+    .encode = mesh_encode_base,
+    .replay = mesh_replay,
+};
 
 trigon_status meshes_find(api_call *call, stored_mesh **stored) {
     catalog_item *item = NULL;
-    trigon_status status = resource_find(call, &meshes_kind, &item);
+    trigon_status status = resource_find_to_read(call, &meshes_kind, &item);
     *stored = (stored_mesh *)item;
     return status;
 }
@@ -46,6 +54,7 @@ trigon_status meshes_get(api_call *call) {
     SCOPED_BY(trigon_triangulation_free) trigon_triangulation copy = {0};
     {
         SCOPED_LOCK pthread_rwlock_t *lock = stored_mesh_lock_to_read(stored);
+        TRY(resource_check_version(call, &stored->item));
         if (call_is_unmodified(call, &stored->item))
             return TRIGON_OK;
         TRY(stored_mesh_copy(call->context, stored, &copy));

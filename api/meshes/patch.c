@@ -74,8 +74,9 @@ trigon_status meshes_patch(api_call *call) {
     const trigon_edit *edit = &request.edit;
     SCOPED_CHANGE resource_change change = {0};
     TRY(resource_begin_write(call, &meshes_kind, &change));
-    SCOPED_MESH stored_mesh *stored = NULL;
-    TRY(meshes_find(call, &stored));
+    catalog_item *item = NULL;
+    TRY(resource_find(call, &meshes_kind, &item));
+    SCOPED_MESH stored_mesh *stored = (stored_mesh *)item;
     if (edit->remove_count + edit->move_count + edit->insert_count == 0)
         return send_nothing(call, stored);
 

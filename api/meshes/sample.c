@@ -20,6 +20,7 @@ trigon_status meshes_sample(api_call *call) {
     char version[VERSION_BYTES + 1];
     {
         SCOPED_LOCK pthread_rwlock_t *lock = stored_mesh_lock_to_read(stored);
+        TRY(resource_check_version(call, &stored->item));
         memcpy(version, stored->item.version, sizeof version);
         TRY(trigon_mesh_sample(call->context, stored->mesh, list.points.items, count, samples));
     }

@@ -10,7 +10,7 @@ const char *api_stage_name(api_stage stage) {
     return names[stage];
 }
 
-static uint64_t now(void) {
+uint64_t meter_now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
@@ -19,7 +19,7 @@ static uint64_t now(void) {
 /* Returns the time since the last lap. */
 static uint64_t lap(usage_meter *meter) {
     uint64_t start = meter->stage_start;
-    meter->stage_start = now();
+    meter->stage_start = meter_now();
     return meter->stage_start - start;
 }
 
@@ -28,7 +28,7 @@ static void settle(usage_meter *meter) {
 }
 
 void meter_start(usage_meter *meter, api_usage *usage, api_stage stage) {
-    *meter = (usage_meter){running, usage, stage, now()};
+    *meter = (usage_meter){running, usage, stage, meter_now()};
     running = meter;
 }
 

@@ -13,6 +13,9 @@ typedef struct usage_meter {
     uint64_t stage_start;
 } usage_meter;
 
+/* Nanoseconds on a clock that never goes back. */
+uint64_t meter_now(void);
+
 /* Between the two, on one thread, time and points are added to `usage`. */
 void meter_start(usage_meter *meter, api_usage *usage, api_stage stage);
 void meter_stop(usage_meter *meter);

@@ -20,16 +20,6 @@ static const struct {
 #undef PROBLEM_ROW
 };
 
-/* A detail may quote bytes from a URL, or be cut inside a character. */
-static void replace_bad_utf8(char *text) {
-    while (*text) {
-        size_t size = text_character_size(text);
-        if (size == 0)
-            *text = '?';
-        text += size;
-    }
-}
-
 static bool send_document(api_response *response, json_t *document) {
     trigon_context unlimited = {.root = &unlimited};
     SCOPED text_buffer text = {.context = &unlimited};
@@ -46,7 +36,7 @@ static void respond(api_response *response, problem_code code, char *detail, con
                                       "\"detail\":\"no memory is left\",\"code\":\"out_of_memory\"}\n";
     static api_chunk last_chunk = {last_resort, sizeof last_resort - 1};
     api_response_free(response);
-    replace_bad_utf8(detail);
+    text_replace_bad_utf8(detail);
     json_t *document = json_pack("{ss si ss ss}", "title", problems[code].title, "status",
                                  (int)problems[code].status, "detail", detail, "code", problems[code].code);
     if (place) {

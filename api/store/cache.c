@@ -88,15 +88,33 @@ static bool has_key(const cache_entry *entry, const cache_key *key) {
            memcmp(entry->key + key->kind.size, key->content.data, key->content.size) == 0;
 }
 
+/* These three need the lock. */
+static cache_entry *find_hash(object_cache *cache, uint64_t hash) {
+    cache_entry *entry = LIST_FIRST(&cache->buckets[hash % cache->bucket_count]);
+    while (entry && entry->hash != hash)
+        entry = LIST_NEXT(entry, in_bucket);
+    return entry;
+}
+
+static void mark_used(object_cache *cache, cache_entry *entry) {
+    TAILQ_REMOVE(&cache->by_use, entry, by_use);
+    TAILQ_INSERT_TAIL(&cache->by_use, entry, by_use);
+}
+
+static void unlist(object_cache *cache, cache_entry *entry) {
+    TAILQ_REMOVE(&cache->by_use, entry, by_use);
+    LIST_REMOVE(entry, in_bucket);
+    entry->listed_by_use = false;
+    cache->counts.bytes -= entry->shared.bytes;
+    cache->counts.entries--;
+}
+
 /* Returns a reference to the entry with this hash. If there is none, lists `fresh`, which may be NULL. */
 static cache_entry *find_or_list(object_cache *cache, uint64_t hash, cache_entry *fresh) {
     pthread_mutex_lock(&cache->lock);
-    entry_list *bucket = &cache->buckets[hash % cache->bucket_count];
-    cache_entry *entry = LIST_FIRST(bucket);
-    while (entry && entry->hash != hash)
-        entry = LIST_NEXT(entry, in_bucket);
+    cache_entry *entry = find_hash(cache, hash);
     if (!entry && fresh) {
-        LIST_INSERT_HEAD(bucket, fresh, in_bucket);
+        LIST_INSERT_HEAD(&cache->buckets[hash % cache->bucket_count], fresh, in_bucket);
         cache->counts.misses++;
     }
     if (entry || fresh)
@@ -110,12 +128,8 @@ static void shrink_and_unlock(object_cache *cache, size_t bytes) {
     entry_list dropped = LIST_HEAD_INITIALIZER(dropped);
     while (cache->counts.bytes > bytes) {
         cache_entry *entry = TAILQ_FIRST(&cache->by_use);
-        TAILQ_REMOVE(&cache->by_use, entry, by_use);
-        LIST_REMOVE(entry, in_bucket);
+        unlist(cache, entry);
         LIST_INSERT_HEAD(&dropped, entry, in_bucket);
-        entry->listed_by_use = false;
-        cache->counts.bytes -= entry->shared.bytes;
-        cache->counts.entries--;
     }
     pthread_mutex_unlock(&cache->lock);
     for (cache_entry *entry = LIST_FIRST(&dropped), *next; entry; entry = next) {
@@ -155,10 +169,8 @@ static trigon_status await_entry(object_cache *cache, trigon_context *context, c
         *object = shared_retain(entry->object);
         cache->counts.hits++;
     }
-    if (entry->listed_by_use) {
-        TAILQ_REMOVE(&cache->by_use, entry, by_use);
-        TAILQ_INSERT_TAIL(&cache->by_use, entry, by_use);
-    }
+    if (entry->listed_by_use)
+        mark_used(cache, entry);
     pthread_mutex_unlock(&cache->lock);
     return status;
 }
@@ -186,6 +198,31 @@ trigon_status cache_obtain(object_cache *cache, trigon_context *context, const c
         shared_release(fresh ? &fresh->shared : NULL);
     }
     return status;
+}
+
+/* Needs the lock. */
+static cache_entry *find_finished(object_cache *cache, const cache_key *key) {
+    cache_entry *entry = find_hash(cache, key->hash);
+    return entry && entry->listed_by_use && has_key(entry, key) ? entry : NULL;
+}
+
+shared_object *cache_peek(object_cache *cache, const cache_key *key) {
+    pthread_mutex_lock(&cache->lock);
+    cache_entry *entry = find_finished(cache, key);
+    shared_object *object = entry ? shared_retain(entry->object) : NULL;
+    if (entry)
+        mark_used(cache, entry);
+    pthread_mutex_unlock(&cache->lock);
+    return object;
+}
+
+void cache_drop(object_cache *cache, const cache_key *key) {
+    pthread_mutex_lock(&cache->lock);
+    cache_entry *entry = find_finished(cache, key);
+    if (entry)
+        unlist(cache, entry);
+    pthread_mutex_unlock(&cache->lock);
+    shared_release(entry ? &entry->shared : NULL);
 }
 
 void cache_clear(object_cache *cache) {

@@ -31,6 +31,12 @@ void cache_destroy(object_cache *cache);
 trigon_status cache_obtain(object_cache *cache, trigon_context *context, const cache_key *key,
                            cache_maker make, const void *data, shared_object **object);
 
+/* Returns a reference to the key's object if that is finished, or NULL. Counts as neither a hit nor a miss.
+ */
+shared_object *cache_peek(object_cache *cache, const cache_key *key);
+/* Drops the key's entry, if that is finished. */
+void cache_drop(object_cache *cache, const cache_key *key);
+
 /* Drops every finished entry. Objects live on for those who hold them. */
 void cache_clear(object_cache *cache);
 cache_counts cache_count(object_cache *cache);

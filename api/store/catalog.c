@@ -7,6 +7,7 @@
 
 void catalog_start(catalog *items) {
     *items = (catalog){.lock = PTHREAD_MUTEX_INITIALIZER, .turn_ended = PTHREAD_COND_INITIALIZER};
+    TAILQ_INIT(&items->turns);
 }
 
 void catalog_stop(catalog *items) {
@@ -77,27 +78,27 @@ bool catalog_item_matches(const catalog_item *item, const char *tags, bool weakl
     return false;
 }
 
-static bool has_turn(const catalog *items, const char *name) {
-    const catalog_turn *turn = LIST_FIRST(&items->turns);
-    while (turn && strcmp(turn->name, name) != 0)
-        turn = LIST_NEXT(turn, link);
-    return turn != NULL;
+static bool is_first(const catalog *items, const catalog_turn *turn) {
+    const catalog_turn *first = TAILQ_FIRST(&items->turns);
+    while (strcmp(first->name, turn->name) != 0)
+        first = TAILQ_NEXT(first, link);
+    return first == turn;
 }
 
 trigon_status catalog_turn_begin(catalog *items, trigon_context *context, const char *name,
                                  catalog_turn *turn) {
     trigon_status status = TRIGON_OK;
     pthread_mutex_lock(&items->lock);
-    while (has_turn(items, name) && (status = context_check(context)) == TRIGON_OK)
+    *turn = (catalog_turn){.items = items, .name = name};
+    TAILQ_INSERT_TAIL(&items->turns, turn, link);
+    items->turn_count++;
+    while (!is_first(items, turn) && (status = context_check(context)) == TRIGON_OK)
         wait_briefly(&items->turn_ended, &items->lock);
     if (status == TRIGON_OK)
-        status = VECTOR_RESERVE(context, &items->list, items->list.count + items->turn_count + 1);
-    if (status == TRIGON_OK) {
-        items->turn_count++;
-        *turn = (catalog_turn){.items = items, .name = name};
-        LIST_INSERT_HEAD(&items->turns, turn, link);
-    }
+        status = VECTOR_RESERVE(context, &items->list, items->list.count + items->turn_count);
     pthread_mutex_unlock(&items->lock);
+    if (status != TRIGON_OK)
+        catalog_turn_end(turn);
     return status;
 }
 
@@ -106,7 +107,7 @@ void catalog_turn_end(catalog_turn *turn) {
     if (!items)
         return;
     pthread_mutex_lock(&items->lock);
-    LIST_REMOVE(turn, link);
+    TAILQ_REMOVE(&items->turns, turn, link);
     items->turn_count--;
     pthread_cond_broadcast(&items->turn_ended);
     pthread_mutex_unlock(&items->lock);
@@ -129,15 +130,17 @@ static trigon_status allow_change(trigon_context *context, const char *name, con
     return TRIGON_OK;
 }
 
-trigon_status catalog_check(const catalog_turn *turn, trigon_context *context,
+trigon_status catalog_check(const catalog_turn *turn, trigon_context *context, bool exists,
                             catalog_conditions conditions) {
+    static const catalog_item unloaded = {.version = "whatever it is"};
     catalog_item *current = catalog_find(turn->items, turn->name);
-    trigon_status status = allow_change(context, turn->name, current, conditions);
+    trigon_status status =
+        allow_change(context, turn->name, current || !exists ? current : &unloaded, conditions);
     shared_release((shared_object *)current);
     return status;
 }
 
-bool catalog_change(const catalog_turn *turn, catalog_item *item) {
+void catalog_change(const catalog_turn *turn, catalog_item *item) {
     catalog_list *list = &turn->items->list;
     size_t position;
     pthread_mutex_lock(&turn->items->lock);
@@ -150,5 +153,4 @@ bool catalog_change(const catalog_turn *turn, catalog_item *item) {
         list->items[position] = (catalog_item *)shared_retain(&item->shared);
     pthread_mutex_unlock(&turn->items->lock);
     shared_release((shared_object *)current);
-    return removed;
 }

@@ -24,6 +24,8 @@ typedef struct catalog_item {
     char name[LIMIT_NAME_BYTES + 1];
     char version[VERSION_BYTES + 1];
     bool read_only;
+    atomic_bool is_stale; /* the store has a later version, which could not be loaded */
+    const char *error; /* if set, this head is all there is: it stands for an object that cannot be loaded */
     stored_state stored;
 } catalog_item;
 
@@ -35,13 +37,13 @@ typedef VECTOR(catalog_item *) catalog_list;
 typedef struct catalog_turn {
     struct catalog *items; /* NULL unless it has begun */
     const char *name;
-    LIST_ENTRY(catalog_turn) link;
+    TAILQ_ENTRY(catalog_turn) link;
 } catalog_turn;
 
 typedef struct catalog {
     pthread_mutex_t lock;
     pthread_cond_t turn_ended;
-    LIST_HEAD(, catalog_turn) turns;
+    TAILQ_HEAD(, catalog_turn) turns; /* those waiting too, in order of arrival */
     size_t turn_count;
     catalog_list list;
 } catalog;
@@ -60,18 +62,19 @@ catalog_item *catalog_find(catalog *items, const char *name);
 trigon_status catalog_list_all(catalog *items, trigon_context *context, catalog_list *list);
 void catalog_list_free(catalog_list *list);
 
-/* Waits until the name has no other turn, or the context is cancelled. Borrows the name. */
+/* Waits until the name has no earlier turn, or the context is cancelled. Borrows the name. */
 trigon_status catalog_turn_begin(catalog *items, trigon_context *context, const char *name,
                                  catalog_turn *turn);
 void catalog_turn_end(catalog_turn *turn);
 
 #define SCOPED_TURN SCOPED_BY(catalog_turn_end)
 
-/* Whether the name may be changed. A version changes only in its name's turn, so the answer lasts. */
-trigon_status catalog_check(const catalog_turn *turn, trigon_context *context, catalog_conditions conditions);
-/* Sets the name's item, or removes it if `item` is NULL. Returns whether it had one.
- * The turn has made room. */
-bool catalog_change(const catalog_turn *turn, catalog_item *item);
+/* Whether the name may be changed. A version changes only in its name's turn, so the answer lasts. Unless
+ * the item in memory is up to date, the conditions may only ask whether the object exists. */
+trigon_status catalog_check(const catalog_turn *turn, trigon_context *context, bool exists,
+                            catalog_conditions conditions);
+/* Sets the name's item, or removes it if `item` is NULL. The turn has made room. */
+void catalog_change(const catalog_turn *turn, catalog_item *item);
 
 /* Sets the version from the item's content. */
 void catalog_item_stamp(catalog_item *item, uint64_t content_hash);

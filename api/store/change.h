@@ -3,15 +3,18 @@
 #define TRIGON_API_CHANGE_H
 
 #include "api/store/kind.h"
+#include "api/store/session.h"
 
 /* Starts as zeros, and stays where it is until it ends. */
 typedef struct resource_change {
     trigon_context *context;
+    api_service *service;
     const resource_kind *kind;
     api_storage *storage; /* NULL if nothing is to persist */
     storage_key key;
-    catalog_turn turn, storage_turn;
-    bool in_transaction;
+    catalog_turn turn;
+    storage_session session;
+    bool exists; /* in the store or, without one, in memory; known once the store is open */
 } resource_change;
 
 /* Waits for the name's turn. Borrows the name. */
@@ -19,13 +22,17 @@ trigon_status change_begin(trigon_context *context, api_service *service, const 
                            const char *name, resource_change *change);
 /* Starts a transaction, if there is a store, and catches up with what other processes have done to the
  * object. */
-trigon_status change_open_store(api_service *service, resource_change *change);
+trigon_status change_open_store(resource_change *change);
+/* The same without catching up, for a change that replaces the object and so need not be able to load it. */
+trigon_status change_open_store_to_replace(resource_change *change);
 /* Takes back whatever has not been committed. */
 void change_end(resource_change *change);
 #define SCOPED_CHANGE SCOPED_BY(change_end)
 
-/* Finishes an entry, which is an edit or empty, and advances *stored by it. It becomes a base, made from
- * `item`, if it is empty or the edits since the last base have grown too many. */
+/* Finishes an entry, and advances *stored by it. */
+trigon_status change_finish_entry(const char *version, store_entry *entry, stored_state *stored);
+/* The same for an edit, if there is a store. The entry becomes a base, made from `item`, if the edits since
+ * the last base have grown too many. */
 trigon_status change_choose_entry(const resource_change *change, const catalog_item *item,
                                   const char *version, store_entry *entry, stored_state *stored);
 
@@ -33,10 +40,9 @@ trigon_status change_choose_entry(const resource_change *change, const catalog_i
  * is in memory, before the change ends. */
 trigon_status change_commit(resource_change *change, const store_entry *entry, stored_state *stored);
 
-/* Only catches up, without a transaction, and leaves the storage to others while it builds. */
-trigon_status change_follow(api_service *service, resource_change *change);
-
-/* Records why the storage failed. */
-trigon_status change_refuse(trigon_context *context, const api_storage *storage, storage_result result);
+/* Erases the pieces of blobs that the stored base does not list, as a write that failed may leave. */
+trigon_status change_sweep(trigon_context *context, api_service *service, storage_key key);
+/* The same after such a write, as far as it can. It leaves that write's context and error alone. */
+void change_discard_staged(api_service *service, storage_key key);
 
 #endif

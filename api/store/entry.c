@@ -14,6 +14,7 @@ void entry_free(store_entry *entry) {
     json_decref(entry->header);
     trigon_memory_free(entry->line.data);
     trigon_memory_free(entry->owned.data);
+    VECTOR_FREE(&entry->blob_bytes);
     *entry = (store_entry){0};
 }
 
@@ -26,6 +27,13 @@ trigon_status entry_start(trigon_context *context, store_entry *entry, bool is_b
     *entry =
         (store_entry){header, is_base, .line.context = context, .owned.context = context, .chunk_count = 1};
     return header ? TRIGON_OK : refuse_memory(context);
+}
+
+trigon_status entry_add_blob(store_entry *entry, blob_id id, text_span bytes) {
+    blob_reference reference = {id, bytes.size};
+    text_add_span(&entry->owned, (text_span){(const char *)&reference, sizeof reference});
+    TRY(entry->owned.status);
+    return VECTOR_PUSH(entry->owned.context, &entry->blob_bytes, bytes.data);
 }
 
 void entry_set_payload(store_entry *entry, const void *data, size_t size) {
@@ -41,7 +49,11 @@ static void write_checksum(text_span head, text_span payload, char digits[CHECKS
 
 trigon_status entry_finish(store_entry *entry, const char *version) {
     text_buffer *line = &entry->line;
-    if (json_object_set_new(entry->header, "version", json_string(version)) != 0)
+    size_t blobs = entry->blob_bytes.count;
+    entry->blobs =
+        (blob_list){(const blob_reference *)entry->owned.data, entry->blob_bytes.items, blobs, false};
+    if ((blobs && json_object_set_new(entry->header, "blobs", json_integer((json_int_t)blobs)) != 0) ||
+        json_object_set_new(entry->header, "version", json_string(version)) != 0)
         return refuse_memory(line->context);
     TRY(json_add_value(line, TAKE(entry->header)));
     text_add_span(line, (text_span){"               ", ALIGNMENT - 1 - line->size % ALIGNMENT});
@@ -78,7 +90,22 @@ trigon_status stored_entry_read(trigon_context *context, text_span bytes, stored
     if (!version || strlen(version) != VERSION_BYTES || strspn(version, "0123456789abcdef") != VERSION_BYTES)
         return entry_refuse(context);
     memcpy(entry->version, version, sizeof entry->version);
+    size_t blobs = (size_t)json_integer_value(json_object_get(entry->header, "blobs"));
+    if (blobs > entry->payload.size / sizeof(blob_reference))
+        return entry_refuse(context);
+    entry->blobs = (blob_list){.references = (const blob_reference *)end, .count = blobs};
+    entry->payload = text_between(end + blobs * sizeof(blob_reference), bytes.data + bytes.size);
     return TRIGON_OK;
+}
+
+void *entry_take_array(text_span *payload, json_int_t count, size_t size) {
+    const char *start = payload->data;
+    if (!start || count < 0 || (size_t)count > payload->size / size) {
+        *payload = (text_span){0};
+        return NULL;
+    }
+    *payload = (text_span){start + (size_t)count * size, payload->size - (size_t)count * size};
+    return (void *)start;
 }
 
 void stored_entry_free(stored_entry *entry) {

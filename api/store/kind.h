@@ -7,6 +7,8 @@
 typedef struct resource_kind {
     const char *singular, *plural; /* the first is also its kind in the store */
     problem_code missing;
+    bool has_blobs;            /* blobs are stored by name alone, so only one kind may have them */
+    const char *empty_members; /* of the summary of an object that cannot be loaded, as JSON */
     catalog *(*catalog_of)(api_service *service);
     void (*write_summary)(catalog_item *item, text_buffer *out); /* as a JSON object */
     /* Starts an entry that is the whole item. */

@@ -1,5 +1,7 @@
 #include "api/store/resource.h"
+#include "api/json/strings.h"
 #include "api/request/options.h"
+#include "api/store/replay.h"
 
 static trigon_status refuse_missing(api_call *call, const resource_kind *kind) {
     return REFUSE(call->context, kind->missing, NULL, "there is no %s `%s`; /v1/%s lists them",
@@ -7,40 +9,122 @@ static trigon_status refuse_missing(api_call *call, const resource_kind *kind) {
 }
 
 trigon_status resource_find(api_call *call, const resource_kind *kind, catalog_item **item) {
-    *item = catalog_find(kind->catalog_of(call->service), call->name);
-    return *item ? TRIGON_OK : refuse_missing(call, kind);
+    catalog_item *found = catalog_find(kind->catalog_of(call->service), call->name);
+    if (!found)
+        return refuse_missing(call, kind);
+    if (!found->error) {
+        *item = found;
+        return TRIGON_OK;
+    }
+    trigon_status status =
+        REFUSE(call->context, PROBLEM_UNAVAILABLE, NULL, "the stored %s `%.60s` cannot be loaded: %.100s",
+               kind->singular, call->name, found->error);
+    shared_release(&found->shared);
+    return status;
+}
+
+trigon_status resource_find_to_read(api_call *call, const resource_kind *kind, catalog_item **item) {
+    if (call_header(call, "If-Match")) {
+        SCOPED_CHANGE resource_change change = {0};
+        TRY(change_begin(call->context, call->service, kind, call->name, &change));
+        TRY(replay_catch_up(&change, false));
+    }
+    return resource_find(call, kind, item);
+}
+
+trigon_status resource_check_version(api_call *call, const catalog_item *item) {
+    const char *wanted = call_header(call, "If-Match");
+    if (!wanted || catalog_item_matches(item, wanted, false))
+        return TRIGON_OK;
+    return REFUSE(call->context, PROBLEM_PRECONDITION_FAILED, NULL,
+                  "If-Match does not name the current version, %s", item->version);
 }
 
 trigon_status resource_begin_write_if(api_call *call, const resource_kind *kind,
                                       catalog_conditions conditions, resource_change *change) {
     meter_enter(API_COMPUTE);
     TRY(change_begin(call->context, call->service, kind, call->name, change));
-    TRY(change_open_store(call->service, change));
-    return catalog_check(&change->turn, call->context, conditions);
+    TRY(change_open_store(change));
+    return catalog_check(&change->turn, call->context, change->exists, conditions);
 }
 
 trigon_status resource_begin_write(api_call *call, const resource_kind *kind, resource_change *change) {
     return resource_begin_write_if(call, kind, call_conditions(call), change);
 }
 
+static bool names_version(const char *condition) {
+    return condition && strcmp(condition, "*") != 0;
+}
+
+/* The object is loaded only if a condition needs its version, so one that cannot be is still replaced. */
+static trigon_status begin_replacing(api_call *call, const resource_kind *kind, resource_change *change) {
+    catalog_conditions conditions = call_conditions(call);
+    if (names_version(conditions.if_match) || names_version(conditions.if_none_match))
+        return resource_begin_write(call, kind, change);
+    meter_enter(API_COMPUTE);
+    TRY(change_begin(call->context, call->service, kind, call->name, change));
+    TRY(change_open_store_to_replace(change));
+    return catalog_check(&change->turn, call->context, change->exists, conditions);
+}
+
 trigon_status resource_check(api_call *call, const resource_kind *kind) {
     SCOPED_CHANGE resource_change change = {0};
-    return resource_begin_write(call, kind, &change);
+    return begin_replacing(call, kind, &change);
+}
+
+static trigon_status store_item(api_call *call, const resource_kind *kind, catalog_item *item, bool *staged) {
+    SCOPED_ENTRY store_entry entry = {0};
+    if (call->service->settings.storage) {
+        TRY(kind->encode(call->context, item, &entry));
+        TRY(change_finish_entry(item->version, &entry, &item->stored));
+        entry.blobs.overwrites = true;
+        TRY(blobs_stage(call->context, call->service, (storage_key){kind->singular, call->name}, &entry.blobs,
+                        staged));
+    }
+    SCOPED_CHANGE resource_change change = {0};
+    TRY(begin_replacing(call, kind, &change));
+    TRY(change_commit(&change, &entry, &item->stored));
+    catalog_change(&change.turn, item);
+    call->response->status = change.exists ? 200 : 201;
+    return TRIGON_OK;
+}
+
+static trigon_status add_read_only(api_call *call, const resource_kind *kind, catalog_item *item) {
+    SCOPED_CHANGE resource_change change = {0};
+    TRY(change_begin(call->context, call->service, kind, call->name, &change));
+    TRY(catalog_check(&change.turn, call->context, change.exists, (catalog_conditions){0}));
+    catalog_change(&change.turn, item);
+    call->response->status = 201;
+    return TRIGON_OK;
 }
 
 trigon_status resource_store(api_call *call, const resource_kind *kind, catalog_item *item) {
     meter_enter(API_COMPUTE);
     call_add_etag(call, item);
-    SCOPED_CHANGE resource_change change = {0};
-    TRY(change_begin(call->context, call->service, kind, call->name, &change));
-    if (!item->read_only)
-        TRY(change_open_store(call->service, &change));
-    TRY(catalog_check(&change.turn, call->context, call_conditions(call)));
-    SCOPED_ENTRY store_entry entry = {0};
-    TRY(change_choose_entry(&change, item, item->version, &entry, &item->stored));
-    TRY(change_commit(&change, &entry, &item->stored));
-    call->response->status = catalog_change(&change.turn, item) ? 200 : 201;
-    return TRIGON_OK;
+    if (item->read_only)
+        return add_read_only(call, kind, item);
+    bool staged = false;
+    trigon_status status = store_item(call, kind, item, &staged);
+    if (status != TRIGON_OK && staged)
+        change_discard_staged(call->service, (storage_key){kind->singular, call->name});
+    return status;
+}
+
+trigon_status resource_write_summary(const resource_kind *kind, catalog_item *item, text_buffer *out) {
+    if (!item->error) {
+        kind->write_summary(item, out);
+        return out->status;
+    }
+    text_add(out, "{\"name\":\"");
+    text_add(out, item->name);
+    text_add(out, "\",\"version\":\"");
+    text_add(out, item->version);
+    text_add(out, "\",");
+    text_add(out, kind->empty_members);
+    text_add(out, ",\"error\":");
+    TRY(json_add_value(out, json_string(item->error)));
+    text_add(out, "}");
+    return out->status;
 }
 
 trigon_status resource_list(api_call *call, const resource_kind *kind) {
@@ -54,7 +138,7 @@ trigon_status resource_list(api_call *call, const resource_kind *kind) {
     text_add(&reply, "\":[");
     for (size_t index = 0; index < list.count; index++) {
         text_add(&reply, index ? "," : "");
-        kind->write_summary(list.items[index], &reply);
+        TRY(resource_write_summary(kind, list.items[index], &reply));
     }
     text_add(&reply, "]}\n");
     return call_finish(call, MEDIA_JSON, &reply);
@@ -63,10 +147,9 @@ trigon_status resource_list(api_call *call, const resource_kind *kind) {
 trigon_status resource_delete(api_call *call, const resource_kind *kind) {
     TRY(options_from_query(call, NULL, NULL));
     SCOPED_CHANGE resource_change change = {0};
-    TRY(resource_begin_write(call, kind, &change));
-    catalog_item *item = NULL;
-    TRY(resource_find(call, kind, &item));
-    shared_release(&item->shared);
+    TRY(begin_replacing(call, kind, &change));
+    if (!change.exists)
+        return refuse_missing(call, kind);
     TRY(change_commit(&change, NULL, NULL));
     catalog_change(&change.turn, NULL);
     call->response->status = 204;

@@ -7,6 +7,12 @@
 
 /* Gives the caller a reference to the item that the path names. */
 trigon_status resource_find(api_call *call, const resource_kind *kind, catalog_item **item);
+/* The same for a request that changes nothing. If that has If-Match, this first catches up with the store,
+ * and the caller must then check the version that it answers from. */
+trigon_status resource_find_to_read(api_call *call, const resource_kind *kind, catalog_item **item);
+trigon_status resource_check_version(api_call *call, const catalog_item *item);
+/* Takes a placeholder too. */
+trigon_status resource_write_summary(const resource_kind *kind, catalog_item *item, text_buffer *out);
 
 /* Begins a change, and checks the conditions, which then hold in every process until it ends. */
 trigon_status resource_begin_write_if(api_call *call, const resource_kind *kind,

@@ -4,6 +4,8 @@
 
 #include "core/base/memory.h"
 
+#include <string.h>
+
 /* `items` comes first, so SCOPED frees a local vector as it does a pointer. */
 #define VECTOR(type)                                                                                         \
     struct {                                                                                                 \
@@ -36,6 +38,15 @@ void index_vector_sort(index_vector *indices);
 #define VECTOR_PUSH(context, vector, ...)                                                                    \
     (VECTOR_RESERVE(context, vector, (vector)->count + 1) == TRIGON_OK                                       \
          ? ((vector)->items[(vector)->count] = (__VA_ARGS__), (vector)->count++, TRIGON_OK)                  \
+         : TRIGON_NO_MEMORY)
+
+/* Appends `added` items. */
+#define VECTOR_APPEND(context, vector, from, added)                                                          \
+    (VECTOR_RESERVE(context, vector, (vector)->count + (added)) == TRIGON_OK                                 \
+         ? ((added)                                                                                          \
+                ? (void)memcpy((vector)->items + (vector)->count, from, (added)*VECTOR_ITEM_SIZE(vector))    \
+                : (void)0,                                                                                   \
+            (vector)->count += (added), TRIGON_OK)                                                           \
          : TRIGON_NO_MEMORY)
 
 /* Gives back the room beyond the count. */

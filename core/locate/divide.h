@@ -2,6 +2,7 @@
 #ifndef TRIGON_LOCATE_DIVIDE_H
 #define TRIGON_LOCATE_DIVIDE_H
 
+#include "core/locate/facet.h"
 #include "core/locate/grid.h"
 
 typedef struct cell_item {

@@ -4,7 +4,8 @@
 #include <strings.h>
 
 #define EXPOSED_HEADERS                                                                                      \
-    "Accept-Encoding, Allow, Content-Encoding, ETag, Layer-Version, Retry-After, Server-Timing, Vary, "      \
+    "Accept-Encoding, Allow, Content-Encoding, ETag, Layer-Version, Region-Version, Retry-After, "           \
+    "Server-Timing, Vary, "                                                                                  \
     "WWW-Authenticate, X-Request-Id"
 
 static const api_pair preflight_headers[] = {

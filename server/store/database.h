@@ -76,6 +76,6 @@ bool database_read_number(void *user, const sql_value *columns);
     "INSERT INTO trigon_format VALUES (" DATABASE_NUMBER(STORAGE_FORMAT) ");"
 
 /* Fails unless the tables are of a format that this release knows. */
-bool database_check_format(database *self, database_fault *fault);
+bool database_check_format(database *self, int64_t *format, database_fault *fault);
 
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#define HEADS "SELECT kind, name, min(id), max(id), sum(length(bytes)) FROM trigon_pieces"
 #define OF_OBJECT " FROM trigon_pieces WHERE kind = $1 AND name = $2"
 
 static sql_value text(const char *string) {
@@ -40,12 +41,17 @@ static void roll_back(api_storage *storage) {
     self->in_transaction = false;
 }
 
-/* The format is checked every time, since a newer replica may raise it. */
+/* The format is checked every time, since a newer replica may raise it. A write raises an earlier one, whose
+ * entries stay readable, so that earlier releases stop before they meet an entry that they cannot read. */
 static bool start(piece_table *self, const storage_key *key) {
     self->in_transaction = true;
     self->spoiled = false;
+    const char *raise = "UPDATE trigon_format SET version = " DATABASE_NUMBER(
+        STORAGE_FORMAT) " WHERE version < " DATABASE_NUMBER(STORAGE_FORMAT);
+    int64_t format = 0;
     if (self->database->start(self->database, key, &self->fault) &&
-        database_check_format(self->database, &self->fault))
+        database_check_format(self->database, &format, &self->fault) &&
+        (!key || format == STORAGE_FORMAT || run(self, (sql_statement){.text = raise})))
         return true;
     roll_back(&self->storage);
     return false;
@@ -62,23 +68,32 @@ static storage_result query(piece_table *self, bool (*ask)(piece_table *self, vo
 }
 
 typedef struct {
+    const char *name;
     storage_head_reader reader;
     void *user;
 } head_question;
 
 static bool pass_head(void *user, const sql_value *columns) {
     const head_question *question = user;
-    storage_key key = {columns[0].data, columns[1].data};
-    return question->reader(question->user, key, (uint64_t)columns[2].number);
+    storage_head head = {{columns[0].data, columns[1].data},
+                         (uint64_t)columns[2].number,
+                         (uint64_t)columns[3].number,
+                         (uint64_t)columns[4].number};
+    return question->reader(question->user, &head);
 }
 
-static bool ask_heads(piece_table *self, void *question) {
-    const char *heads = "SELECT kind, name, max(id) FROM trigon_pieces GROUP BY kind, name";
-    return run(self, (sql_statement){heads, NULL, 0, pass_head, question});
+static bool ask_heads(piece_table *self, void *user) {
+    const head_question *question = user;
+    if (!question->name)
+        return run(self, (sql_statement){HEADS " GROUP BY kind, name", NULL, 0, pass_head, user});
+    sql_value name = text(question->name);
+    return run(self,
+               (sql_statement){HEADS " WHERE name = $1 GROUP BY kind, name", &name, 1, pass_head, user});
 }
 
-static storage_result list_objects(api_storage *storage, storage_head_reader reader, void *user) {
-    return query((piece_table *)storage, ask_heads, &(head_question){reader, user});
+static storage_result list_objects(api_storage *storage, const char *name, storage_head_reader reader,
+                                   void *user) {
+    return query((piece_table *)storage, ask_heads, &(head_question){name, reader, user});
 }
 
 typedef struct {

@@ -120,7 +120,8 @@ static bool prepare(database *base, database_fault *fault) {
     return start(base, &(storage_key){"trigon", "schema"}, fault) &&
            run(base, (sql_statement){find, NULL, 0, database_read_number, &found}, fault) &&
            (found || run(base, (sql_statement){.text = schema}, fault)) &&
-           database_check_format(base, fault) && run(base, (sql_statement){.text = "COMMIT"}, fault);
+           database_check_format(base, &(int64_t){0}, fault) &&
+           run(base, (sql_statement){.text = "COMMIT"}, fault);
 }
 
 /* libpq's messages quote a malformed URL; and the rest of a password with a bare @ or / would be read, and

@@ -140,7 +140,7 @@ static bool recognise(database *base, bool *empty, database_fault *fault) {
     *empty = ours < 0;
     if (!ours)
         return database_fail(fault, STORAGE_FAILED, "this is not a Trigon store, but another database", NULL);
-    return *empty || database_check_format(base, fault);
+    return *empty || database_check_format(base, &(int64_t){0}, fault);
 }
 
 /* Entering WAL mode does not wait for its lock, which matters when processes start together. */

@@ -58,6 +58,8 @@ bool store_load(durable_store *store, api_service *service, trigon_context *cont
     if (!store)
         return true;
     trigon_status status = api_service_catch_up(service, context, NULL);
+    if (status == API_UNLOADABLE)
+        status = TRIGON_OK;
     if (status == TRIGON_OK)
         log_info("store loaded", json_pack("{s:o}", "store", log_text(store->label)));
     else if (status != TRIGON_CANCELLED)

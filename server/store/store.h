@@ -13,7 +13,7 @@ void store_close(durable_store *store);
 
 api_storage *store_storage(durable_store *store);
 
-/* Gives the service everything that is stored. */
+/* Gives the service everything that is stored. An object that cannot be loaded is no failure. */
 bool store_load(durable_store *store, api_service *service, trigon_context *context);
 
 /* Keeps the service up to date with other processes' writes, from a thread. Takes the context. */

@@ -43,10 +43,11 @@ Test(layers, regions_come_back_as_uploaded_and_keep_the_version) {
     char tag[64];
     snprintf(tag, sizeof tag, "%s", reply_header("ETag"));
     send_json("GET /v1/layers/a/regions", "");
-    cr_assert_str_eq(reply.text,
-                     "{\"type\":\"FeatureCollection\",\"features\":[{\"type\":\"Feature\","
-                     "\"id\":123456789012345678901234567890,\"properties\":{\"a b\":[1.10,1e999]},"
-                     "\"geometry\":{\"type\":\"Polygon\",\"coordinates\":[" TRIANGLE "]}}]}\n");
+    cr_assert_str_eq(
+        reply.text,
+        "{\"type\":\"FeatureCollection\",\"features\":[{\"type\":\"Feature\","
+        "\"id\":123456789012345678901234567890,\"properties\":{\"a b\":[1.10,1e999]},"
+        "\"geometry\":{\"type\":\"Polygon\",\"coordinates\":[[[0,0],[1.5,0],[0,0.1],[0,0]]]}}]}\n");
     cr_expect_eq(send_json("PUT /v1/layers/b", reply.text), 201);
     cr_expect_str_eq(reply_header("ETag"), tag);
 }

@@ -20,11 +20,13 @@ static uint64_t head_of(const memory_storage *storage, storage_key key) {
     return 0;
 }
 
-static storage_result list_objects(api_storage *self, storage_head_reader reader, void *user) {
+static storage_result list_objects(api_storage *self, const char *name, storage_head_reader reader,
+                                   void *user) {
     memory_storage *storage = (memory_storage *)self;
     for (const memory_entry *entry = storage->entries; entry < storage->entries + storage->count; entry++) {
         storage_key key = {entry->kind, entry->name};
-        if (entry->revision == head_of(storage, key) && !reader(user, key, entry->revision))
+        storage_head head = {key, entry->revision, head_of(storage, key), entry->size};
+        if (entry->is_base && (!name || strcmp(name, entry->name) == 0) && !reader(user, &head))
             return STORAGE_STOPPED;
     }
     return next_result(storage);
@@ -61,11 +63,12 @@ static storage_result begin(api_storage *self, storage_key key) {
 
 static storage_result erase(api_storage *self, storage_key key) {
     memory_storage *storage = (memory_storage *)self;
-    cr_assert(storage->in_transaction && !storage->has_pending);
-    storage->has_pending = true;
-    storage->pending = (memory_entry){.is_base = true};
-    snprintf(storage->pending.kind, sizeof storage->pending.kind, "%s", key.kind);
-    snprintf(storage->pending.name, sizeof storage->pending.name, "%s", key.name);
+    cr_assert(storage->in_transaction &&
+              storage->pending_count < sizeof storage->pending / sizeof *storage->pending);
+    memory_entry *pending = &storage->pending[storage->pending_count++];
+    *pending = (memory_entry){.is_base = true};
+    snprintf(pending->kind, sizeof pending->kind, "%s", key.kind);
+    snprintf(pending->name, sizeof pending->name, "%s", key.name);
     return next_result(storage);
 }
 
@@ -73,9 +76,10 @@ static storage_result write_entry(api_storage *self, storage_key key, bool is_ba
                                   size_t chunk_count, uint64_t *revision) {
     memory_storage *storage = (memory_storage *)self;
     storage_result result = erase(self, key);
-    storage->pending.is_base = is_base;
-    *revision = storage->pending.revision = ++storage->revision;
-    FILE *stream = open_memstream(&storage->pending.bytes, &storage->pending.size);
+    memory_entry *pending = &storage->pending[storage->pending_count - 1];
+    pending->is_base = is_base;
+    *revision = pending->revision = ++storage->revision;
+    FILE *stream = open_memstream(&pending->bytes, &pending->size);
     for (size_t index = 0; index < chunk_count; index++)
         fwrite(chunks[index].data, 1, chunks[index].size, stream);
     fclose(stream);
@@ -84,26 +88,33 @@ static storage_result write_entry(api_storage *self, storage_key key, bool is_ba
 
 static void roll_back(api_storage *self) {
     memory_storage *storage = (memory_storage *)self;
-    free(storage->pending.bytes);
-    storage->pending.bytes = NULL;
-    storage->in_transaction = storage->has_pending = false;
+    while (storage->pending_count > 0)
+        free(storage->pending[--storage->pending_count].bytes);
+    storage->in_transaction = false;
+}
+
+static void apply(memory_storage *storage, memory_entry *pending) {
+    size_t kept = 0;
+    for (size_t index = 0; index < storage->count; index++)
+        if (pending->is_base &&
+            has_key(&storage->entries[index], (storage_key){pending->kind, pending->name}))
+            free(storage->entries[index].bytes);
+        else
+            storage->entries[kept++] = storage->entries[index];
+    cr_assert_lt(kept, sizeof storage->entries / sizeof *storage->entries);
+    storage->entries[kept] = *pending;
+    storage->count = kept + (pending->bytes != NULL);
+    pending->bytes = NULL;
 }
 
 static storage_result commit(api_storage *self, storage_key key) {
     memory_storage *storage = (memory_storage *)self;
-    cr_assert(storage->has_pending && has_key(&storage->pending, key));
+    cr_assert(storage->in_transaction);
     storage_result result = next_result(storage);
-    if (result == STORAGE_OK || storage->commits_anyway) {
-        size_t kept = 0;
-        for (size_t index = 0; index < storage->count; index++)
-            if (storage->pending.is_base && has_key(&storage->entries[index], key))
-                free(storage->entries[index].bytes);
-            else
-                storage->entries[kept++] = storage->entries[index];
-        cr_assert_lt(kept, sizeof storage->entries / sizeof *storage->entries);
-        storage->entries[kept] = storage->pending;
-        storage->count = kept + (storage->pending.bytes != NULL);
-        storage->pending.bytes = NULL;
+    for (size_t index = 0; index < storage->pending_count; index++) {
+        cr_assert_str_eq(storage->pending[index].name, key.name);
+        if (result == STORAGE_OK || storage->commits_anyway)
+            apply(storage, &storage->pending[index]);
     }
     roll_back(self);
     return result;

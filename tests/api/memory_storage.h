@@ -5,7 +5,7 @@
 #include "api/storage.h"
 
 typedef struct memory_entry {
-    char kind[16], name[16];
+    char kind[64], name[16];
     bool is_base;
     uint64_t revision;
     char *bytes;
@@ -17,8 +17,9 @@ typedef struct memory_storage {
     memory_entry entries[1024]; /* oldest first */
     size_t count;
     uint64_t revision;
-    bool in_transaction, has_pending;
-    memory_entry pending; /* without bytes, it erases */
+    bool in_transaction;
+    memory_entry pending[64]; /* one without bytes erases */
+    size_t pending_count;
 
     long calls_until_failure; /* one call fails, when this reaches 0 from above */
     storage_result failure;

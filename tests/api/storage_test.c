@@ -197,6 +197,18 @@ Test(storage, whatever_is_accepted_loads_again) {
     }
 }
 
+static void maintain(void) {
+    trigon_context context = {.options = {fixture.budget, UINT64_MAX}, .root = &context};
+    api_service_maintain(fixture.service, &context);
+}
+
+static size_t count_edits(void) {
+    size_t count = 0;
+    for (size_t index = 0; index < storage.count; index++)
+        count += !storage.entries[index].is_base;
+    return count;
+}
+
 /* The other service is left behind before the new base, and must then take it. */
 static void edit_until_compacted(const char *line, const char *bodies[2]) {
     swap_services();
@@ -204,13 +216,14 @@ static void edit_until_compacted(const char *line, const char *bodies[2]) {
     swap_services();
     size_t edits = 0;
     do {
-        cr_assert_eq(storage.count, 1 + edits);
+        cr_assert_eq(count_edits(), edits);
         succeed(line, bodies[edits++ % 2]);
+        maintain();
     } while (!storage.entries[storage.count - 1].is_base);
-    cr_expect(edits > 20 && storage.count == 1);
+    cr_expect(edits > 20 && count_edits() == 0);
     expect_reload_to_agree();
     succeed(line, bodies[edits % 2]);
-    cr_expect_eq(storage.count, 2);
+    cr_expect_eq(count_edits(), 1);
     char *state = observe();
     swap_services();
     expect_caught_up(NULL);
@@ -307,6 +320,39 @@ Test(storage, a_write_that_runs_out_of_memory_changes_nothing) {
     fail_each_write(true);
 }
 
+/* Large edits, of which some replace others, so that a compaction and a checkpoint are both due. */
+static void edit_much(void) {
+    start_over();
+    for (int edit = 0; edit < 6; edit++) {
+        char line[64], *feature = long_feature(60000 + edit);
+        snprintf(line, sizeof line, "PUT /v1/layers/a/regions/%d", edit % 5);
+        succeed(line, feature);
+        free(feature);
+    }
+}
+
+Test(storage, upkeep_that_fails_anywhere_changes_no_answer) {
+    edit_much();
+    expect_caught_up(NULL);
+    char *expected = observe();
+    storage.failure = STORAGE_FULL;
+    for (int allocations = 0; allocations < 2; allocations++)
+        for (long nth = 1, reached = true; reached; nth++) {
+            edit_much();
+            expect_caught_up(NULL);
+            size_t edits = count_edits();
+            fixture.allocations_until_failure = allocations ? nth : 0;
+            storage.calls_until_failure = allocations ? 0 : nth;
+            maintain();
+            reached = fixture.allocations_until_failure <= 0 && storage.calls_until_failure <= 0;
+            fixture.allocations_until_failure = storage.calls_until_failure = 0;
+            cr_assert(reached || (nth > 5 && count_edits() < edits));
+            expect_state(expected);
+            expect_stored(expected);
+        }
+    free(expected);
+}
+
 Test(storage, a_commit_whose_answer_is_lost_is_found_by_the_next_write) {
     succeed("PUT /v1/meshes/a", FIELD);
     storage.commits_anyway = true;
@@ -333,8 +379,9 @@ Test(storage, catching_up_goes_on_from_wherever_it_failed) {
             fixture.allocations_until_failure = storage.calls_until_failure = 0;
             cr_assert(reached || nth > 5);
             if (error.status != TRIGON_OK) {
-                cr_assert_eq(refusal_problem(&error),
-                             allocations ? PROBLEM_OUT_OF_MEMORY : PROBLEM_STORE_FAILED);
+                cr_assert(error.status == API_UNLOADABLE ||
+                          refusal_problem(&error) ==
+                              (allocations ? PROBLEM_OUT_OF_MEMORY : PROBLEM_STORE_FAILED));
                 expect_caught_up(NULL);
             }
             expect_state(expected);
@@ -357,9 +404,9 @@ static bool load_damaged(void) {
     restart();
     trigon_error error = catch_up(NULL);
     if (error.status != TRIGON_OK) {
-        cr_assert_eq(refusal_problem(&error), PROBLEM_STORE_FAILED, "%s", error.detail);
+        cr_assert_eq(error.status, API_UNLOADABLE, "%s", error.detail);
         cr_assert(strstr(error.detail, "`a` cannot be loaded"), "%s", error.detail);
-        cr_assert(send_json("GET /v1/layers/a", "") == 200 || send_json("GET /v1/meshes/a", "") == 200);
+        cr_assert(send_json("GET /v1/layers/a/regions", "") + send_json("GET /v1/meshes/a", "") == 200 + 503);
     }
     free(observe());
     return error.status != TRIGON_OK;
@@ -392,6 +439,8 @@ Test(storage, damage_to_an_entry_with_no_checksum_is_refused_or_loads_soundly) {
     start_over();
     for (int round = 0; round < 2; round++) {
         for (memory_entry *entry = storage.entries; entry < storage.entries + storage.count; entry++) {
+            if (*entry->bytes != '{') /* a segment, which is named by its hash */
+                continue;
             memset((char *)memchr(entry->bytes, '\n', entry->size) - 16, ' ', 16);
             cr_assert(!load_damaged());
             if (round == 0 || entry == &storage.entries[storage.count - 1])

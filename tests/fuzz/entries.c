@@ -9,10 +9,31 @@
 
 #define SEPARATOR "\f\f\f\f"
 
+static api_service *service;
+
+/* The storage holds the blobs of one entry, and nothing else. */
+static const store_entry *holder;
+
+static storage_result read_piece(api_storage *self, storage_key key, uint64_t after,
+                                 storage_piece_reader reader, void *user, uint64_t *head) {
+    (void)self;
+    (void)after;
+    *head = 0;
+    for (size_t i = 0; holder && i < holder->blobs.count && !*head; i++) {
+        blob_reference blob = holder->blobs.references[i];
+        if (!strstr(key.kind, blob_name_of(blob.id).text))
+            continue;
+        REQUIRE(blob.size <= BLOB_PIECE_BYTES);
+        *head = 1;
+        REQUIRE(reader(user, &(storage_piece){{holder->blobs.bytes[i], blob.size}, true, true, 1}));
+    }
+    return STORAGE_OK;
+}
+
 static trigon_status replay(trigon_context *context, const resource_kind *kind, text_span bytes,
                             catalog_item **item) {
     bytes = exchange_pad(bytes.data, bytes.size);
-    stored_entry entry = {.is_base = !*item};
+    stored_entry entry = {.is_base = !*item, .service = service, .name = "a"};
     trigon_status status = stored_entry_read(context, bytes, &entry);
     if (status == TRIGON_OK)
         status = kind->replay(context, &entry, item);
@@ -29,8 +50,10 @@ static void check_item(trigon_context *context, const resource_kind *kind, catal
     for (size_t i = 0; i < entry.chunk_count; i++)
         text_add_span(&bytes, (text_span){entry.chunks[i].data, entry.chunks[i].size});
     catalog_item *again = NULL;
+    holder = &entry;
     if (replay(context, kind, (text_span){bytes.data, bytes.size}, &again) != TRIGON_OK)
         fuzz_fail("what was stored cannot be read: %s", context->error.detail);
+    holder = NULL;
     shared_release((shared_object *)again);
 
     SCOPED text_buffer summary = {.context = context};
@@ -45,6 +68,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *at = (const char *)data, *end = at + size;
     const resource_kind *kind = memmem(at, size, "vertices", 8) ? &meshes_kind : &layers_kind;
     trigon_context *context = fuzz_open();
+    api_storage storage = {.read = read_piece};
+    service = api_service_create(&(api_settings){.storage = &storage});
     catalog_item *item = NULL;
     while (at < end) {
         const char *separator = memmem(at, (size_t)(end - at), SEPARATOR, strlen(SEPARATOR));
@@ -54,6 +79,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (item)
         check_item(context, kind, item);
     shared_release((shared_object *)item);
+    api_service_destroy(service);
     fuzz_close(context);
     return 0;
 }

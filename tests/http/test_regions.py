@@ -10,7 +10,7 @@ from harness import OCTETS
 from shapes import box, collection, feature, multipolygon, packed, polygon, unpacked
 
 SQUARE = polygon(box(0, 0, 4, 4))
-BOWTIE = polygon([[0, 0], [4, 4], [4, 0], [0, 4]])
+BOWTIE = polygon([[0, 0], [4, 4], [4, 0], [0, 4], [0, 0]])
 SIDE = 12
 # Corners are whole numbers, so many of these lie on boundaries. There are more than one block of them.
 LATTICE = [[x / 2, y / 2] for x in range(-1, 2 * SIDE + 2) for y in range(-1, 2 * SIDE + 2)]
@@ -35,13 +35,15 @@ def random_geometry(generator):
     odd = [
         None,
         {"type": "LineString", "coordinates": [[far, 0], [0, far]]},
-        polygon([a, c, b, d]),
-        polygon([a, [far, far]]),
-        polygon([a, b, c, [far, 1]]),
+        polygon([a, c, b, d, a]),
+        polygon([a, [far, far], a, a]),
+        polygon([a, b, c, [far, 1], a]),
         polygon(random_box(), random_box()),
         multipolygon(random_box(), random_box()),
     ]
-    return generator.choice(odd if generator.random() < 0.15 else [polygon([a, b, c]), polygon(random_box())])
+    return generator.choice(
+        odd if generator.random() < 0.15 else [polygon([a, b, c, a]), polygon(random_box())]
+    )
 
 
 def random_feature(generator, id):

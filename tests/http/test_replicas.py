@@ -153,10 +153,10 @@ def test_a_failed_catch_up_is_tried_again(start, postgres):
     writer.put("/v1/layers/row", strips("a", 2)).json(201)
     converge(writer, other)
     postgres.sql(
-        "UPDATE trigon_format SET version = 2; UPDATE trigon_pieces SET name = 'moved'; NOTIFY trigon"
+        "UPDATE trigon_format SET version = 3; UPDATE trigon_pieces SET name = 'moved'; NOTIFY trigon"
     )
     wait_until(lambda: other.logged("cannot catch up with the store"))
-    postgres.sql("UPDATE trigon_format SET version = 1")
+    postgres.sql("UPDATE trigon_format SET version = 2")
     wait_until(lambda: other.logged("caught up with the store"))
     assert list(contents(other)) == ["/v1/layers/moved/regions"]
 

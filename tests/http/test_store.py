@@ -63,7 +63,7 @@ def test_an_entry_of_several_pieces_comes_back_whole(start, store):
     server.put("/v1/layers/edited", first).json(201)
     server.put("/v1/layers/edited/regions/big", second).json()
     server.stop()
-    assert int(store.sql("SELECT count(*) FROM trigon_pieces WHERE NOT is_last")) >= 5
+    assert int(store.sql("SELECT count(*) FROM trigon_pieces WHERE length(bytes) = 1048576")) >= 5
     server = start("--store", store.where)
     assert server.get("/v1/layers/base/regions/big").json()["properties"] == first["properties"]
     assert server.get("/v1/layers/edited/regions/big").json()["properties"] == second["properties"]
@@ -178,13 +178,13 @@ def test_a_newer_format_is_refused_and_left_alone(start, store):
     server = start("--store", store.where)
     server.put("/v1/layers/row", strips("r", 2)).json(201)
     kept = contents(server)
-    store.sql("UPDATE trigon_format SET version = 2")
+    store.sql("UPDATE trigon_format SET version = 3")
     assert "newer format" in server.delete("/v1/layers/row").problem(500, "store_failed")["detail"]
     assert contents(server) == kept
     server.stop()
-    assert "format 2, from a newer Trigon" in refusal(store.where)
-    assert store.sql("SELECT version FROM trigon_format") == "2"
-    store.sql("UPDATE trigon_format SET version = 1")
+    assert "format 3, from a newer Trigon" in refusal(store.where)
+    assert store.sql("SELECT version FROM trigon_format") == "3"
+    store.sql("UPDATE trigon_format SET version = 2")
     assert contents(start("--store", store.where)) == kept
 
 
@@ -204,15 +204,6 @@ def test_a_file_that_is_refused_keeps_every_byte(sqlite, statement, words):
     before = sqlite.where.read_bytes()
     assert words in refusal(sqlite.where)
     assert {path: path.read_bytes() for path in sqlite.where.parent.iterdir()} == {sqlite.where: before}
-
-
-def test_a_store_that_cannot_be_loaded_stops_the_start(start, store):
-    server = start("--store", store.where)
-    server.put("/v1/layers/big", padded(6_000_000)).json(201)
-    server.stop()
-    assert "memory" in refusal(store.where, "--max-memory", "4M")
-    store.sql("UPDATE trigon_pieces SET bytes = substr(bytes, 1, 99) WHERE is_last")
-    assert "`big` cannot be loaded" in refusal(store.where)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,14 @@
+/* One region of a segment as a whole: its GeoJSON, and its version. */
+#ifndef TRIGON_API_SEGMENT_FEATURE_H
+#define TRIGON_API_SEGMENT_FEATURE_H
+
+#include "api/segments/contents.h"
+
+/* Appends a Feature that is valid by RFC 7946. */
+trigon_status feature_write(const segment_contents *contents, uint32_t region, text_buffer *out);
+
+/* Hashes the id, properties and geometry, whichever segment holds them. `scratch` is overwritten. */
+trigon_status feature_hash(const segment_contents *contents, uint32_t region, text_buffer *scratch,
+                           uint64_t *hash);
+
+#endif
