@@ -1,4 +1,5 @@
 #include "core/arrangement/rings.h"
+#include "core/base/offsets.h"
 #include "core/base/warnings.h"
 
 ring_table ring_table_of(const arrangement_input *input) {
@@ -14,17 +15,6 @@ ring_table ring_table_of(const arrangement_input *input) {
     table.ring_count = regions->polygon_starts[end_polygon] - table.first_ring;
     table.point_count = regions->ring_starts[regions->polygon_starts[end_polygon]] - table.first_point;
     return table;
-}
-
-/* The last of `count` groups that starts at or before an offset. */
-static uint32_t group_of(const uint32_t *starts, uint32_t count, uint32_t offset) {
-    uint32_t low = 0;
-    while (count > 1) {
-        uint32_t half = count / 2;
-        low += starts[low + half] <= offset ? half : 0;
-        count -= half;
-    }
-    return low;
 }
 
 uint32_t ring_table_polygon(const ring_table *table, uint32_t ring) {

@@ -39,3 +39,12 @@ void index_vector_sort(index_vector *indices) {
         items[place] = item;
     }
 }
+
+void index_vector_make_set(index_vector *indices) {
+    index_vector_sort(indices);
+    size_t kept = 0;
+    for (size_t i = 0; i < indices->count; i++)
+        if (i == 0 || indices->items[i] != indices->items[kept - 1])
+            indices->items[kept++] = indices->items[i];
+    indices->count = kept;
+}

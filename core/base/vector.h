@@ -18,6 +18,8 @@ trigon_status vector_grow(trigon_context *context, void *items, size_t *capacity
 trigon_status vector_fit(trigon_context *context, void *items, size_t *capacity, size_t wanted, size_t size);
 
 void index_vector_sort(index_vector *indices);
+/* Sorts them, and drops repeats. */
+void index_vector_make_set(index_vector *indices);
 
 #define VECTOR_ITEM_SIZE(vector) sizeof(__typeof__(*(vector)->items))
 

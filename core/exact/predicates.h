@@ -76,4 +76,12 @@ static inline bool boxed_segments_meet(trigon_point a, trigon_point b, trigon_po
            orientation(c, d, a) * orientation(c, d, b) <= 0;
 }
 
+/* Whether the line through a and b meets a box that is not empty. It does if a and b are one point. */
+static inline bool line_meets_box(trigon_point a, trigon_point b, trigon_box box) {
+    bool rising = (a.x < b.x) == (a.y < b.y);
+    trigon_point one = {box.min.x, rising ? box.max.y : box.min.y};
+    trigon_point other = {box.max.x, rising ? box.min.y : box.max.y};
+    return orientation(a, b, one) * orientation(a, b, other) <= 0;
+}
+
 #endif

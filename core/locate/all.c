@@ -84,11 +84,6 @@ static uint32_t read_entry(block_reader *reader, leaf_verdict *verdict) {
     return entry;
 }
 
-static bool is_in_doubt(const block_reader *reader, uint32_t entry, leaf_verdict verdict) {
-    return !query_is_exact(&reader->query) &&
-           (entry_kind_of(entry) == ENTRY_EXACT || verdict.maybe != verdict.sure);
-}
-
 /* Fills `first` for the points from points[start], and `second` for those that it leaves in doubt. */
 static trigon_status fill_readers(block_reader *first, block_reader *second, const trigon_point *points,
                                   size_t start, size_t count) {
@@ -98,16 +93,9 @@ static trigon_status fill_readers(block_reader *first, block_reader *second, con
         return TRIGON_OK;
     trigon_point doubts[BLOCK_POINTS];
     size_t found = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t entry = first->block.entries[i];
-        doubts[found] = points[start + i];
-        found += entry_kind_of(entry) == ENTRY_EXACT;
-        if (entry_kind_of(entry) == ENTRY_LEAF) {
-            leaf_verdict verdict = first->block.verdicts[first->probe++];
-            found += verdict.maybe != verdict.sure;
-        }
-    }
-    first->probe = 0;
+    for (size_t i = 0; i < first->block.probed.count; i++)
+        if (first->block.verdicts[i].maybe != first->block.verdicts[i].sure)
+            doubts[found++] = points[start + first->block.probed.items[i]];
     return found ? query_block(&second->query, doubts, 0, found, &second->block) : TRIGON_OK;
 }
 
@@ -119,7 +107,7 @@ static trigon_status answer_all(block_reader *first, block_reader *second, const
         const locate_query *query = &first->query;
         leaf_verdict verdict;
         uint32_t entry = read_entry(first, &verdict);
-        if (is_in_doubt(first, entry, verdict)) {
+        if (verdict.maybe != verdict.sure && !query_is_exact(query)) {
             query = &second->query;
             entry = read_entry(second, &verdict);
         }

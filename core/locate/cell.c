@@ -1,5 +1,6 @@
 /* The separating axis test, of one triangle against sixteen squares: the two axes, then each side's line. */
 #include "core/locate/cell.h"
+#include "core/locate/facet.h"
 
 typedef float four_floats __attribute__((vector_size(16)));
 typedef int32_t four_masks __attribute__((vector_size(16)));

@@ -2,7 +2,7 @@
 #ifndef TRIGON_LOCATE_CELL_H
 #define TRIGON_LOCATE_CELL_H
 
-#include "core/locate/facet.h"
+#include "core/locate/frame.h"
 
 enum {
     CELL_CHILDREN = 16
@@ -37,7 +37,9 @@ typedef struct cell_contact {
     uint16_t rings; /* those that its ring sides meet */
 } cell_contact;
 
-cell_contact cell_sieve_test(const cell_sieve *sieve, const facet *item);
+struct facet;
+
+cell_contact cell_sieve_test(const cell_sieve *sieve, const struct facet *item);
 
 /* For the line through two places: in the low half the children that reach its left, and in the high half
  * those that reach its right. */

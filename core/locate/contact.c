@@ -67,13 +67,24 @@ static bool edges_are_clear(contact_search *search, uint32_t one, uint32_t other
     return false;
 }
 
-/* A bit for each edge from `first` up to `count` whose box meets `box`. */
+typedef double two_doubles __attribute__((vector_size(16)));
+typedef int64_t two_masks __attribute__((vector_size(16)));
+
+/* A bit for each edge from `first` up to `count` whose box meets `box`. To save branches it reads the points
+ * of a whole chain, for which the regions are padded. */
 static inline uint32_t edges_in_box(const trigon_point *points, uint32_t first, uint32_t count,
                                     trigon_box box) {
-    uint32_t found = 0;
-    for (uint32_t i = first; i < count; i++)
-        found |= (uint32_t)boxes_meet(box_of_segment(points[i], points[i + 1]), box) << i;
-    return found;
+    two_doubles min = {box.min.x, box.min.y}, max = {box.max.x, box.max.y},
+                from = {points[first].x, points[first].y};
+    two_masks before = from<min, after = from> max, missed = {0};
+#pragma GCC unroll 8
+    for (uint32_t i = first; i < CHAIN_EDGES; i++) {
+        two_doubles to = {points[i + 1].x, points[i + 1].y};
+        missed |= ((before & (to < min)) | (after & (to > max))) & (1 << i);
+        before = to < min;
+        after = to > max;
+    }
+    return ~(uint32_t)(missed[0] | missed[1]) & ((1U << count) - 1) >> first << first;
 }
 
 static bool chains_are_clear(contact_search *search, const tree_node *one, const tree_node *other) {
@@ -98,15 +109,19 @@ static bool chain_is_clear(contact_search *search, outline_chain chain) {
     const trigon_point *points = search->set->points + chain.first;
     uint32_t count = chain.last - chain.first;
     search->steps += 2 * CHAIN_EDGES;
-    for (uint32_t i = 0; i + 1 < count; i++) {
-        trigon_point a = points[i], b = points[i + 1], c = points[i + 2];
-        if (turns_back(a, b, c) && !point_equal(a, b) && !point_equal(b, c))
+    uint64_t pairs = 0; /* byte i has a bit for each edge after the next whose box meets that of edge i */
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i + 2 < CHAIN_EDGES; i++)
+        pairs |= (uint64_t)edges_in_box(points, i + 2, count, box_of_segment(points[i], points[i + 1]))
+                 << 8 * i;
+    for (; pairs; pairs &= pairs - 1) {
+        uint32_t pair = (uint32_t)__builtin_ctzll(pairs);
+        if (!edges_are_clear(search, chain.first + pair / 8, chain.first + pair % 8, chain.ring))
             return false;
-        for (uint32_t met = edges_in_box(points, i + 2, count, box_of_segment(a, b)); met; met &= met - 1)
-            if (!edges_are_clear(search, chain.first + i, chain.first + (uint32_t)__builtin_ctz(met),
-                                 chain.ring))
-                return false;
     }
+    for (const trigon_point *at = points + 1; at < points + count; at++)
+        if (turns_back(at[-1], at[0], at[1]) && !point_equal(at[-1], at[0]) && !point_equal(at[0], at[1]))
+            return false;
     return true;
 }
 

@@ -61,10 +61,8 @@ static size_t reserve_for_children(divider *state, bool prepared) {
     size_t least = sizeof(grid_node) + state->survey.links * sizeof(cover_link);
     for (size_t child = 0; child < CELL_CHILDREN; child++) {
         const cell_tally *tally = &state->survey.tallies[child];
-        state->reserves[child] = prepared && tally->rows <= LEAF_MOST_ROWS
-                                     ? leaf_bytes(tally->rows, kind->columns)
-                                 : kind->lists_parts ? leaf_bytes(tally->parts, 1)
-                                                     : 0;
+        bool fits = prepared && tally->rows <= LEAF_MOST_ROWS;
+        state->reserves[child] = fits ? leaf_bytes(tally->rows, kind->columns) : leaf_bytes(tally->parts, 1);
         least += state->reserves[child];
     }
     return least;
@@ -101,12 +99,12 @@ static trigon_status make_children(divider *state, const cell_job *job, cell_job
     TRY(VECTOR_RESIZE(state->context, list, total));
     cell_item *ends[CELL_CHILDREN], *next = list->items;
     for (uint32_t child = 0; child < CELL_CHILDREN; child++) {
-        children[child] = (cell_job){.cell = cell_child(job->cell, child),
-                                     .items = ends[child] = next,
-                                     .tally = survey->tallies[child],
-                                     .cover = job->cover,
-                                     .lowest = job->lowest,
-                                     .allowance = state->reserves[child]};
+        children[child].cell = cell_child(job->cell, child);
+        children[child].items = ends[child] = next;
+        children[child].tally = survey->tallies[child];
+        children[child].cover = job->cover;
+        children[child].lowest = job->lowest;
+        children[child].allowance = state->reserves[child];
         next += survey->tallies[child].items;
     }
     for (const cell_item *item = survey->kept.items; item < survey->kept.items + survey->kept.count; item++)
@@ -123,10 +121,6 @@ static trigon_status make_children(divider *state, const cell_job *job, cell_job
 static trigon_status write_leaf(divider *state, const cell_job *job, uint32_t *entry) {
     const divide_plan *plan = state->plan;
     bool prepared = can_prepare(plan, job);
-    if (!prepared && !plan->kind->lists_parts) {
-        *entry = entry_make(ENTRY_EXACT, 0);
-        return TRIGON_OK;
-    }
     grid_leaf header = {job->cover, job->lowest, (uint32_t)(prepared ? job->tally.rows : job->tally.parts),
                         prepared ? plan->kind->columns : 1, 0};
     grid_store *store = plan->store;
@@ -217,6 +211,7 @@ static trigon_status build_cell(divider *state, const cell_job *job, uint32_t *e
     bool above_root = job->cell.bits > ROOT_CELL_BITS;
     bool divide = above_root || (job->tally.load > state->plan->kind->leaf_load &&
                                  job->cell.bits >= state->plan->least_bits + 2);
+    divide &= job->allowance > leaf_bytes(job->tally.parts, 1);
     if (divide)
         TRY(survey_cell(state, job, &divide));
     TRY(divide ? build_children(state, job, entry) : write_leaf(state, job, entry));

@@ -6,7 +6,7 @@
 
 typedef struct cell_item {
     union {
-        const facet *facet;
+        const struct facet *facet;
         struct {
             uint32_t first, last; /* the edges from one point of a ring to a later one */
         };
@@ -70,7 +70,6 @@ typedef struct item_kind {
     uint16_t columns;
     size_t leaf_load;     /* a cell with more is divided, if that helps and its allowance can pay */
     size_t bytes_a_visit; /* a row in a child counts as this much allowance, which bounds the work */
-    bool lists_parts;     /* whether a cell that cannot have a prepared leaf gets a list */
 } item_kind;
 
 typedef struct grid_store {

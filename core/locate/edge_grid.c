@@ -21,8 +21,8 @@ typedef struct {
     cell_sieve sieve;
     item_vector *kept;
     uint32_t part;
-    uint32_t border, backdrops;   /* a bit for each child */
-    size_t latest[CELL_CHILDREN]; /* in `kept`, for the children in `border` */
+    uint32_t border, backdrops; /* a bit for each child */
+    size_t *latest;             /* in `kept`, for the children in `border` */
 } edge_sifter;
 
 /* A place's column or row among the children, from -1 for any before them to 4 for any after. */
@@ -118,8 +118,9 @@ static inline void tally_chain(cell_tally *tally, const cell_item *chain) {
 
 static trigon_status sift_edges(trigon_context *context, const divide_plan *plan, const cell_job *job,
                                 cell_survey *survey) {
-    edge_sifter sifter = {context, plan, job->cell, cell_sieve_make(job->cell, plan->slack),
-                          .kept = &survey->kept};
+    size_t latest[CELL_CHILDREN];
+    edge_sifter sifter = {
+        context, plan, job->cell, cell_sieve_make(job->cell, plan->slack), &survey->kept, .latest = latest};
     for (const cell_item *item = job->items, *end = item + job->tally.items; item < end;) {
         size_t start = survey->kept.count;
         sifter.part = item->part;
@@ -159,13 +160,12 @@ static void fill_runs(const divide_plan *plan, const cell_job *job, grid_leaf *l
     }
 }
 
-static const item_kind edge_items = {sift_edges,      fill_runs,          RUN_COLUMNS,
-                                     .leaf_load = 32, .bytes_a_visit = 4, .lists_parts = true};
+static const item_kind edge_items = {sift_edges, fill_runs, RUN_COLUMNS, .leaf_load = 30, .bytes_a_visit = 4};
 
 /* Small polygons count for less, since cells much smaller than they are only copy their edges. */
 static size_t root_cells(size_t vertices, size_t parts) {
     size_t discount = 4 * parts;
-    return 1 + (vertices > discount + vertices / 4 ? vertices - discount : vertices / 4) / 2;
+    return 1 + (vertices > discount + vertices / 4 ? vertices - discount : vertices / 4);
 }
 
 trigon_status edge_grid_build(trigon_context *context, const edge_grid_source *source, void **block,
@@ -189,7 +189,7 @@ trigon_status edge_grid_build(trigon_context *context, const edge_grid_source *s
         tally.parts += tally.items > before;
     }
     divide_plan plan = {&edge_items,
-                        frame_fit(source->box, root_cells(vertices, tally.parts)),
+                        frame_fit(source->box, source->undivided ? 1 : root_cells(vertices, tally.parts)),
                         regions->points,
                         source->part_regions,
                         .least_bits = LEAST_CELL_BITS,
@@ -197,5 +197,7 @@ trigon_status edge_grid_build(trigon_context *context, const edge_grid_source *s
     plan.slack = frame_slack(&plan.frame, 0);
     size_t root = grid_root_bytes(&plan.frame), least = LEAST_ALLOWANCE + LEAST_ALLOWANCE_A_VERTEX * vertices;
     size_t allowance = source->byte_limit > root + least ? source->byte_limit - root : least;
+    if (source->undivided)
+        allowance = leaf_length(tally.parts, 1) * sizeof(grid_leaf);
     return grid_build(context, &plan, items, tally, allowance, block, size, layout);
 }

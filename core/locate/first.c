@@ -70,6 +70,29 @@ static trigon_status answer_from_list(const locate_query *query, const grid_leaf
     return context_spend(query->context, list.steps);
 }
 
+/* Settles a doubt among triangles at once, unless it involves a region of more than one chain. For those, the
+ * grid of edges is quicker than the outline. */
+static bool answer_if_small(const locate_query *query, const grid_leaf *leaf, leaf_verdict verdict,
+                            first_answers answers, size_t at, size_t *steps) {
+    const outline_set *outlines = &query->index->outlines;
+    first_match match = {first_in_cover(query, leaf->cover, steps), false};
+    uint32_t tested = TRIGON_NONE;
+    for (uint32_t rows = verdict.maybe; rows; rows &= rows - 1) {
+        uint32_t region = leaf_region(leaf, (uint32_t)__builtin_ctz(rows));
+        if (region == tested || !may_improve(match, region) || !mask_admits(query->mask, region))
+            continue;
+        const uint32_t *parts = query->index->regions.region_starts + region;
+        if (parts[1] - parts[0] > 1 || outlines->parts[parts[0]].chain_count > 1)
+            return false;
+        part_side side = outline_side(outlines, parts[0], point_flush(answers.points[at]), steps);
+        if (side == SIDE_INSIDE || (side == SIDE_BOUNDARY && !query->exclude_boundary))
+            match = (first_match){region, side == SIDE_BOUNDARY};
+        tested = region;
+    }
+    write_match(answers, at, match);
+    return true;
+}
+
 /* Returns the steps taken. */
 static size_t answer_probes(const locate_query *query, const point_block *block, first_answers answers,
                             point_list *doubts) {
@@ -84,16 +107,18 @@ static size_t answer_probes(const locate_query *query, const point_block *block,
         uint32_t region = leaf_region(leaf, (uint32_t)__builtin_ctz(verdict.sure | none)) | (0 - none);
         region = region < leaf->lowest ? region : leaf->lowest;
         answers.regions[at] = (int32_t)region;
-        if (verdict.maybe != verdict.sure && !query_is_exact(query))
-            doubts->items[doubts->count++] = at;
-        else if (verdict.maybe != verdict.sure ||
-                 (mask && !mask_admits(mask, region & (0 - (uint32_t)(region != TRIGON_NONE)))))
+        bool masked = mask && !mask_admits(mask, region == TRIGON_NONE ? 0 : region);
+        if (verdict.maybe == verdict.sure && !masked)
+            continue;
+        if (verdict.maybe == verdict.sure || query_is_exact(query))
             write_match(answers, at, first_in_rows(query, leaf, verdict, &steps));
+        else if (!answer_if_small(query, leaf, verdict, answers, at, &steps))
+            doubts->items[doubts->count++] = at;
     }
     return steps;
 }
 
-/* Answers for all but the points that triangles leave in doubt, which it lists in no order. */
+/* Answers for all but the points that triangles leave in doubt, which it lists. */
 static trigon_status answer_block(const locate_query *query, const point_block *block, size_t count,
                                   first_answers answers, point_list *doubts) {
     for (size_t i = 0; i < count; i++)
@@ -111,10 +136,8 @@ static trigon_status answer_block(const locate_query *query, const point_block *
         uint32_t entry = block->entries[at];
         if (entry_kind_of(entry) == ENTRY_COVER)
             answers.regions[at] = (int32_t)first_in_cover(query, entry, &steps);
-        else if (query_is_exact(query))
-            TRY(answer_from_list(query, &query->grid->leaves[entry_index(entry)], answers, at));
         else
-            doubts->items[doubts->count++] = at;
+            TRY(answer_from_list(query, &query->grid->leaves[entry_index(entry)], answers, at));
     }
     return context_spend(query->context, steps);
 }

@@ -18,3 +18,20 @@ grid_frame frame_fit(trigon_box box, size_t cells) {
     frame.limit = (trigon_point){FRAME_BIAS + frame.width - 0.5, FRAME_BIAS + frame.height - 0.5};
     return frame;
 }
+
+/* A value at or beyond all that are placed at `place`, on the side that `sign` gives. Placing errs by 0.51
+ * quanta and undoing it by far less than the rest of 2; the last term covers the sum's rounding and
+ * flushing. */
+static double bound_of_place(uint64_t place, double origin, double scale, double sign) {
+    double cells = ((double)(int64_t)place + 2 * sign) * 0x1p-32 - (FRAME_START - FRAME_BIAS);
+    double value = origin + cells / scale;
+    return coordinate_flush(value + sign * (fabs(value) * 0x1p-51 + 2 * TRIGON_MIN_MAGNITUDE));
+}
+
+trigon_box frame_box_of_places(const grid_frame *frame, fixed_point low, fixed_point high) {
+    trigon_point origin = frame->origin;
+    double scale = frame->scale;
+    return (trigon_box){
+        {bound_of_place(low.x, origin.x, scale, -1), bound_of_place(low.y, origin.y, scale, -1)},
+        {bound_of_place(high.x, origin.x, scale, 1), bound_of_place(high.y, origin.y, scale, 1)}};
+}

@@ -32,6 +32,9 @@ typedef struct grid_frame {
 /* About `cells` square root cells over a box, which may be empty. */
 grid_frame frame_fit(trigon_box box, size_t cells);
 
+/* A flushed box that holds every point of the layer's box that is placed from `low` to `high`. */
+trigon_box frame_box_of_places(const grid_frame *frame, fixed_point low, fixed_point high);
+
 /* The difference and the product are under 2^44 quanta and err by 2^-53 of that each; the sum errs by half a
  * quantum. So the result is within 0.51 quanta. What lies outside the frame, and NaN, goes to its rim. Every
  * step is monotone, so of two values the one placed higher is higher. */

@@ -2,6 +2,7 @@
 #ifndef TRIGON_LOCATE_GRID_H
 #define TRIGON_LOCATE_GRID_H
 
+#include "core/base/vector.h"
 #include "core/locate/cell.h"
 #include "core/locate/leaf.h"
 
@@ -10,7 +11,7 @@ typedef enum entry_kind {
     ENTRY_COVER, /* no ring comes near: the index is a cover */
     ENTRY_NODE,  /* into `nodes` */
     ENTRY_LEAF,  /* into `leaves`, of one with triangles or runs */
-    ENTRY_EXACT  /* into `leaves`, of a list of parts; in a grid of triangles, only a cell left unprepared */
+    ENTRY_EXACT  /* into `leaves`, of a list of parts */
 } entry_kind;
 
 enum {

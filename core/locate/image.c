@@ -169,8 +169,8 @@ static trigon_status build(trigon_context *context, const trigon_regions *region
     TRY(lay_out(context, &builder));
     TRY(build_outlines(context, &builder, warning_counts, summary));
     TRY(build_part_tree(context, &builder));
-    edge_grid_source source = {regions, builder.outlines.regions, builder.header.box,
-                               room_for_grid(&builder)};
+    edge_grid_source source = {regions, builder.outlines.regions, builder.header.box, room_for_grid(&builder),
+                               !checked};
     TRY(edge_grid_build(context, &source, &builder.image, &builder.size, &builder.header.edges));
     memcpy(builder.image, &builder.header, sizeof builder.header);
     summary->box = builder.header.box;
@@ -184,8 +184,8 @@ trigon_status index_build(trigon_context *context, const trigon_regions *regions
     return build(context, regions, true, warning_counts, summary, image, image_size);
 }
 
-trigon_status index_build_unchecked(trigon_context *context, const trigon_regions *regions,
-                                    trigon_index_summary *summary, void **image, size_t *image_size) {
+trigon_status index_build_for_mesh(trigon_context *context, const trigon_regions *regions,
+                                   trigon_index_summary *summary, void **image, size_t *image_size) {
     return build(context, regions, false, NULL, summary, image, image_size);
 }
 

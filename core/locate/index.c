@@ -73,7 +73,7 @@ static trigon_status create(trigon_context *context, const trigon_regions *regio
     size_t vertices = 0, size = 0;
     TRY(copy_closed(context, regions, made, &vertices));
     trigon_regions closed = made->flat.regions;
-    TRY(for_mesh ? index_build_unchecked(context, &closed, &made->summary, &made->image, &size)
+    TRY(for_mesh ? index_build_for_mesh(context, &closed, &made->summary, &made->image, &size)
                  : index_build(context, &closed, NULL, &made->summary, &made->image, &size));
     index_open(&closed, made->image, &made->flat);
     if (for_mesh)
@@ -154,4 +154,10 @@ trigon_status trigon_locate_nearest(trigon_context *context, const trigon_index 
                                     trigon_nearest_options options, const trigon_point *points, size_t count,
                                     int32_t *regions, double *distances) {
     return index_locate_nearest(context, index_view_of(index), options, points, count, regions, distances);
+}
+
+trigon_status trigon_locate_edges(trigon_context *context, const trigon_index *index,
+                                  const trigon_segment *segments, size_t count, size_t hit_limit,
+                                  trigon_edge_hits *hits) {
+    return index_locate_edges(context, index_view_of(index), segments, count, hit_limit, hits);
 }

@@ -24,9 +24,10 @@
  * region, which is set to its number of warnings. */
 trigon_status index_build(trigon_context *context, const trigon_regions *regions, uint32_t *warning_counts,
                           trigon_index_summary *summary, void **image, size_t *image_size);
-/* The same without examining the polygons, so the summary has no warnings and no triangles. */
-trigon_status index_build_unchecked(trigon_context *context, const trigon_regions *regions,
-                                    trigon_index_summary *summary, void **image, size_t *image_size);
+/* The same for regions that are one triangle each. The summary has no warnings and no triangles, and the grid
+ * of edges is not divided, since a grid of triangles then settles each point's first region alone. */
+trigon_status index_build_for_mesh(trigon_context *context, const trigon_regions *regions,
+                                   trigon_index_summary *summary, void **image, size_t *image_size);
 
 /* Points into the regions' arrays and the image, and owns nothing. It may be copied. */
 typedef struct flat_index {
@@ -75,12 +76,14 @@ trigon_status index_locate_all(trigon_context *context, index_view view, trigon_
 trigon_status index_locate_nearest(trigon_context *context, index_view view, trigon_nearest_options options,
                                    const trigon_point *points, size_t count, int32_t *regions,
                                    double *distances);
+trigon_status index_locate_edges(trigon_context *context, index_view view, const trigon_segment *segments,
+                                 size_t count, size_t hit_limit, trigon_edge_hits *hits);
 trigon_status index_collide_regions(trigon_context *context, index_view view, const trigon_body *bodies,
                                     size_t count, size_t match_limit, trigon_matches *matches);
 
 /* Valid while the index is. */
 index_view index_view_of(const trigon_index *index);
-/* An index with triangles, of regions that are known to be sound, so it has no warnings. */
+/* An index with triangles, from index_build_for_mesh. */
 trigon_status index_create_for_mesh(trigon_context *context, const trigon_regions *regions,
                                     trigon_index **index);
 

@@ -1,6 +1,8 @@
-/* The grid whose leaves are prepared triangles. It is a filter: what it leaves in doubt goes to the edges. */
+/* The grid whose leaves are prepared triangles. It is a filter: a point that they leave in doubt is tested
+ * against the rings. */
 #include "core/locate/batch.h"
 #include "core/locate/divide.h"
+#include "core/locate/facet.h"
 #include "core/locate/index.h"
 
 enum {
@@ -112,6 +114,7 @@ static trigon_status divide_facets(trigon_context *context, const triangle_build
         for (size_t j = 0; j < batches[i].facets.count; j++) {
             const facet *item = &batches[i].facets.items[j];
             items[tally.items++] = (cell_item){.facet = item, .part = item->part};
+            tally.parts += j == 0 || item->part != item[-1].part;
         }
     divide_plan plan = {&facet_items, builder->frame, .regions = builder->index->outlines.regions,
                         .slack = frame_slack(&builder->frame, drift),

@@ -51,13 +51,6 @@ void box_tree_free(box_tree *tree) {
     *tree = (box_tree){0};
 }
 
-static bool line_meets_box(const trigon_point line[2], trigon_box box) {
-    bool rising = (line[0].x < line[1].x) == (line[0].y < line[1].y);
-    trigon_point one = {box.min.x, rising ? box.max.y : box.min.y};
-    trigon_point other = {box.max.x, rising ? box.min.y : box.max.y};
-    return orientation(line[0], line[1], one) * orientation(line[0], line[1], other) <= 0;
-}
-
 /* `line` is NULL, or two points of a line that the boxes must meet as well. */
 static inline trigon_status search(trigon_context *context, const box_tree *tree, trigon_box box,
                                    const trigon_point *line, index_vector *found) {
@@ -78,7 +71,7 @@ static inline trigon_status search(trigon_context *context, const box_tree *tree
             hits |= (uint32_t)boxes_meet(boxes[i], box) << (i - first);
         for (; hits; hits &= hits - 1) {
             uint32_t i = first + (uint32_t)__builtin_ctz(hits);
-            if (line && !line_meets_box(line, boxes[i]))
+            if (line && !line_meets_box(line[0], line[1], boxes[i]))
                 continue;
             if (level == 0) {
                 TRY(VECTOR_PUSH(context, found, tree->items[i]));

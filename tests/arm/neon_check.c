@@ -82,11 +82,15 @@ int main(void) {
     bool ran = true;
     for (size_t layer = 0; ran && layer < LAYERS; layer++) {
         double offset = layer % 2 ? 5000000.25 : -8;
-        trigon_index *index = NULL;
+        trigon_index *index = NULL, *prepared = NULL;
         fill_queries(&state, offset, queries);
         ran = create_layer(context, &state, offset, &index) == TRIGON_OK &&
               compare_paths(context, index, queries, false, &total) &&
-              compare_paths(context, index, queries, true, &total);
+              compare_paths(context, index, queries, true, &total) &&
+              trigon_index_with_triangles(context, index, &prepared) == TRIGON_OK &&
+              compare_paths(context, prepared, queries, false, &total) &&
+              compare_paths(context, prepared, queries, true, &total);
+        trigon_index_release(prepared);
         trigon_index_release(index);
     }
     if (!ran)

@@ -261,26 +261,100 @@ Test(locate_index, threads_share_a_large_batch_and_name_its_first_bad_point) {
 }
 
 /* Frees the set. */
-static void expect_bytes_a_vertex(shapes set, size_t most) {
-    trigon_index *index = locating_prepare(context, &set);
-    size_t bytes = trigon_index_describe(index)->bytes;
-    cr_expect_leq(bytes, most * set.point_count, "%zu bytes a vertex", bytes / set.point_count);
+static void expect_bytes_a_vertex(shapes set, size_t most, size_t most_with_triangles) {
+    trigon_index *index = locating_prepare(context, &set), *prepared = NULL;
+    size_t bytes = trigon_index_describe(index)->bytes, closed = set.point_count + set.ring_count;
+    cr_expect_leq(bytes, most * closed, "%zu bytes a vertex", bytes / closed);
+    cr_assert_eq(trigon_index_with_triangles(context, index, &prepared), TRIGON_OK);
+    bytes = trigon_index_describe(prepared)->bytes;
+    cr_expect_leq(bytes, most_with_triangles * closed, "%zu bytes a vertex", bytes / closed);
     trigon_index_release(index);
+    trigon_index_release(prepared);
     shapes_free(&set);
 }
 
 Test(locate_index, memory_is_proportional_to_the_vertices) {
     shapes circle = {0};
     locating_add_circle(&circle, (trigon_point){0, 0}, 1, 100000);
-    expect_bytes_a_vertex(circle, 600);
-    expect_bytes_a_vertex(locating_comb(25000, 0), 600);
-    expect_bytes_a_vertex(locating_nest(&source, 1000, 4), 600);
-    expect_bytes_a_vertex(locating_nest(&source, 1000, 32), 600);
-    expect_bytes_a_vertex(locating_fences(&source, (trigon_point){0, 0}, 1000, 12), 300);
+    expect_bytes_a_vertex(circle, 46, 600);
+    expect_bytes_a_vertex(locating_comb(25000, 0), 60, 600);
+    expect_bytes_a_vertex(locating_nest(&source, 1000, 4), 60, 600);
+    expect_bytes_a_vertex(locating_nest(&source, 1000, 32), 60, 600);
+    expect_bytes_a_vertex(locating_fences(&source, (trigon_point){0, 0}, 1000, 12), 60, 300);
+}
+
+Test(locate_index, triangles_keep_to_their_limit_and_outlive_their_index) {
+    shapes set = locating_nest(&source, 100, 32);
+    trigon_index *index = locating_prepare(context, &set);
+    triangle_grid *grid = NULL;
+    cr_expect_eq(triangle_grid_create(context, index_view_of(index).index, 100000, &grid), TRIGON_TOO_LARGE);
+    cr_assert_eq(triangle_grid_create(context, index_view_of(index).index, 300000, &grid), TRIGON_OK);
+    cr_expect(triangle_grid_bytes(grid) > 100000 && triangle_grid_bytes(grid) < 301000);
+    trigon_index_release(index);
+    cr_expect_eq(trigon_budget_used(context->options.budget), triangle_grid_bytes(grid));
+    triangle_grid_destroy(grid);
+    shapes_free(&set);
+}
+
+Test(locate_index, an_index_with_triangles_keeps_the_first_alive) {
+    shapes set = shapes_parse("0 0, 4 0, 4 4, 0 4");
+    trigon_index *index = locating_prepare(context, &set), *prepared = NULL, *again = NULL;
+    cr_assert_eq(trigon_index_with_triangles(context, index, &prepared), TRIGON_OK);
+    cr_assert_eq(trigon_index_with_triangles(context, prepared, &again), TRIGON_OK);
+    cr_expect(!index_view_of(index).triangles && index_view_of(again).triangles);
+    trigon_index_release(index);
+    trigon_index_release(prepared);
+    cr_expect_eq(trigon_index_describe(again)->bytes, trigon_budget_used(context->options.budget));
+    int32_t found[2];
+    const trigon_point points[] = {{4, 1}, {5, 1}};
+    cr_assert_eq(trigon_locate_first(context, again, DEFAULTS, points, 2, found, NULL), TRIGON_OK);
+    cr_expect(found[0] == 0 && found[1] == -1);
+    trigon_index_release(again);
+    shapes_free(&set);
+}
+
+Test(locate_index, a_moved_image_answers_and_a_mask_hides_regions_from_nearest_and_collide) {
+    shapes set = shapes_parse("0 0, 2 0, 0 2 / 0 0, 5 0, 0 5 | / 900 900, 999 900, 900 999");
+    trigon_index *index = locating_prepare(context, &set);
+    const trigon_regions *closed = &index_view_of(index).index->regions;
+    trigon_index_summary summary;
+    void *image = NULL;
+    size_t size = 0;
+    cr_assert_eq(index_build(context, closed, NULL, &summary, &image, &size), TRIGON_OK);
+    void *moved = malloc(size);
+    cr_assert(moved);
+    memcpy(moved, image, size);
+    trigon_memory_free(memset(image, 0xff, size));
+    flat_index flat;
+    index_open(closed, moved, &flat);
+    cr_expect(index_polygon_box(&flat, 1).max.x == 5 && index_polygon_box(&flat, 2).max.x == -INFINITY);
+    const trigon_body disc = {.centre = {0.5, 0.5}, .radius = 0.1};
+    for (uint64_t mask = 0; mask < 8; mask++) {
+        index_view view = {&flat, NULL, &mask};
+        int32_t region = 0;
+        double distance = 0;
+        trigon_nearest_options options = {.limit = INFINITY};
+        cr_assert_eq(index_locate_nearest(context, view, options, &disc.centre, 1, &region, &distance),
+                     TRIGON_OK);
+        cr_expect_eq(region, mask ? __builtin_ctzll(mask) : -1);
+        options.metres = true;
+        cr_expect_eq(index_locate_nearest(context, view, options, &disc.centre, 1, &region, &distance),
+                     mask & 4 ? TRIGON_UNSUPPORTED : TRIGON_OK);
+        trigon_matches matches;
+        cr_assert_eq(index_collide_regions(context, view, &disc, 1, SIZE_MAX, &matches), TRIGON_OK);
+        uint64_t met = 0;
+        for (size_t i = 0; i < matches.starts[1]; i++)
+            met |= 1U << matches.regions[i];
+        cr_expect_eq(met, mask & 3);
+        trigon_matches_free(&matches);
+    }
+    free(moved);
+    trigon_index_release(index);
+    shapes_free(&set);
 }
 
 /* The mean work for a point near one of the first thousand vertices. Frees the set. */
-static double steps_a_point(shapes set) {
+static double steps_a_point(shapes set, bool triangles) {
     enum {
         COUNT = 10000
     };
@@ -291,11 +365,15 @@ static double steps_a_point(shapes set) {
         points[i].x += random_unit(&source);
         points[i].y += random_unit(&source);
     }
-    trigon_index *index = locating_prepare(context, &set);
+    trigon_index *index = locating_prepare(context, &set), *prepared = NULL;
+    cr_assert_eq(trigon_index_with_triangles(context, index, &prepared), TRIGON_OK);
     trigon_context *counting = trigon_context_create(NULL);
-    cr_assert_eq(trigon_locate_first(counting, index, DEFAULTS, points, COUNT, found, NULL), TRIGON_OK);
+    cr_assert_eq(
+        trigon_locate_first(counting, triangles ? prepared : index, DEFAULTS, points, COUNT, found, NULL),
+        TRIGON_OK);
     double steps = (double)(counting->work + counting->unreported_work);
     trigon_context_destroy(counting);
+    trigon_index_release(prepared);
     trigon_index_release(index);
     shapes_free(&set);
     return steps / COUNT;
@@ -304,9 +382,12 @@ static double steps_a_point(shapes set) {
 /* Right answers alone would not show that the first two tiers had stopped giving any. A point is one step, a
  * leaf one more, and an exact test about ten. */
 Test(locate_index, few_points_need_the_exact_test) {
-    cr_expect_lt(steps_a_point(locating_fences(&source, (trigon_point){512345.6, 5412345.7}, 300, 20)), 2.5);
+    const trigon_point corner = {512345.6, 5412345.7};
+    for (int triangles = 0; triangles < 2; triangles++)
+        cr_expect_lt(steps_a_point(locating_fences(&source, corner, 300, 20), triangles), 2.5);
 }
 
 Test(locate_index, a_far_region_does_not_make_each_point_try_every_part) {
-    cr_expect_lt(steps_a_point(fences_and_a_stray(3000)), 300);
+    for (int triangles = 0; triangles < 2; triangles++)
+        cr_expect_lt(steps_a_point(fences_and_a_stray(3000), triangles), 300);
 }

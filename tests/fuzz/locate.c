@@ -1,4 +1,4 @@
-/* Every kernel finds the regions that a look at every edge finds. */
+/* Every kernel finds the regions that a look at every edge finds, with and without triangles and a mask. */
 #include "tests/core/support/locating.h"
 #include "tests/fuzz/support/decode.h"
 

@@ -111,6 +111,46 @@ trigon_status trigon_locate_nearest(trigon_context *context, const trigon_index 
                                     trigon_nearest_options options, const trigon_point *points, size_t count,
                                     int32_t *regions, double *distances);
 
+typedef struct trigon_segment {
+    trigon_point from, to;
+} trigon_segment;
+
+typedef enum trigon_edge_contact {
+    TRIGON_EDGE_CROSSES, /* at one point, which is an end of neither */
+    TRIGON_EDGE_TOUCHES, /* at one point, which is an end of one or both */
+    TRIGON_EDGE_OVERLAPS /* along some length */
+} trigon_edge_contact;
+
+/* An edge that a segment meets. */
+typedef struct trigon_edge_hit {
+    uint32_t region;
+    uint32_t polygon; /* within the region */
+    uint32_t ring;    /* within the polygon */
+    uint32_t vertex;  /* within the ring; the edge goes from it to the next */
+    trigon_edge_contact contact;
+    trigon_segment edge;
+    trigon_point at; /* the segment's first point on the edge: exact, or for a crossing within 0.51 ulp */
+} trigon_edge_hit;
+
+/* Segment i meets hits[starts[i]] up to hits[starts[i + 1]]. */
+typedef struct trigon_edge_hits {
+    size_t *starts;
+    trigon_edge_hit *hits;
+} trigon_edge_hits;
+
+/* Lists the edges of rings that each closed segment meets, in order along it, and those first met at one
+ * point in the order given. Which edges are met, how, and their order are all exact. Edges of no length are
+ * left out. A segment of no length meets the edges through its point, and one with a NaN meets nothing. An
+ * end past TRIGON_MAX_MAGNITUDE is TRIGON_BAD_COORDINATE, with the segment's index as the error's vertex.
+ * More than hit_limit hits in all are TRIGON_TOO_LARGE.
+ *
+ * Runs on the calling thread, in time for the cells of the index's grid that a segment passes and the edges
+ * in them. The caller frees *hits, which is empty after a failure. */
+trigon_status trigon_locate_edges(trigon_context *context, const trigon_index *index,
+                                  const trigon_segment *segments, size_t count, size_t hit_limit,
+                                  trigon_edge_hits *hits);
+void trigon_edge_hits_free(trigon_edge_hits *hits);
+
 #ifdef __cplusplus
 }
 #endif

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -16,10 +17,12 @@ from ..server import BINARY, JSON, points_json, post, post_chunked, serve
 ROUTE = "/v1/layers/bench/locate?select=index"
 CSV = "text/csv"
 NODE_CAPACITIES = (4, 6, 10)
-BYTES_PER_VERTEX = 200
+# Points, offsets and index. A layer's ids and keys come on top, which matters most for footprints.
+BYTES_PER_VERTEX = {"map": 46, "footprints": 56, "crowded": 62, "with triangles": 200}
 
 # The least ratios to GEOS: by kind of points for the kernel, and by content type for HTTP.
 TARGETS = {"uniform": 40, "city": 40, "border": 12, JSON: 6, BINARY: 15}
+TARGETS_WITHOUT_TRIANGLES = {"city": 30, "border": 15}
 PREPARATION_TARGETS = {"countries": 1}
 CHARTED_LAYER = "countries"
 
@@ -43,20 +46,22 @@ def compare(report: Report, name: str, found: Indices, expected: Indices) -> str
 
 
 def kernel(report: Report, name: str, layer: Regions, kind: str, queries: Points) -> float:
-    """Times every SIMD path, and returns GEOS's seconds. The target is for the path chosen by default."""
-    geos, paths = tuned_geos(report, layer, queries), simd_paths()
-    answers = [np.empty(len(queries), np.int32) for _ in paths]
-    # Each path has its own index and points, so that none finds them cached by the one before.
+    """Times every SIMD path with triangles and without, and returns GEOS's seconds.
+
+    The targets are for the path chosen by default.
+    """
+    geos, cases = tuned_geos(report, layer, queries), list(product((True, False), simd_paths().items()))
+    answers = [np.empty(len(queries), np.int32) for _ in cases]
+    # Each case has its own index and points, so that none finds them cached by the one before.
     runs = [
-        partial(TrigonLocator(layer).first, queries.copy(), found, path)
-        for found, path in zip(answers, paths.values())
+        partial(TrigonLocator(layer, triangles=triangles).first, queries.copy(), found, path)
+        for found, (triangles, (_, path)) in zip(answers, cases)
     ]
     peer, *times = report.race(geos.first, *runs)
-    target = TARGETS.get(kind)
-    for path, seconds, found in zip(paths, times, answers):
-        row = f"kernel, {kind} points, {path}"
+    for (triangles, (path_name, path)), seconds, found in zip(cases, times, answers):
+        row = f"kernel, {kind} points, {path_name}{'' if triangles else ', no triangles'}"
+        target = None if path else (TARGETS if triangles else TARGETS_WITHOUT_TRIANGLES).get(kind)
         report.versus(row, seconds * 1e3, peer * 1e3, "ms", target, compare(report, row, found, geos.found))
-        target = None
     if name == CHARTED_LAYER:
         report.headline(f"Locate {kind} points, kernel", times[0], peer)
     return peer
@@ -127,9 +132,20 @@ def speed(report: Report, name: str, layer: Regions, sets: dict[str, Points]) ->
     report.versus(row, seconds * 1e3, peer * 1e3, "ms", PREPARATION_TARGETS.get(name))
 
 
-def index_memory(report: Report, name: str, layer: Regions, at_most: float | None) -> None:
-    (seconds,) = report.race(partial(TrigonLocator, layer))
-    trigon, vertices = TrigonLocator(layer), len(layer.points)
+def scattered(count: int, corners: int, radius: float) -> Regions:
+    """Closed rings of uneven radius, strewn so that there is one to each unit of area."""
+    random = np.random.default_rng(5)
+    rings = regions.regular_ring(corners, radius) * random.uniform(0.8, 1, (count, corners, 1))
+    rings = rings * random.uniform(0.5, 1, (count, 1, 1)) + random.uniform(0, count**0.5, (count, 1, 2))
+    return Regions([[[ring]] for ring in np.concatenate([rings, rings[:, :1]], axis=1)])
+
+
+def index_memory(
+    report: Report, name: str, layer: Regions, at_most: float | None, triangles: bool = False
+) -> None:
+    prepare = partial(TrigonLocator, layer, triangles=triangles)
+    (seconds,) = report.race(prepare, slow=len(layer.points) > points.MILLION)
+    trigon, vertices = prepare(), len(layer.points)
     note = f"{figure(seconds * 1e3)} ms, peak {figure(trigon.peak_bytes / vertices)} B"
     report.amount(f"{name}, {vertices:,} vertices", trigon.bytes / vertices, "B", at_most, note)
 
@@ -155,8 +171,11 @@ def run(report: Report) -> None:
     speed(report, "boroughs", boroughs, sets)
 
     report.table("index memory per vertex", "")
-    index_memory(report, "countries", countries, BYTES_PER_VERTEX)
-    index_memory(report, "boroughs", boroughs, BYTES_PER_VERTEX)
+    for name, layer in {"countries": countries, "boroughs": boroughs}.items():
+        index_memory(report, name, layer, BYTES_PER_VERTEX["map"])
+        index_memory(report, f"{name}, triangles", layer, BYTES_PER_VERTEX["with triangles"], triangles=True)
+    index_memory(report, "footprints", scattered(points.MILLION, 4, 0.4), BYTES_PER_VERTEX["footprints"])
+    index_memory(report, "overlapping zones", scattered(100_000, 40, 5), BYTES_PER_VERTEX["crowded"])
     for name, layer in {
         "circle": regions.circle(100_000),
         "comb": regions.comb(100_000),
@@ -164,7 +183,9 @@ def run(report: Report) -> None:
         "1,000 nested squares": regions.nested(1000, 4),
         "1,000 nested 100-gons": regions.nested(1000, 100),
     }.items():
-        index_memory(report, name, layer, 3 * BYTES_PER_VERTEX)
+        index_memory(report, name, layer, BYTES_PER_VERTEX["crowded"])
+        most = 3 * BYTES_PER_VERTEX["with triangles"]
+        index_memory(report, f"{name}, triangles", layer, most, triangles=True)
 
     report.table("peak memory of a request", "")
     request_memory(report, city)

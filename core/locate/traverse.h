@@ -1,0 +1,12 @@
+/* The leaves of a grid that a segment passes through. */
+#ifndef TRIGON_LOCATE_TRAVERSE_H
+#define TRIGON_LOCATE_TRAVERSE_H
+
+#include "core/locate/grid.h"
+
+/* Replaces `entries` with those of the leaves that a flushed segment passes through, and perhaps of some
+ * beside them, ascending and once each. */
+trigon_status grid_traverse(trigon_context *context, const layer_grid *grid, trigon_point from,
+                            trigon_point to, index_vector *entries);
+
+#endif
