@@ -95,6 +95,7 @@ struct divide_plan {
     double slack;
     uint32_t least_bits; /* of a cell with a prepared leaf */
     uint32_t first_link; /* the cover of the store's first link */
+    side_tasks aside;
     /* grid_build sets the rest. */
     uint32_t *root;
     grid_store *store;

@@ -193,7 +193,8 @@ trigon_status edge_grid_build(trigon_context *context, const edge_grid_source *s
                         regions->points,
                         source->part_regions,
                         .least_bits = LEAST_CELL_BITS,
-                        .first_link = (uint32_t)regions->region_count + 1};
+                        .first_link = (uint32_t)regions->region_count + 1,
+                        .aside = source->aside};
     plan.slack = frame_slack(&plan.frame, 0);
     size_t root = grid_root_bytes(&plan.frame), least = LEAST_ALLOWANCE + LEAST_ALLOWANCE_A_VERTEX * vertices;
     size_t allowance = source->byte_limit > root + least ? source->byte_limit - root : least;

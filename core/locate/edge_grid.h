@@ -10,6 +10,7 @@ typedef struct edge_grid_source {
     trigon_box box;
     size_t byte_limit; /* for the grid; raised to a few bytes a vertex */
     bool undivided;    /* makes the grid one list of all the parts */
+    side_tasks aside;
 } edge_grid_source;
 
 /* Appends the grid to a block, as grid_build does. */

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     divide_plan trunk;
+    cell_job top;
     grid_store store; /* the trunk's */
     branch_vector branches;
     branch_place *places;
@@ -45,7 +46,8 @@ static void builder_free(grid_builder *builder) {
     store_free(&builder->store);
 }
 
-static trigon_status build_trunk(trigon_context *context, grid_builder *builder, cell_job job) {
+static trigon_status build_trunk(trigon_context *context, grid_builder *builder) {
+    cell_job job = builder->top;
     divide_plan *trunk = &builder->trunk;
     TRY(ALLOCATE_ZEROED(context, &trunk->root, (size_t)trunk->frame.width * trunk->frame.height));
     if (job.tally.items == 0)
@@ -59,6 +61,12 @@ static trigon_status build_trunk(trigon_context *context, grid_builder *builder,
     trunk->branch_size = share > LEAST_BRANCH ? share : LEAST_BRANCH;
     uint32_t entry = 0;
     return divide_cell(context, trunk, &job, &entry);
+}
+
+static trigon_status build_trunk_or_aside(trigon_context *context, void *data, size_t index) {
+    grid_builder *builder = data;
+    const side_tasks *aside = &builder->trunk.aside;
+    return index == 0 ? build_trunk(context, builder) : aside->run(context, aside->data, index - 1);
 }
 
 static trigon_status build_branch(trigon_context *context, void *data, size_t index) {
@@ -156,9 +164,9 @@ static void join_trunk(grid_builder *builder, char *block, size_t size, const gr
 trigon_status grid_build(trigon_context *context, const divide_plan *plan, cell_item *items, cell_tally tally,
                          size_t allowance, void **block, size_t *size, grid_layout *layout) {
     SCOPED_BY(builder_free) grid_builder builder = {.trunk = *plan};
-    cell_job job = {.items = items, .tally = tally, .lowest = TRIGON_NONE};
-    job.allowance = allowance < MOST_ALLOWANCE ? allowance : MOST_ALLOWANCE;
-    TRY(build_trunk(context, &builder, job));
+    builder.top = (cell_job){.items = items, .tally = tally, .lowest = TRIGON_NONE};
+    builder.top.allowance = allowance < MOST_ALLOWANCE ? allowance : MOST_ALLOWANCE;
+    TRY(context_parallel(context, 1 + plan->aside.count, build_trunk_or_aside, &builder));
     builder.first_branch_link = plan->first_link + (uint32_t)builder.store.links.count;
     TRY(context_parallel(context, builder.branches.count, build_branch, &builder));
     TRY(place_branches(context, &builder, size, layout));

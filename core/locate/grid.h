@@ -42,6 +42,13 @@ typedef struct cover_link {
     uint32_t lowest;
 } cover_link;
 
+/* Tasks to run while the top of a grid is built, which would leave all threads but one idle. */
+typedef struct side_tasks {
+    context_task run;
+    void *data;
+    size_t count;
+} side_tasks;
+
 /* Where a grid's arrays lie in a block, in bytes from its start. It has no padding. */
 typedef struct grid_layout {
     grid_frame frame;

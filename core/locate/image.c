@@ -102,8 +102,8 @@ static trigon_status check_regions(trigon_context *context, void *data, size_t n
     return TRIGON_OK;
 }
 
-static trigon_status build_outlines(trigon_context *context, image_builder *builder, uint32_t *warning_counts,
-                                    trigon_index_summary *summary) {
+static trigon_status build_outlines(trigon_context *context, image_builder *builder,
+                                    uint32_t *warning_counts) {
     if (warning_counts)
         memset(warning_counts, 0, builder->regions->region_count * sizeof *warning_counts);
     size_t count = 0;
@@ -116,14 +116,8 @@ static trigon_status build_outlines(trigon_context *context, image_builder *buil
         batches[i].end_part = batch_end(builder->regions, batches[i].first_part);
         batches[i].report.warning_counts = warning_counts;
     }
-    TRY(context_parallel(context, count, fill_batch, builder));
-    if (builder->checked)
-        TRY(context_parallel(context, count, check_regions, builder));
-    for (size_t i = 0; i < count; i++) {
-        summary->triangles += batches[i].report.triangles;
-        warnings_append(&summary->warnings, &batches[i].report.warnings);
-    }
-    return TRIGON_OK;
+    builder->batches.count = count;
+    return context_parallel(context, count, fill_batch, builder);
 }
 
 static trigon_status build_part_tree(trigon_context *context, image_builder *builder) {
@@ -167,12 +161,20 @@ static trigon_status build(trigon_context *context, const trigon_regions *region
     TRY(context_check(context));
     SCOPED_BY(builder_free) image_builder builder = {.regions = regions, .checked = checked};
     TRY(lay_out(context, &builder));
-    TRY(build_outlines(context, &builder, warning_counts, summary));
+    TRY(build_outlines(context, &builder, warning_counts));
     TRY(build_part_tree(context, &builder));
-    edge_grid_source source = {regions, builder.outlines.regions, builder.header.box, room_for_grid(&builder),
-                               !checked};
+    edge_grid_source source = {regions,
+                               builder.outlines.regions,
+                               builder.header.box,
+                               room_for_grid(&builder),
+                               !checked,
+                               {check_regions, &builder, checked ? builder.batches.count : 0}};
     TRY(edge_grid_build(context, &source, &builder.image, &builder.size, &builder.header.edges));
     memcpy(builder.image, &builder.header, sizeof builder.header);
+    for (size_t i = 0; i < builder.batches.count; i++) {
+        summary->triangles += builder.batches.items[i].report.triangles;
+        warnings_append(&summary->warnings, &builder.batches.items[i].report.warnings);
+    }
     summary->box = builder.header.box;
     summary->bytes = *image_size = builder.size;
     *image = TAKE(builder.image);

@@ -85,10 +85,6 @@ void outline_lay_out(const trigon_regions *regions, const outline_set *set);
 trigon_status outline_fill(trigon_context *context, const trigon_regions *regions, const outline_set *set,
                            uint32_t part);
 
-/* Returns true if a flushed point is on one of up to CHAIN_EDGES consecutive edges. Otherwise flips *odd for
- * each that crosses the ray going right from it. Exact. */
-bool edges_touch(const trigon_point *points, uint32_t edges, trigon_point point, bool *odd);
-
 /* Where a flushed point lies by the even-odd rule, exactly, for a part that has chains. NaN is outside.
  * Only boxes that hold the point are opened. Adds the work done to *steps. */
 part_side outline_side(const outline_set *set, uint32_t part, trigon_point point, size_t *steps);

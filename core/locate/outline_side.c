@@ -1,7 +1,7 @@
 /* The exact test: counts the edges that cross a ray going right from the point. An edge crosses the ray's
  * line if exactly one of its ends is above it. */
-#include "core/exact/predicates.h"
 #include "core/locate/outline.h"
+#include "core/locate/ray.h"
 
 /* Whether the chains from `first` to `last` cross the line at height y an odd number of times. Along a ring
  * only the two ends count, and a whole ring crosses evenly, so four points decide. */
@@ -11,30 +11,6 @@ static bool chains_cross_oddly(const outline_set *set, outline_chain first, outl
     if (first.ring != last.ring)
         odd ^= (points[set->ring_starts[first.ring]].y > y) ^ (points[set->ring_starts[last.ring]].y > y);
     return odd;
-}
-
-bool edges_touch(const trigon_point *points, uint32_t edges, trigon_point point, bool *odd) {
-    uint32_t above = 0, below = 0;
-    for (uint32_t i = 0; i <= edges; i++) {
-        above |= (uint32_t)(points[i].y > point.y) << i;
-        below |= (uint32_t)(points[i].y < point.y) << i;
-    }
-    uint32_t clear = (above & above >> 1) | (below & below >> 1);
-    for (uint32_t level = ~clear & ((1U << edges) - 1); level; level &= level - 1) {
-        const trigon_point *ends = points + __builtin_ctz(level);
-        bool rises = ends[1].y > point.y, crosses = rises != (ends[0].y > point.y);
-        if (point.x < lesser(ends[0].x, ends[1].x)) {
-            *odd ^= crosses;
-        } else if (point.x <= greater(ends[0].x, ends[1].x)) {
-            if (point_equal(point, ends[0]) || point_equal(point, ends[1]))
-                return true;
-            int side = orientation(ends[0], ends[1], point);
-            if (side == 0)
-                return true;
-            *odd ^= crosses && rises == (side > 0);
-        }
-    }
-    return false;
 }
 
 part_side outline_side_without(const outline_set *set, uint32_t part, uint32_t ring, trigon_point point,

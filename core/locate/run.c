@@ -1,7 +1,5 @@
 #include "core/locate/run.h"
-#include "core/locate/outline.h"
-
-_Static_assert((int)RUN_EDGES <= (int)CHAIN_EDGES, "edges_touch must take a whole run");
+#include "core/locate/ray.h"
 
 static inline run_crossings cross_exactly(const trigon_point *vertices, uint32_t edges, trigon_point point) {
     bool odd = false, touches = edges_touch(vertices, edges, point, &odd);

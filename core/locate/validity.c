@@ -111,9 +111,19 @@ static bool has_ring_in(contact_search *search, uint32_t part, uint32_t other) {
     return side != SIDE_OUTSIDE;
 }
 
-/* Flags each of `count` parts that may share area with another: all of them, once past the limit. */
-static trigon_status find_suspects(trigon_context *context, contact_search *search, uint32_t first,
-                                   uint32_t count, bool *suspects) {
+typedef struct {
+    contact_search search;
+    uint32_t first, count; /* of a region's parts */
+    bool *suspects;
+} suspect_search;
+
+/* Flags each part that may share area with another, unless the search passes its limit. */
+static trigon_status find_suspects(trigon_context *context, void *data, size_t index) {
+    (void)index;
+    suspect_search *job = data;
+    contact_search *search = &job->search;
+    uint32_t first = job->first, count = job->count;
+    bool *suspects = job->suspects;
     SCOPED trigon_box *boxes = NULL;
     SCOPED index_vector near = {0};
     SCOPED_BY(box_tree_free) box_tree tree = {0};
@@ -124,7 +134,7 @@ static trigon_status find_suspects(trigon_context *context, contact_search *sear
     for (uint32_t i = 0; i < count && search->steps <= search->step_limit; i++) {
         size_t before = search->steps;
         TRY(box_tree_find(context, &tree, boxes[i], &near));
-        search->steps += BOX_TREE_FAN * near.count;
+        search->steps += near.count;
         for (size_t k = 0; k < near.count && search->steps <= search->step_limit; k++) {
             uint32_t j = near.items[k], one = first + i, other = first + j;
             if (j > i && !(suspects[i] && suspects[j]) &&
@@ -134,8 +144,6 @@ static trigon_status find_suspects(trigon_context *context, contact_search *sear
         }
         TRY(context_spend(context, search->steps - before));
     }
-    if (search->steps > search->step_limit)
-        memset(suspects, true, count * sizeof *suspects);
     return TRIGON_OK;
 }
 
@@ -166,13 +174,15 @@ trigon_status validity_check_region(trigon_context *context, const trigon_region
                                     const outline_set *set, uint32_t region, arrangement *scratch,
                                     validity_report *report) {
     uint32_t first = regions->region_starts[region], count = regions->region_starts[region + 1] - first;
-    contact_search search = search_for(regions, set, first, first + count);
     SCOPED bool *suspects = NULL;
     SCOPED_BY(polygon_list_free) polygon_list list = {0};
     TRY(ALLOCATE_ZEROED(context, &suspects, count));
-    TRY(find_suspects(context, &search, first, count, suspects));
+    suspect_search job = {search_for(regions, set, first, first + count), first, count, suspects};
+    bool finished = false;
+    TRY(context_attempt(context, job.search.step_limit, find_suspects, &job, &finished));
+    bool all_suspect = !finished || job.search.steps > job.search.step_limit;
     for (uint32_t i = 0; i < count; i++)
-        if (suspects[i])
+        if (all_suspect || suspects[i])
             TRY(polygon_list_add(context, &list, regions, first + i));
     const uint32_t range[2] = {0, (uint32_t)list.polygon_starts.count};
     if (range[1] == 0)
@@ -183,9 +193,8 @@ trigon_status validity_check_region(trigon_context *context, const trigon_region
                                1};
     trigon_warnings unused;
     unused.count = 0;
-    bool finished = false;
     TRY(arrangement_attempt(context, scratch, &polygons, region, &unused, &finished));
     warn_if_placed(report, TRIGON_OVERLAPPING_PARTS, region,
-                   finished || !isnan(scratch->overlap.x) ? scratch->overlap : search.fault);
+                   finished || !isnan(scratch->overlap.x) ? scratch->overlap : job.search.fault);
     return TRIGON_OK;
 }

@@ -137,7 +137,8 @@ static trigon_status prepare_and_locate(trigon_context *failing, void *data) {
     trigon_index *prepared = NULL;
     trigon_status status = trigon_index_with_triangles(failing, index, &prepared);
     if (status == TRIGON_OK)
-        status = trigon_locate_all(failing, prepared, DEFAULTS, set->points, 40, SIZE_MAX, &matches, NULL);
+        status = trigon_locate_all(failing, prepared, DEFAULTS, set->points,
+                                   set->point_count < 40 ? set->point_count : 40, SIZE_MAX, &matches, NULL);
     trigon_matches_free(&matches);
     trigon_index_release(prepared);
     trigon_index_release(index);
@@ -145,7 +146,7 @@ static trigon_status prepare_and_locate(trigon_context *failing, void *data) {
 }
 
 Test(locate_index, each_failed_allocation_is_handled) {
-    shapes sets[] = {shapes_random(&source, TERRAIN_GRID, 8, 9), locating_nest(&source, 20, 12), {0}, {0}};
+    shapes sets[5] = {shapes_random(&source, TERRAIN_GRID, 8, 9), locating_nest(&source, 20, 12)};
     /* Enough triangles for the grid to be built in branches, and enough rings for them to be sorted. */
     for (uint32_t i = 0; i < 4200; i++) {
         shapes_add_star(&sets[2], &source, (trigon_point){i < 2100 ? i : 9000 + i, 0}, 0.5, 3);
@@ -155,7 +156,8 @@ Test(locate_index, each_failed_allocation_is_handled) {
         }
     }
     sets[3] = fences_and_a_stray(300);
-    for (size_t i = 0; i < 4; i++) {
+    sets[4] = shapes_parse("0 0, 4 0, 4 4, 0 4 | 3 1, 8 1, 8 3 | 9 9, 8 9, 9 8 / 0 0, 2 2, 2 0, 0 2");
+    for (size_t i = 0; i < 5; i++) {
         harness_fail_each_allocation(prepare_and_locate, &sets[i]);
         shapes_free(&sets[i]);
     }

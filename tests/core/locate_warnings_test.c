@@ -154,10 +154,15 @@ Test(locate_warnings, a_ring_that_crosses_itself_millions_of_times_gets_one_warn
         shapes_add_point(&set, (trigon_point){cos(angle), sin(angle)});
     }
     locating_end_region(&set);
+    /* A bow tie, which is noded in the memory that the attempt on the star left behind. */
+    const trigon_point bow_tie[] = {{0, 0}, {2, 2}, {2, 0}, {0, 2}};
+    for (size_t i = 0; i < 4; i++)
+        shapes_add_point(&set, bow_tie[i]);
+    locating_end_region(&set);
     trigon_index *index = prepare_within(&set, 2500);
     const trigon_warnings *warnings = &trigon_index_describe(index)->warnings;
-    cr_assert(warnings->count == 1 && warnings->first[0].kind == TRIGON_SELF_INTERSECTION);
-    cr_expect_eq(warnings->first[0].region, 2);
+    cr_assert(warnings->count == 2 && warnings->first[0].kind == TRIGON_SELF_INTERSECTION);
+    cr_expect(warnings->first[0].region == 2 && point_equal(warnings->first[1].at, (trigon_point){1, 1}));
     trigon_point at = warnings->first[0].at;
     trigon_edge_hits near;
     const trigon_segment across = {{at.x - 1e-12, at.y - 2e-12}, {at.x + 1e-12, at.y + 2e-12}};
