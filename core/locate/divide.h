@@ -7,7 +7,7 @@
 
 typedef struct cell_item {
     union {
-        const facet *facet;
+        const struct facet *facet;
         struct {
             uint32_t first, last; /* the edges from one point of a ring to a later one */
         };
@@ -71,7 +71,6 @@ typedef struct item_kind {
     uint16_t columns;
     size_t leaf_load;     /* a cell with more is divided, if that helps and its allowance can pay */
     size_t bytes_a_visit; /* a row in a child counts as this much allowance, which bounds the work */
-    bool lists_parts;     /* whether a cell that cannot have a prepared leaf gets a list */
 } item_kind;
 
 typedef struct grid_store {
@@ -97,6 +96,7 @@ struct divide_plan {
     double slack;
     uint32_t least_bits; /* of a cell with a prepared leaf */
     uint32_t first_link; /* the cover of the store's first link */
+    side_tasks aside;
     /* grid_build sets the rest. */
     uint32_t *root;
     grid_store *store;
