@@ -20,7 +20,8 @@ info:
     for an origin that it lists and 403 for others. Pages from those origins can read every reply and its headers.
 
     Tokens are needed only where the server was started with them. Every reply has `X-Request-Id`, and those
-    under /v1 have `Server-Timing`.
+    under /v1 have `Server-Timing`. A reply from a version of a layer or mesh that the replica knows to be out of date
+    has `Trigon-Warnings: stale_version`.
   license:
     name: MIT
     identifier: MIT
@@ -1127,6 +1128,8 @@ components:
         on_boundary: {type: boolean}
         distance: {$ref: "#/components/schemas/Distance"}
         version: {$ref: "#/components/schemas/Version"}
+        warnings: {type: array, description: Only if there are any, items: {$ref: "#/components/schemas/Warning"}}
+        warning_count: {type: integer, minimum: 1}
     LocateReply:
       type: object
       required: [matches, on_boundary, version]
@@ -1624,6 +1627,7 @@ components:
               items: {type: number}
             bytes: {type: integer, minimum: 0, description: "What the layer holds, mapped or not, without prepared triangles"}
             error: {$ref: "#/components/schemas/LoadError"}
+            stale: {type: boolean, const: true, description: "Present if the store has a later version, which is not loaded"}
         - $ref: "#/components/schemas/Warnings"
     Regions:
       type: object

@@ -128,6 +128,18 @@ typedef struct api_cache_counts {
 
 api_cache_counts api_count_cache(api_service *service);
 
+typedef struct api_object {
+    const char *kind, *name;
+    size_t bytes, segments; /* of a layer */
+    bool is_unavailable;    /* no version of it could be loaded */
+    bool is_stale;          /* the store has a later version than the one that is served */
+} api_object;
+
+typedef void (*api_object_visitor)(const api_object *object, void *user);
+
+/* Visits each layer and mesh, under a lock that queries need. Waits for nothing, and allocates nothing. */
+void api_visit_objects(api_service *service, api_object_visitor visit, void *user);
+
 /* Adds a layer that requests cannot change, from a file's contents padded as a body is. The response is
  * what a PUT would give. */
 void api_load_layer(api_service *service, trigon_context *context, const char *name, const char *body,

@@ -4,6 +4,11 @@
 #include "api/store/replay.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
+
+/* Each try to load an object that does not fit is costly, so tries at one version grow rarer. */
+#define FIRST_PAUSE_NS 1000000000U
+#define LONGEST_PAUSE_NS 120000000000U
 
 static const resource_kind *const kinds[] = {&layers_kind, &meshes_kind};
 
@@ -14,6 +19,7 @@ typedef struct {
     size_t kind;
     char name[LIMIT_NAME_BYTES + 1];
     uint64_t bytes, base_revision, piece_revision;
+    storage_position latest; /* zeros if it is not known */
 } object_name;
 
 typedef struct {
@@ -30,6 +36,7 @@ static bool add_name(void *user, const storage_head *head) {
     name_list *list = user;
     bool is_piece = strncmp(head->key.kind, BLOB_KIND, strlen(BLOB_KIND)) == 0;
     object_name object = {.bytes = head->bytes};
+    object.latest = is_piece ? (storage_position){0} : head->latest;
     *(is_piece ? &object.piece_revision : &object.base_revision) = head->first_revision;
     while (object.kind < KIND_COUNT && !(is_piece ? kinds[object.kind]->has_blobs
                                                   : !strcmp(kinds[object.kind]->singular, head->key.kind)))
@@ -66,8 +73,8 @@ static void join_names(name_list *list) {
         }
         last->bytes += next.bytes;
         last->base_revision |= next.base_revision;
-        last->piece_revision =
-            next.piece_revision > last->piece_revision ? next.piece_revision : last->piece_revision;
+        last->latest = next.latest.revision ? next.latest : last->latest;
+        last->piece_revision = MAX(last->piece_revision, next.piece_revision);
     }
     list->names.count = count;
     qsort(names, count, sizeof *names, compare_sizes);
@@ -92,23 +99,41 @@ static trigon_status list_names(api_service *service, name_list *list) {
     return TRIGON_OK;
 }
 
+/* Whether the listing shows that memory has the latest entry, or that it failed to load that only lately. */
+static bool can_wait(const resource_change *change, storage_position latest) {
+    catalog_item *item = catalog_find(change->turn.items, change->key.name);
+    bool can =
+        item && latest.revision &&
+        ((storage_position_equal(latest, item->stored.position) && !atomic_load(&item->is_stale)) ||
+         (storage_position_equal(latest, item->failure.position) && meter_now() < item->failure.retry_at));
+    shared_release((shared_object *)item);
+    return can;
+}
+
+static void put_off(const resource_change *change, storage_position latest) {
+    catalog_item *item = catalog_find(change->turn.items, change->key.name);
+    if (!item)
+        return;
+    uint64_t pause = MIN(MAX(2 * item->failure.pause, FIRST_PAUSE_NS), LONGEST_PAUSE_NS);
+    item->failure = (load_failure){latest, pause, meter_now() + pause};
+    shared_release(&item->shared);
+}
+
 static trigon_status follow(api_service *service, trigon_context *context, const object_name *object) {
     SCOPED_CHANGE resource_change change = {0};
     TRY(change_begin(context, service, kinds[object->kind], object->name, &change));
-    return replay_catch_up(&change, false);
+    if (can_wait(&change, object->latest))
+        return TRIGON_OK;
+    trigon_status status = replay_catch_up(&change, false);
+    if (status == API_UNLOADABLE)
+        put_off(&change, object->latest);
+    return status;
 }
 
-trigon_status api_service_catch_up(api_service *service, trigon_context *context, const storage_key *key) {
-    if (!service->settings.storage)
-        return TRIGON_OK;
-    SCOPED_BY(name_list_free) name_list list = {.context = context};
-    if (key && !add_name(&list, &(storage_head){.key = *key}))
-        return TRIGON_NO_MEMORY;
-    if (!key)
-        TRY(list_names(service, &list));
+static trigon_status follow_all(api_service *service, trigon_context *context, const name_list *list) {
     trigon_error first = {0};
-    for (size_t index = 0; index < list.names.count; index++) {
-        trigon_status status = follow(service, context, &list.names.items[index]);
+    for (size_t index = 0; index < list->names.count; index++) {
+        trigon_status status = follow(service, context, &list->names.items[index]);
         if (status != TRIGON_OK && status != API_UNLOADABLE)
             return status;
         if (status != TRIGON_OK && first.status == TRIGON_OK)
@@ -116,6 +141,34 @@ trigon_status api_service_catch_up(api_service *service, trigon_context *context
     }
     context->error = first;
     return first.status;
+}
+
+trigon_status api_service_catch_up(api_service *service, trigon_context *context, const storage_key *key) {
+    if (!service->settings.storage)
+        return TRIGON_OK;
+    SCOPED_BY(name_list_free) name_list list = {.context = context};
+    if (key)
+        return add_name(&list, &(storage_head){.key = *key}) ? follow_all(service, context, &list)
+                                                             : TRIGON_NO_MEMORY;
+    uint64_t start = meter_now();
+    /* The listing is small, and must not be refused for lack of room in the budget. */
+    trigon_budget *budget = TAKE(context->options.budget);
+    trigon_status status = list_names(service, &list);
+    context->options.budget = budget;
+    atomic_store(&service->store_is_reachable, status == TRIGON_OK);
+    TRY(status);
+    status = follow_all(service, context, &list);
+    if (status == TRIGON_OK || status == API_UNLOADABLE)
+        atomic_store(&service->compared_at, start);
+    return status;
+}
+
+bool api_describe_store(api_service *service, api_store_state *state) {
+    uint64_t compared_at = atomic_load(&service->compared_at);
+    *state =
+        (api_store_state){atomic_load(&service->store_is_reachable),
+                          (double)(meter_now() - compared_at) / 1e9, atomic_load(&service->upkeep_failures)};
+    return service->settings.storage != NULL;
 }
 
 /* A base is written after its pieces, so only a later piece can be one that it does not list. */

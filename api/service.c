@@ -1,4 +1,6 @@
 #include "api/service.h"
+#include "api/layers/layer.h"
+#include "api/request/meter.h"
 
 api_service *api_service_create(const api_settings *settings) {
     trigon_context context = {.options = {.budget = settings->budget}, .root = &context};
@@ -7,6 +9,7 @@ api_service *api_service_create(const api_settings *settings) {
         cache_create(&context, settings->cache_bytes, &service->cache) != TRIGON_OK)
         return NULL;
     service->settings = *settings;
+    service->compared_at = meter_now();
     catalog_start(&service->layers);
     catalog_start(&service->meshes);
     catalog_start(&service->storage_users);
@@ -18,6 +21,28 @@ api_cache_counts api_count_cache(api_service *service) {
     cache_counts counts = cache_count(service->cache);
     return (api_cache_counts){counts.hits, counts.misses, counts.entries, counts.bytes,
                               atomic_load(&service->segments.triangle_bytes)};
+}
+
+typedef struct {
+    api_object_visitor visit;
+    void *user;
+    bool is_layer;
+} object_tour;
+
+static void visit_item(const catalog_item *item, void *user) {
+    const object_tour *tour = user;
+    api_object object = {tour->is_layer ? "layer" : "mesh", item->name, .is_unavailable = item->error,
+                         .is_stale = atomic_load(&item->is_stale)};
+    if (tour->is_layer && !item->error) {
+        object.bytes = item->shared.bytes;
+        object.segments = ((const region_layer *)item)->segment_count;
+    }
+    tour->visit(&object, tour->user);
+}
+
+void api_visit_objects(api_service *service, api_object_visitor visit, void *user) {
+    catalog_visit(&service->layers, visit_item, &(object_tour){visit, user, true});
+    catalog_visit(&service->meshes, visit_item, &(object_tour){visit, user, false});
 }
 
 void api_service_destroy(api_service *service) {

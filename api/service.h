@@ -12,6 +12,9 @@ struct api_service {
     catalog storage_users; /* has no items, only the one turn */
     object_cache *cache;
     segment_manager segments;
+    atomic_bool store_is_reachable;
+    _Atomic uint64_t compared_at; /* when the last whole comparison with the store began, by meter_now */
+    _Atomic uint64_t upkeep_failures;
     /* For the thread that calls api_service_maintain. */
     bool has_swept;
     uint64_t next_residency_check; /* by meter_now */

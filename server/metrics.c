@@ -1,4 +1,5 @@
 #include "server/metrics.h"
+#include "api/storage.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -190,9 +191,53 @@ static void write_state(server_state *server, FILE *out) {
     }
 }
 
+typedef struct {
+    FILE *out;
+    size_t family;
+} object_writer;
+
+static const struct {
+    const char *name, *help;
+} object_families[] = {
+    {"trigon_layer_bytes", "What a layer holds, mapped or not."},
+    {"trigon_layer_segments", "Segments that a query of a layer may search."},
+    {"trigon_object_not_current", "1 for each object that is stale or unavailable."},
+};
+
+/* A name has no character that a label would need escaped. */
+static void write_object(const api_object *object, void *user) {
+    object_writer *writer = user;
+    const char *series = object_families[writer->family].name;
+    if (writer->family < 2 && object->bytes)
+        WRITE(writer->out, "%s{layer=\"%s\"} %zu\n", series, object->name,
+              writer->family ? object->segments : object->bytes);
+    if (writer->family == 2 && (object->is_stale || object->is_unavailable))
+        WRITE(writer->out, "%s{kind=\"%s\",name=\"%s\",state=\"%s\"} 1\n", series, object->kind, object->name,
+              object->is_stale ? "stale" : "unavailable");
+}
+
+static void write_store(api_service *service, FILE *out) {
+    for (size_t family = 0; family < sizeof object_families / sizeof *object_families; family++) {
+        write_heading(object_families[family].name, "gauge", object_families[family].help, out);
+        api_visit_objects(service, write_object, &(object_writer){out, family});
+    }
+    api_store_state store;
+    bool has_store = api_describe_store(service, &store);
+    write_heading("trigon_upkeep_failures_total", "counter", "Compactions and checkpoints that failed.", out);
+    WRITE(out, "trigon_upkeep_failures_total %" PRIu64 "\n", store.upkeep_failures);
+    if (!has_store)
+        return;
+    write_heading("trigon_store_up", "gauge", "1 if the store answered when it was last compared with.", out);
+    WRITE(out, "trigon_store_up %d\n", store.is_reachable);
+    write_heading("trigon_store_lag_seconds", "gauge", "Age of the oldest write that may not have been seen.",
+                  out);
+    WRITE(out, "trigon_store_lag_seconds %.3f\n", store.lag);
+}
+
 void metrics_write(server_state *server, FILE *out) {
     write_routes(server->metrics, out);
     write_state(server, out);
+    write_store(server->service, out);
     write_heading("trigon_build_info", "gauge", "The version, and the locate kernel's instructions.", out);
     WRITE(out, "trigon_build_info{version=\"%s\",simd=\"%s\"} 1\n", TRIGON_VERSION,
           trigon_simd_name(server->settings->simd));

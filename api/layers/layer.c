@@ -61,6 +61,8 @@ trigon_status layer_copy(trigon_context *context, const region_layer *layer, siz
     memcpy(copy->item.version, layer->item.version, sizeof copy->item.version);
     copy->item.stored = layer->item.stored;
     copy->item.is_stale = atomic_load(&layer->item.is_stale);
+    copy->item.has_failed = layer->item.has_failed;
+    copy->item.failure = layer->item.failure;
     copy->gaps = layer->gaps ? (shared_words *)shared_retain(&layer->gaps->shared) : NULL;
     copy->next_key = layer->next_key;
     copy->wraps = layer->wraps;

@@ -70,7 +70,7 @@ void layer_write_summary(const region_layer *layer, text_buffer *out) {
     write_box(out, layer->box);
     text_add(out, ",\"bytes\":");
     text_add_integer(out, layer->item.shared.bytes);
-    text_add(out, ",");
+    text_add(out, atomic_load(&layer->item.is_stale) ? ",\"stale\":true," : ",");
     layer_write_warnings(layer, out);
     text_add(out, "}");
 }

@@ -92,6 +92,7 @@ static void pause_upkeep(trigon_context *context, api_service *service, const ch
     SCOPED_LAYER region_layer *current = find_current(service, name);
     if (!current || context->error.status == TRIGON_CANCELLED)
         return;
+    atomic_fetch_add(&service->upkeep_failures, 1);
     service_report(service, message, (storage_key){layers_kind.singular, name}, context->error.detail);
     uint64_t pause = MIN(MAX(2 * atomic_load(&current->upkeep_pause), FIRST_PAUSE_NS), LONGEST_PAUSE_NS);
     atomic_store(&current->upkeep_pause, pause);

@@ -113,7 +113,13 @@ static void end_query(locate_query *query) {
 static trigon_status finish_reply(api_call *call, const region_layer *layer, text_buffer *reply) {
     text_add(reply, ",\"version\":\"");
     text_add(reply, layer->item.version);
-    if (*layer->item.name) {
+    if (call->is_stale) {
+        warning_list stale = {0};
+        warning_list_add(&stale, STALE_CODE, STALE_DETAIL, TRIGON_NONE);
+        text_add(reply, "\",");
+        warning_list_write(&stale, reply);
+        text_add(reply, "}\n");
+    } else if (*layer->item.name) {
         text_add(reply, "\"}\n");
     } else {
         text_add(reply, "\",");

@@ -19,6 +19,7 @@ typedef struct api_call {
     char name[LIMIT_NAME_BYTES + 1]; /* the path's {name}, decoded and checked */
     bool body_is_json;               /* set once the body has been taken as JSON */
     bool body_is_csv;
+    bool is_stale; /* it is answered from a version that the store has replaced */
 } api_call;
 
 /* A handler fills in the response, or fails and leaves the problem document to its caller. */

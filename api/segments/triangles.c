@@ -59,8 +59,7 @@ static void destroy_triangles(shared_object *object) {
     trigon_memory_free(triangles);
 }
 
-static trigon_status build(trigon_context *context, const void *data, shared_object **object) {
-    const layer_segment *segment = data;
+static trigon_status build(trigon_context *context, const layer_segment *segment) {
     segment_manager *manager = segment->manager;
     SCOPED cached_triangles *triangles = NULL;
     TRY(ALLOCATE_ZEROED(context, &triangles, 1));
@@ -68,8 +67,9 @@ static trigon_status build(trigon_context *context, const void *data, shared_obj
     triangles->shared = (shared_object){1, triangle_grid_bytes(triangles->grid), destroy_triangles};
     triangles->manager = manager;
     atomic_fetch_add(&manager->triangle_bytes, triangles->shared.bytes);
-    *object = &TAKE(triangles)->shared;
-    return TRIGON_OK;
+    SCOPED_BY(triangles_release) cached_triangles *built = TAKE(triangles);
+    cache_key key = key_of(segment);
+    return cache_put(manager->cache, context, &key, &built->shared);
 }
 
 /* Half of the budget is left to requests. */
@@ -85,11 +85,8 @@ bool triangles_build_next(trigon_context *context, segment_manager *manager) {
     pthread_mutex_unlock(&manager->lock);
     if (!segment)
         return false;
-    cache_key key = key_of(segment);
-    shared_object *triangles = NULL;
-    if (atomic_load(&segment->shared.references) > 1 && has_room(segment) &&
-        cache_obtain(manager->cache, context, &key, build, segment, &triangles) == TRIGON_OK)
-        shared_release(triangles);
+    if (atomic_load(&segment->shared.references) > 1 && has_room(segment))
+        (void)build(context, segment);
     atomic_store(&segment->located, 0);
     atomic_store(&segment->hot, atomic_load(&segment->hot) * BACK_OFF);
     return true;

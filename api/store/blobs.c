@@ -82,11 +82,11 @@ static trigon_status take_survey(api_storage *storage, const char *name, const b
 
 static trigon_status write_piece(trigon_context *context, api_storage *storage, const char *name,
                                  const blob_piece *piece) {
-    uint64_t revision;
+    storage_position position;
     TRY(context_check(context));
     return session_check(
         context, storage,
-        storage->write(storage, (storage_key){piece->kind.text, name}, true, &piece->bytes, 1, &revision));
+        storage->write(storage, (storage_key){piece->kind.text, name}, true, &piece->bytes, 1, &position));
 }
 
 trigon_status blobs_stage(trigon_context *context, api_service *service, storage_key owner, blob_list *list,
@@ -146,11 +146,11 @@ trigon_status blob_read(api_service *service, const char *name, blob_reference r
         TRY(context_check(context));
         TRY(session_begin(context, service, NULL, &session));
         piece_kind kind = kind_of(reference.id, offset);
-        uint64_t head = 0;
+        bool exists = false;
         TRY(session_check(context, session.storage,
-                          session.storage->read(session.storage, (storage_key){kind.text, name}, 0,
-                                                append_piece, out, &head)));
-        if (head == 0)
+                          session.storage->read(session.storage, (storage_key){kind.text, name},
+                                                (storage_position){0}, append_piece, out, &exists)));
+        if (!exists)
             return CONTEXT_FAIL(context, TRIGON_CONFLICT, "a segment is missing");
     }
     if (!blob_id_equal(blob_id_of((text_span){out->data, out->size}), reference.id))

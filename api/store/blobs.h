@@ -10,7 +10,6 @@
 #include "api/base/text.h"
 #include "api/storage.h"
 
-#define BLOB_KIND "segment/"
 #define BLOB_PIECE_BYTES ((size_t)1 << 20)
 
 typedef struct blob_id {

@@ -110,12 +110,12 @@ static void unlist(object_cache *cache, cache_entry *entry) {
 }
 
 /* Returns a reference to the entry with this hash. If there is none, lists `fresh`, which may be NULL. */
-static cache_entry *find_or_list(object_cache *cache, uint64_t hash, cache_entry *fresh) {
+static cache_entry *find_or_list(object_cache *cache, uint64_t hash, cache_entry *fresh, bool is_miss) {
     pthread_mutex_lock(&cache->lock);
     cache_entry *entry = find_hash(cache, hash);
     if (!entry && fresh) {
         LIST_INSERT_HEAD(&cache->buckets[hash % cache->bucket_count], fresh, in_bucket);
-        cache->counts.misses++;
+        cache->counts.misses += is_miss;
     }
     if (entry || fresh)
         shared_retain(entry ? &entry->shared : &fresh->shared);
@@ -138,8 +138,8 @@ static void shrink_and_unlock(object_cache *cache, size_t bytes) {
     }
 }
 
-/* Hands an object, or NULL for a failure, to those who wait. Returns whether the entry stays listed. */
-static bool finish_entry(object_cache *cache, cache_entry *entry, shared_object *object) {
+/* Hands an object, or NULL for a failure, to those who wait. The caller keeps a reference to the entry. */
+static void finish_entry(object_cache *cache, cache_entry *entry, shared_object *object) {
     pthread_mutex_lock(&cache->lock);
     entry->finished = true;
     entry->object = object ? shared_retain(object) : NULL;
@@ -152,10 +152,10 @@ static bool finish_entry(object_cache *cache, cache_entry *entry, shared_object 
         cache->counts.entries++;
     } else {
         LIST_REMOVE(entry, in_bucket);
+        atomic_fetch_sub(&entry->shared.references, 1); /* the bucket's */
     }
     pthread_cond_broadcast(&cache->entry_finished);
     shrink_and_unlock(cache, cache->byte_limit);
-    return kept;
 }
 
 /* Sets *object once the entry is finished, unless its maker failed. */
@@ -180,10 +180,10 @@ trigon_status cache_obtain(object_cache *cache, trigon_context *context, const c
     trigon_status status = TRIGON_OK;
     for (*object = NULL; !*object && status == TRIGON_OK;) {
         cache_entry *fresh = NULL;
-        cache_entry *entry = find_or_list(cache, key->hash, NULL);
+        cache_entry *entry = find_or_list(cache, key->hash, NULL, false);
         if (!entry) {
             TRY(create_entry(context, key, &fresh));
-            entry = find_or_list(cache, key->hash, fresh);
+            entry = find_or_list(cache, key->hash, fresh, true);
         }
         if (entry) {
             /* A key whose hash collides with another's is made each time. */
@@ -192,12 +192,24 @@ trigon_status cache_obtain(object_cache *cache, trigon_context *context, const c
             shared_release(&entry->shared);
         } else {
             status = make(context, data, object);
-            if (!finish_entry(cache, fresh, status == TRIGON_OK ? *object : NULL))
-                atomic_fetch_sub(&fresh->shared.references, 1); /* the bucket's; the caller's remains */
+            finish_entry(cache, fresh, status == TRIGON_OK ? *object : NULL);
         }
         shared_release(fresh ? &fresh->shared : NULL);
     }
     return status;
+}
+
+trigon_status cache_put(object_cache *cache, trigon_context *context, const cache_key *key,
+                        shared_object *object) {
+    cache_entry *fresh = NULL;
+    TRY(create_entry(context, key, &fresh));
+    cache_entry *other = find_or_list(cache, key->hash, fresh, false);
+    if (other)
+        shared_release(&other->shared);
+    else
+        finish_entry(cache, fresh, object);
+    shared_release(&fresh->shared);
+    return TRIGON_OK;
 }
 
 /* Needs the lock. */

@@ -31,6 +31,9 @@ void cache_destroy(object_cache *cache);
 trigon_status cache_obtain(object_cache *cache, trigon_context *context, const cache_key *key,
                            cache_maker make, const void *data, shared_object **object);
 
+/* Keeps an object that was made without being asked for, unless the key has one. Counts as no miss. */
+trigon_status cache_put(object_cache *cache, trigon_context *context, const cache_key *key,
+                        shared_object *object);
 /* Returns a reference to the key's object if that is finished, or NULL. Counts as neither a hit nor a miss.
  */
 shared_object *cache_peek(object_cache *cache, const cache_key *key);

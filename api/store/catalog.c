@@ -58,6 +58,13 @@ trigon_status catalog_list_all(catalog *items, trigon_context *context, catalog_
     return status;
 }
 
+void catalog_visit(catalog *items, void (*visit)(const catalog_item *item, void *user), void *user) {
+    pthread_mutex_lock(&items->lock);
+    for (size_t index = 0; index < items->list.count; index++)
+        visit(items->list.items[index], user);
+    pthread_mutex_unlock(&items->lock);
+}
+
 void catalog_item_stamp(catalog_item *item, uint64_t content_hash) {
     (void)snprintf(item->version, sizeof item->version, "%016" PRIx64, content_hash);
 }

@@ -6,17 +6,28 @@
 #include "api/base/shared.h"
 #include "api/base/text.h"
 #include "api/limits.h"
+#include "api/storage.h"
 
 #include <pthread.h>
 #include <sys/queue.h>
 
 #define VERSION_BYTES 16
 
+/* The warning on replies from an item that is stale. */
+#define STALE_CODE "stale_version"
+#define STALE_DETAIL "the store has a later version, which this replica has not loaded"
+
 /* Where an object stands in the store. Only the holder of its name's turn reads or writes this. */
 typedef struct stored_state {
-    uint64_t revision;
+    storage_position position;
     size_t base_bytes, edit_cost;
 } stored_state;
+
+/* The last try to load a later version, which failed. Only the holder of the name's turn uses this. */
+typedef struct load_failure {
+    storage_position position;
+    uint64_t pause, retry_at; /* by meter_now */
+} load_failure;
 
 /* The head of an object in a catalog. */
 typedef struct catalog_item {
@@ -24,9 +35,11 @@ typedef struct catalog_item {
     char name[LIMIT_NAME_BYTES + 1];
     char version[VERSION_BYTES + 1];
     bool read_only;
-    atomic_bool is_stale; /* the store has a later version, which could not be loaded */
+    atomic_bool is_stale; /* the store has a later version, which is not loaded */
     const char *error; /* if set, this head is all there is: it stands for an object that cannot be loaded */
     stored_state stored;
+    load_failure failure;
+    bool has_failed; /* and has been reported */
 } catalog_item;
 
 /* `items` comes first, as in a VECTOR; it is sorted by name. */
@@ -61,6 +74,8 @@ catalog_item *catalog_find(catalog *items, const char *name);
 /* Fills an empty list with references to all the items, which catalog_list_free gives back. */
 trigon_status catalog_list_all(catalog *items, trigon_context *context, catalog_list *list);
 void catalog_list_free(catalog_list *list);
+/* Calls `visit` for each item, under the lock. Allocates nothing. */
+void catalog_visit(catalog *items, void (*visit)(const catalog_item *item, void *user), void *user);
 
 /* Waits until the name has no earlier turn, or the context is cancelled. Borrows the name. */
 trigon_status catalog_turn_begin(catalog *items, trigon_context *context, const char *name,

@@ -25,11 +25,10 @@ trigon_status change_open_store_to_replace(resource_change *change) {
     api_storage *storage = change->storage;
     if (!storage)
         return TRIGON_OK;
-    uint64_t head = 0;
     TRY(session_begin(change->context, change->service, &change->key, &change->session));
-    TRY(session_check(change->context, storage,
-                      storage->read(storage, change->key, UINT64_MAX, NULL, NULL, &head)));
-    change->exists = head > 0;
+    TRY(session_check(
+        change->context, storage,
+        storage->read(storage, change->key, (storage_position){0}, NULL, NULL, &change->exists)));
     if (!change->exists)
         catalog_change(&change->turn, NULL);
     return TRIGON_OK;
@@ -65,9 +64,18 @@ trigon_status change_commit(resource_change *change, const store_entry *entry, s
         TRY(blobs_replace(context, storage, change->key.name, entry ? &entry->blobs : &(blob_list){0}));
     TRY(session_check(context, storage,
                       entry ? storage->write(storage, change->key, entry->is_base, entry->chunks,
-                                             entry->chunk_count, &stored->revision)
+                                             entry->chunk_count, &stored->position)
                             : storage->erase(storage, change->key)));
     return session_commit(context, &change->session, change->key);
+}
+
+trigon_status change_make_room(trigon_context *context, api_service *service) {
+    if (!service->settings.storage->make_room)
+        return context->error.status;
+    SCOPED_SESSION storage_session session = {0};
+    TRY(session_begin(context, service, NULL, &session));
+    session.storage->make_room(session.storage);
+    return TRIGON_OK;
 }
 
 static bool take_base(void *user, const storage_piece *piece) {
@@ -83,10 +91,11 @@ trigon_status change_sweep(trigon_context *context, api_service *service, storag
     api_storage *storage = session.storage;
     SCOPED text_buffer bytes = {.context = context};
     SCOPED_BY(stored_entry_free) stored_entry base = {.is_base = true};
-    uint64_t head = 0;
-    TRY(session_check(context, storage, storage->read(storage, key, 0, take_base, &bytes, &head)));
+    bool exists = false;
+    TRY(session_check(context, storage,
+                      storage->read(storage, key, (storage_position){0}, take_base, &bytes, &exists)));
     TRY(text_seal(&bytes, API_BODY_PADDING));
-    if (head > 0)
+    if (exists)
         TRY(stored_entry_read(context, (text_span){bytes.data, bytes.size}, &base));
     TRY(blobs_replace(context, storage, key.name, &base.blobs));
     return session_commit(context, &session, (storage_key){BLOB_KIND, key.name});
@@ -94,5 +103,7 @@ trigon_status change_sweep(trigon_context *context, api_service *service, storag
 
 void change_discard_staged(api_service *service, storage_key key) {
     trigon_context unlimited = {.options = trigon_context_defaults(), .root = &unlimited};
-    (void)change_sweep(&unlimited, service, key);
+    if (change_sweep(&unlimited, service, key) == REFUSAL_STATUS(PROBLEM_STORE_FULL) &&
+        change_make_room(&unlimited, service) == TRIGON_OK)
+        (void)change_sweep(&unlimited, service, key);
 }

@@ -36,9 +36,12 @@ trigon_status change_finish_entry(const char *version, store_entry *entry, store
 trigon_status change_choose_entry(const resource_change *change, const catalog_item *item,
                                   const char *version, store_entry *entry, stored_state *stored);
 
-/* The commit point. With no entry the object is erased. Sets stored->revision. The caller then changes what
+/* The commit point. With no entry the object is erased. Sets stored->position. The caller then changes what
  * is in memory, before the change ends. */
 trigon_status change_commit(resource_change *change, const store_entry *entry, stored_state *stored);
+
+/* Lets an erasure that found the disk full be tried again, or passes its failure on. */
+trigon_status change_make_room(trigon_context *context, api_service *service);
 
 /* Erases the pieces of blobs that the stored base does not list, as a write that failed may leave. */
 trigon_status change_sweep(trigon_context *context, api_service *service, storage_key key);

@@ -11,14 +11,14 @@
 
 stored_state stored_state_after(stored_state before, bool is_base, size_t size) {
     return is_base ? (stored_state){.base_bytes = size}
-                   : (stored_state){0, before.base_bytes,
-                                    before.edit_cost + size + before.base_bytes / MOST_EDITS};
+                   : (stored_state){
+                         {0}, before.base_bytes, before.edit_cost + size + before.base_bytes / MOST_EDITS};
 }
 
 typedef struct {
     text_buffer bytes;
     bool is_base;
-    uint64_t revision; /* 0 until it is whole */
+    storage_position position; /* zeros until it is whole */
 } fetched_entry;
 
 /* The entries that the store has and memory lacks. */
@@ -26,8 +26,8 @@ typedef struct {
     trigon_context *context;
     catalog_item *item;
     VECTOR(fetched_entry) entries;
-    uint64_t head;
     bool has_base, is_behind;
+    bool keeps_version; /* they are a checkpoint, and end at the version in memory */
 } pending_entries;
 
 static void pending_free(pending_entries *pending) {
@@ -42,25 +42,22 @@ static bool take_piece(void *user, const storage_piece *piece) {
     size_t count = pending->entries.count;
     pending->is_behind = true;
     pending->has_base |= piece->is_base;
-    if ((count == 0 || pending->entries.items[count - 1].revision) &&
+    if ((count == 0 || pending->entries.items[count - 1].position.revision) &&
         VECTOR_PUSH(pending->context, &pending->entries,
-                    (fetched_entry){{.context = pending->context}, piece->is_base, 0}) != TRIGON_OK)
+                    (fetched_entry){{.context = pending->context}, .is_base = piece->is_base}) != TRIGON_OK)
         return false;
     fetched_entry *entry = &pending->entries.items[pending->entries.count - 1];
     text_add_span(&entry->bytes, (text_span){piece->bytes.data, piece->bytes.size});
-    entry->revision = piece->is_last ? piece->revision : 0;
+    entry->position = piece->position;
     return (piece->is_last ? text_seal(&entry->bytes, API_BODY_PADDING) : entry->bytes.status) == TRIGON_OK &&
            context_check(pending->context) == TRIGON_OK;
 }
 
-static trigon_status fetch(const resource_change *change, pending_entries *pending) {
+static trigon_status fetch(resource_change *change, pending_entries *pending) {
     api_storage *storage = change->storage;
-    uint64_t known = pending->item ? pending->item->stored.revision : 0;
-    storage_result result = storage->read(storage, change->key, known, take_piece, pending, &pending->head);
-    /* A store that was restored from a backup may be behind. */
-    if (result == STORAGE_OK && pending->head > 0 && pending->head < known)
-        result = storage->read(storage, change->key, 0, take_piece, pending, &pending->head);
-    return session_check(change->context, storage, result);
+    storage_position known = pending->item ? pending->item->stored.position : (storage_position){0};
+    return session_check(change->context, storage,
+                         storage->read(storage, change->key, known, take_piece, pending, &change->exists));
 }
 
 static trigon_status replay_entry(const resource_change *change, fetched_entry *fetched,
@@ -68,12 +65,12 @@ static trigon_status replay_entry(const resource_change *change, fetched_entry *
     SCOPED_BY(stored_entry_free)
     stored_entry entry = {.is_base = fetched->is_base, .service = change->service, .name = change->key.name};
     SCOPED char *bytes = TAKE(fetched->bytes.data);
-    if (!fetched->revision || (!*item && !fetched->is_base))
+    if (!fetched->position.revision || (!*item && !fetched->is_base))
         return entry_refuse(change->context);
     const catalog_item *before = *item;
     stored_state state = stored_state_after(before ? before->stored : (stored_state){0}, fetched->is_base,
                                             fetched->bytes.size);
-    state.revision = fetched->revision;
+    state.position = fetched->position;
     TRY(stored_entry_read(change->context, (text_span){bytes, fetched->bytes.size}, &entry));
     TRY(change->kind->replay(change->context, &entry, item));
     if (!*(*item)->name)
@@ -87,7 +84,8 @@ static void destroy_placeholder(shared_object *object) {
 }
 
 /* It is made outside the budget, which may be what is short. */
-static void set_placeholder(const resource_change *change, const char *error) {
+static void set_placeholder(const resource_change *change, const char *error, load_failure failure,
+                            bool has_failed) {
     trigon_context unlimited = {.root = &unlimited};
     catalog_item *item = memory_zeroed(&unlimited, 1, sizeof *item + strlen(error) + 1);
     if (!item)
@@ -96,11 +94,22 @@ static void set_placeholder(const resource_change *change, const char *error) {
     item->error = memcpy(item + 1, error, strlen(error) + 1);
     memcpy(item->name, change->key.name, strlen(change->key.name) + 1);
     catalog_item_stamp(item, 0);
+    item->failure = failure;
+    item->has_failed = has_failed;
     catalog_change(&change->turn, item);
     shared_release(&item->shared);
 }
 
-static trigon_status refuse_object(const resource_change *change) {
+static bool ends_at_version(const pending_entries *pending) {
+    const fetched_entry *last = &pending->entries.items[pending->entries.count - 1];
+    trigon_context quiet = {.root = &quiet};
+    SCOPED_BY(stored_entry_free) stored_entry entry = {0};
+    return pending->item && last->position.revision &&
+           stored_entry_read(&quiet, (text_span){last->bytes.data, last->bytes.size}, &entry) == TRIGON_OK &&
+           strcmp(entry.version, pending->item->version) == 0;
+}
+
+static trigon_status refuse_object(const resource_change *change, bool is_stale) {
     trigon_context *context = change->context;
     trigon_error cause = context->error;
     if (cause.status == TRIGON_NO_MEMORY)
@@ -108,13 +117,21 @@ static trigon_status refuse_object(const resource_change *change) {
                        "there is not enough memory for it; see --max-memory");
     text_replace_bad_utf8(cause.detail);
     catalog_item *item = catalog_find(change->turn.items, change->key.name);
-    bool is_news = !item || (!item->error && !atomic_exchange(&item->is_stale, true));
-    if (!item || item->error)
-        set_placeholder(change, cause.detail);
+    bool may_pass =
+        cause.status == TRIGON_CANCELLED || cause.status == REFUSAL_STATUS(PROBLEM_STORE_UNAVAILABLE);
+    bool was_reported = item && item->has_failed;
+    if (!item || item->error) {
+        set_placeholder(change, cause.detail, item ? item->failure : (load_failure){0},
+                        was_reported || !may_pass);
+    } else {
+        item->has_failed |= !may_pass;
+        if (is_stale)
+            atomic_store(&item->is_stale, true);
+    }
     shared_release((shared_object *)item);
-    if (cause.status == TRIGON_CANCELLED || cause.status == REFUSAL_STATUS(PROBLEM_STORE_UNAVAILABLE))
+    if (may_pass)
         return cause.status;
-    if (is_news)
+    if (!was_reported)
         service_report(change->service, "cannot load a stored object", change->key, cause.detail);
     return REFUSE(context, PROBLEM_UNAVAILABLE, NULL, "the stored %s `%.60s` cannot be loaded: %.100s",
                   change->kind->singular, change->key.name, cause.detail);
@@ -131,12 +148,17 @@ static trigon_status try_catch_up(resource_change *change, bool to_write, pendin
     TRY(fetch(change, pending));
     if (!to_write || pending->has_base)
         session_end(&change->session);
-    change->exists = pending->head > 0;
+    pending->keeps_version = pending->has_base && ends_at_version(pending);
+    if (was_served && pending->has_base && !pending->keeps_version)
+        atomic_store(&item->is_stale, true);
     trigon_status status = TRIGON_OK;
     for (size_t index = 0; index < pending->entries.count && status == TRIGON_OK; index++)
         status = replay_entry(change, &pending->entries.items[index], &pending->item);
-    if (status == TRIGON_OK && pending->item)
+    if (status == TRIGON_OK && pending->item) {
         atomic_store(&pending->item->is_stale, false);
+        pending->item->has_failed = false;
+        pending->item->failure = (load_failure){0};
+    }
     if (status == TRIGON_OK || was_served)
         catalog_change(&change->turn, change->exists ? pending->item : NULL);
     return status;
@@ -149,7 +171,7 @@ trigon_status replay_catch_up(resource_change *change, bool to_write) {
         if (status == TRIGON_CONFLICT && ++failures < MOST_TRIES && pending.has_base)
             continue;
         if (status != TRIGON_OK)
-            return pending.is_behind ? refuse_object(change) : status;
+            return pending.is_behind ? refuse_object(change, !pending.keeps_version) : status;
         if (!to_write || !pending.has_base)
             break;
     }

@@ -29,7 +29,11 @@ trigon_status resource_find_to_read(api_call *call, const resource_kind *kind, c
         TRY(change_begin(call->context, call->service, kind, call->name, &change));
         TRY(replay_catch_up(&change, false));
     }
-    return resource_find(call, kind, item);
+    TRY(resource_find(call, kind, item));
+    call->is_stale = atomic_load(&(*item)->is_stale);
+    if (call->is_stale)
+        api_response_add_header(call->response, "Trigon-Warnings", STALE_CODE);
+    return TRIGON_OK;
 }
 
 trigon_status resource_check_version(api_call *call, const catalog_item *item) {
@@ -144,14 +148,22 @@ trigon_status resource_list(api_call *call, const resource_kind *kind) {
     return call_finish(call, MEDIA_JSON, &reply);
 }
 
-trigon_status resource_delete(api_call *call, const resource_kind *kind) {
-    TRY(options_from_query(call, NULL, NULL));
+static trigon_status erase(api_call *call, const resource_kind *kind) {
     SCOPED_CHANGE resource_change change = {0};
     TRY(begin_replacing(call, kind, &change));
     if (!change.exists)
         return refuse_missing(call, kind);
     TRY(change_commit(&change, NULL, NULL));
     catalog_change(&change.turn, NULL);
-    call->response->status = 204;
     return TRIGON_OK;
+}
+
+trigon_status resource_delete(api_call *call, const resource_kind *kind) {
+    TRY(options_from_query(call, NULL, NULL));
+    call->response->status = 204;
+    trigon_status status = erase(call, kind);
+    if (status != REFUSAL_STATUS(PROBLEM_STORE_FULL))
+        return status;
+    TRY(change_make_room(call->context, call->service));
+    return erase(call, kind);
 }

@@ -6,7 +6,7 @@
 
 /* The longest wait for a lock, or for a database to show that it is alive. */
 #define DATABASE_PROMPT_MS 2000
-#define DATABASE_MAX_VALUES 5
+#define DATABASE_MAX_VALUES 6
 #define DATABASE_MAX_CHANGES 64
 
 typedef struct {
@@ -55,6 +55,9 @@ struct database {
     /* Adds to the changes. Waits for a fraction of a second if there are none. */
     bool (*watch)(database *self, database_changes *changes, database_fault *fault);
     void (*close)(database *self);
+    /* As the storage's. May be NULL. */
+    void (*make_room)(database *self);
+    bool is_read_only; /* for as long as it is open */
 };
 
 /* Each creates the tables if there are none. Returns NULL on failure. */

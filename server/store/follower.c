@@ -2,12 +2,11 @@
 #include "server/process/log.h"
 
 #include <string.h>
-#include <sys/param.h>
 #include <uv.h>
 
-#define FIRST_PAUSE_MS 200
-/* An object that does not fit in memory fails every time, and each try is costly. */
-#define LONGEST_PAUSE_MS 6400
+#define RETRY_MS 200
+/* News may never come, as through a pooler or after a restore, so everything is also compared this often. */
+#define COMPARE_MS 2000
 
 static uint64_t now_ms(void) {
     return uv_hrtime() / 1000000;
@@ -24,43 +23,42 @@ static bool hear(store_follower *self, database_changes *changes) {
     return heard;
 }
 
-static void catch_up(store_follower *self, const storage_key *key) {
-    if (api_service_catch_up(self->service, self->context, key) == TRIGON_OK) {
-        if (!key && self->pause_ms) {
-            log_info("caught up with the store", NULL);
-            self->pause_ms = 0;
-        }
-        return;
-    }
-    if (!self->pause_ms && !atomic_load(&self->stopping))
+/* An object that cannot be loaded is reported by the service, which also decides when to try it again. */
+static bool catch_up(store_follower *self, const storage_key *key) {
+    trigon_status status = api_service_catch_up(self->service, self->context, key);
+    if (status == TRIGON_OK || status == API_UNLOADABLE)
+        return true;
+    if (!self->is_behind && !atomic_load(&self->stopping))
         log_error("cannot catch up with the store",
                   json_pack("{s:o}", "cause", log_text(trigon_context_error(self->context)->detail)));
-    if (!key || !self->pause_ms) {
-        self->pause_ms = MIN(MAX(2 * self->pause_ms, FIRST_PAUSE_MS), LONGEST_PAUSE_MS);
-        self->retry_at = now_ms() + self->pause_ms;
-    }
+    self->is_behind = true;
+    return false;
 }
 
-static void apply(store_follower *self, database_changes *changes) {
-    if (changes->all || (self->pause_ms && now_ms() >= self->retry_at)) {
-        catch_up(self, NULL);
-        return;
+static void compare(store_follower *self) {
+    if (catch_up(self, NULL) && self->is_behind) {
+        log_info("caught up with the store", NULL);
+        self->is_behind = false;
     }
-    for (size_t i = 0; i < changes->count; i++) {
-        char *name = changes->keys[i];
-        const char *kind = strsep(&name, "/");
-        catch_up(self, &(storage_key){kind, name});
-    }
+    self->compare_at = now_ms() + COMPARE_MS;
 }
 
 static void *follow(void *user) {
     store_follower *self = user;
+    self->compare_at = now_ms() + COMPARE_MS;
     while (!atomic_load(&self->stopping)) {
         database_changes changes = {0};
-        if (hear(self, &changes))
-            apply(self, &changes);
-        else
-            uv_sleep(FIRST_PAUSE_MS);
+        if (!hear(self, &changes))
+            uv_sleep(RETRY_MS);
+        if (changes.all || now_ms() >= self->compare_at) {
+            compare(self);
+            continue;
+        }
+        for (size_t i = 0; i < changes.count; i++) {
+            char *name = changes.keys[i];
+            const char *kind = strsep(&name, "/");
+            catch_up(self, &(storage_key){kind, name});
+        }
     }
     return NULL;
 }

@@ -13,9 +13,9 @@ typedef struct {
     trigon_context *context; /* owned; NULL unless the thread runs */
     pthread_t thread;
     atomic_bool stopping;
-    bool cut_off;      /* from news of changes */
-    uint64_t pause_ms; /* between a failed catch-up and the next; 0 while none has failed */
-    uint64_t retry_at; /* in milliseconds of uv_hrtime */
+    bool cut_off;        /* from news of changes */
+    bool is_behind;      /* a catch-up has failed, and no whole one has worked since */
+    uint64_t compare_at; /* in milliseconds of uv_hrtime */
 } store_follower;
 
 /* `follower` starts as zeros. Takes the context, even on failure. */

@@ -4,8 +4,17 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
+#include <xxhash.h>
 
-#define HEADS "SELECT kind, name, min(id), max(id), sum(length(bytes)) FROM trigon_pieces"
+/* An entry's mark is the hash of this much of its last piece. Unless the entry is over a piece long, that is
+ * its header, with its version and checksum. */
+#define MARK_BYTES 256
+#define MARKED "substr(bytes, 1, " DATABASE_NUMBER(MARK_BYTES) ")"
+#define HEADS(condition)                                                                                     \
+    "SELECT kind, name, first_id, last_id, size, CASE WHEN kind NOT LIKE '" BLOB_KIND "%'"                   \
+    " THEN (SELECT " MARKED " FROM trigon_pieces WHERE id = last_id) END"                                    \
+    " FROM (SELECT kind, name, min(id) AS first_id, max(id) AS last_id, sum(length(bytes)) AS size"          \
+    " FROM trigon_pieces" condition " GROUP BY kind, name) AS objects"
 #define OF_OBJECT " FROM trigon_pieces WHERE kind = $1 AND name = $2"
 
 static sql_value text(const char *string) {
@@ -14,6 +23,10 @@ static sql_value text(const char *string) {
 
 static sql_value number(int64_t value) {
     return (sql_value){.type = SQL_NUMBER, .number = value};
+}
+
+static storage_position position_of(int64_t id, const char *bytes, size_t size) {
+    return (storage_position){(uint64_t)id, XXH3_64bits(bytes, MIN(size, MARK_BYTES))};
 }
 
 static bool run(piece_table *self, sql_statement statement) {
@@ -77,7 +90,7 @@ static bool pass_head(void *user, const sql_value *columns) {
     const head_question *question = user;
     storage_head head = {{columns[0].data, columns[1].data},
                          (uint64_t)columns[2].number,
-                         (uint64_t)columns[3].number,
+                         position_of(columns[3].number, columns[5].data, columns[5].size),
                          (uint64_t)columns[4].number};
     return question->reader(question->user, &head);
 }
@@ -85,10 +98,9 @@ static bool pass_head(void *user, const sql_value *columns) {
 static bool ask_heads(piece_table *self, void *user) {
     const head_question *question = user;
     if (!question->name)
-        return run(self, (sql_statement){HEADS " GROUP BY kind, name", NULL, 0, pass_head, user});
+        return run(self, (sql_statement){HEADS(""), NULL, 0, pass_head, user});
     sql_value name = text(question->name);
-    return run(self,
-               (sql_statement){HEADS " WHERE name = $1 GROUP BY kind, name", &name, 1, pass_head, user});
+    return run(self, (sql_statement){HEADS(" WHERE name = $1"), &name, 1, pass_head, user});
 }
 
 static storage_result list_objects(api_storage *storage, const char *name, storage_head_reader reader,
@@ -98,40 +110,55 @@ static storage_result list_objects(api_storage *storage, const char *name, stora
 
 typedef struct {
     storage_key key;
-    int64_t after, head;
+    storage_position after;
     storage_piece_reader reader;
     void *user;
+    int64_t head;
+    bool has_after, has_pieces;
 } piece_question;
+
+static bool take_head(void *user, const sql_value *columns) {
+    piece_question *question = user;
+    question->head = columns[0].number;
+    question->has_after = storage_position_equal(
+        position_of((int64_t)question->after.revision, columns[1].data, columns[1].size), question->after);
+    return true;
+}
 
 static bool pass_piece(void *user, const sql_value *columns) {
     piece_question *question = user;
-    question->head = columns[0].number;
+    question->has_pieces = true;
     storage_piece piece = {.bytes = {columns[3].data, columns[3].size},
                            .is_base = columns[1].number != 0,
-                           .is_last = columns[2].number != 0,
-                           .revision = columns[2].number ? (uint64_t)question->head : 0};
+                           .is_last = columns[2].number != 0};
+    if (piece.is_last)
+        piece.position = position_of(columns[0].number, columns[3].data, columns[3].size);
     return question->reader(question->user, &piece);
 }
 
 /* Whichever statement comes last gives the whole answer, so it is of one moment. */
 static bool ask_pieces(piece_table *self, void *user) {
     piece_question *question = user;
-    sql_value values[] = {text(question->key.kind), text(question->key.name), number(question->after)};
-    const char *head = "SELECT id" OF_OBJECT " ORDER BY id DESC LIMIT 1";
+    sql_value values[] = {text(question->key.kind), text(question->key.name),
+                          number((int64_t)question->after.revision)};
+    const char *head = "SELECT (SELECT id" OF_OBJECT " ORDER BY id DESC LIMIT 1),"
+                       " (SELECT " MARKED OF_OBJECT " AND id = $3)";
     const char *pieces = "SELECT id, is_base, is_last, bytes" OF_OBJECT " AND id > $3 ORDER BY id";
-    if (!run(self, (sql_statement){head, values, 2, database_read_number, &question->head}))
+    if (!run(self, (sql_statement){head, values, 3, take_head, question}))
         return false;
-    if (question->head <= question->after)
+    question->has_pieces = question->head > 0;
+    if (!question->head || !question->reader || (question->has_after && question->head == values[2].number))
         return true;
-    question->head = 0; /* and stays so if the object has just been deleted */
+    question->has_pieces = false; /* and stays so if the object has just been deleted */
+    values[2].number = question->has_after ? values[2].number : 0;
     return run(self, (sql_statement){pieces, values, 3, pass_piece, question});
 }
 
-static storage_result read_object(api_storage *storage, storage_key key, uint64_t after,
-                                  storage_piece_reader reader, void *user, uint64_t *head) {
-    piece_question question = {key, (int64_t)MIN(after, INT64_MAX), 0, reader, user};
+static storage_result read_object(api_storage *storage, storage_key key, storage_position after,
+                                  storage_piece_reader reader, void *user, bool *exists) {
+    piece_question question = {key, after, reader, .user = user};
     storage_result result = query((piece_table *)storage, ask_pieces, &question);
-    *head = (uint64_t)question.head;
+    *exists = question.has_pieces;
     return result;
 }
 
@@ -157,7 +184,7 @@ static bool insert_piece(piece_table *self, storage_key key, bool is_base, bool 
 }
 
 static storage_result write_entry(api_storage *storage, storage_key key, bool is_base,
-                                  const api_chunk *chunks, size_t chunk_count, uint64_t *revision) {
+                                  const api_chunk *chunks, size_t chunk_count, storage_position *position) {
     piece_table *self = (piece_table *)storage;
     storage_result erased = is_base ? erase(storage, key) : STORAGE_OK;
     if (erased != STORAGE_OK)
@@ -178,7 +205,7 @@ static storage_result write_entry(api_storage *storage, storage_key key, bool is
         }
     }
     bool done = insert_piece(self, key, is_base, true, filled, &id);
-    *revision = (uint64_t)id;
+    *position = position_of(id, self->piece, filled);
     return conclude(self, done);
 }
 
@@ -195,6 +222,12 @@ static storage_result commit(api_storage *storage, storage_key key) {
     return STORAGE_OK;
 }
 
+static void make_room(api_storage *storage) {
+    database *source = ((piece_table *)storage)->database;
+    if (source->make_room)
+        source->make_room(source);
+}
+
 void pieces_init(piece_table *table, database *source) {
     table->storage = (api_storage){.list = list_objects,
                                    .read = read_object,
@@ -202,6 +235,7 @@ void pieces_init(piece_table *table, database *source) {
                                    .write = write_entry,
                                    .erase = erase,
                                    .commit = commit,
-                                   .roll_back = roll_back};
+                                   .roll_back = roll_back,
+                                   .make_room = make_room};
     table->database = source;
 }

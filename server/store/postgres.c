@@ -49,6 +49,9 @@ static bool run_promptly(postgres_link *link, const char *text, database_fault *
 static bool start(database *base, const storage_key *key, database_fault *fault) {
     postgres_link *link = &((postgres_database *)base)->worker;
     const char *begin = key ? begin_writing : begin_reading;
+    /* A pooler may pass on what the listener asked for, to this connection too. */
+    for (PGnotify *stray = NULL; link->connection && (stray = PQnotifies(link->connection));)
+        PQfreemem(stray);
     /* A connection may have died unseen while it was idle, which costs only a second try. */
     for (int tries = 2; tries--;) {
         if (!link_connect(link, false, fault))
@@ -148,7 +151,7 @@ database *postgres_open(const char *url, database_fault *fault) {
         return NULL;
     }
     *self = (postgres_database){
-        .base = {start, run, commit, watch, close_database}, .worker.url = url, .listener.url = url};
+        .base = {start, run, commit, watch, .close = close_database}, .worker.url = url, .listener.url = url};
     if (check_url(url, fault) && link_connect(&self->worker, true, fault) && prepare(&self->base, fault))
         return &self->base;
     close_database(&self->base);

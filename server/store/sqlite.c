@@ -2,12 +2,21 @@
 #include "server/store/database.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <sqlite3.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define WATCH_INTERVAL_MS 100
 #define RETRY_INTERVAL_MS 20
+/* Erasing writes to the log too: a few pages, and about two for each mebibyte that it frees. */
+#define LEAST_RESERVE ((off_t)256 << 10)
+#define RESERVE_SHARE 128
+#define RESERVE_STEP ((off_t)16 << 10)
 
 /* AUTOINCREMENT keeps the ids of deleted rows from coming back. */
 static const char schema[] = "CREATE TABLE trigon_pieces (id INTEGER PRIMARY KEY AUTOINCREMENT,"
@@ -26,7 +35,11 @@ typedef struct {
     pthread_mutex_t lock;
     sqlite3 *connection;
     int64_t data_version;
+    int reserve; /* a file with no name beside the store, which holds room for erasing; or -1 */
+    off_t reserved;
 } sqlite_database;
+
+static const char read_only[] = "the store's file is read-only";
 
 /* Reads errno itself, because a failed COMMIT does not set sqlite3_system_errno. */
 static bool fail(sqlite3 *connection, int code, database_fault *fault) {
@@ -37,6 +50,8 @@ static bool fail(sqlite3 *connection, int code, database_fault *fault) {
         return database_fail(fault, STORAGE_FULL, "the store's disk is full", NULL);
     if (code == SQLITE_BUSY || code == SQLITE_PROTOCOL)
         return database_fail(fault, STORAGE_UNAVAILABLE, "another process has the store locked", NULL);
+    if (code == SQLITE_READONLY)
+        return database_fail(fault, STORAGE_UNAVAILABLE, read_only, NULL);
     if (code == SQLITE_NOTADB)
         return database_fail(fault, STORAGE_FAILED, "this is not a Trigon store, nor any SQLite file", NULL);
     if (code == SQLITE_CANTOPEN)
@@ -107,12 +122,46 @@ static bool ask_number(database *base, const char *text, int64_t *answer, databa
 }
 
 static bool start(database *base, const storage_key *key, database_fault *fault) {
+    if (key && base->is_read_only)
+        return database_fail(fault, STORAGE_UNAVAILABLE, read_only, NULL);
     return run_plain(base, key ? "BEGIN IMMEDIATE" : "BEGIN", fault);
+}
+
+/* Takes as much of what erasing may need as the disk has. */
+static void fill_reserve(sqlite_database *self) {
+    struct stat file;
+    if (self->reserve < 0 || stat(sqlite3_db_filename(self->connection, "main"), &file) != 0)
+        return;
+    while (self->reserved < LEAST_RESERVE + file.st_size / RESERVE_SHARE &&
+           posix_fallocate(self->reserve, self->reserved, RESERVE_STEP) == 0)
+        self->reserved += RESERVE_STEP;
+}
+
+static void open_reserve(sqlite_database *self) {
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s-XXXXXX", sqlite3_db_filename(self->connection, "main"));
+    self->reserve = mkostemp(path, O_CLOEXEC);
+    if (self->reserve >= 0)
+        (void)unlink(path);
+    fill_reserve(self);
 }
 
 static bool commit(database *base, storage_key key, database_fault *fault) {
     (void)key;
-    return run_plain(base, "COMMIT", fault);
+    if (!run_plain(base, "COMMIT", fault))
+        return false;
+    fill_reserve((sqlite_database *)base);
+    return true;
+}
+
+/* A checkpoint lets the log start again, if the file has room for its pages. It comes first, so that it
+ * cannot use up the reserve. */
+static void make_room(database *base) {
+    sqlite_database *self = (sqlite_database *)base;
+    database_fault ignored;
+    (void)run_plain(base, "PRAGMA wal_checkpoint(TRUNCATE)", &ignored);
+    if (self->reserve >= 0 && ftruncate(self->reserve, 0) == 0)
+        self->reserved = 0;
 }
 
 static bool watch(database *base, database_changes *changes, database_fault *fault) {
@@ -126,6 +175,8 @@ static bool watch(database *base, database_changes *changes, database_fault *fau
 
 static void close_database(database *base) {
     sqlite_database *self = (sqlite_database *)base;
+    if (self->reserve >= 0)
+        close(self->reserve);
     sqlite3_close(self->connection);
     pthread_mutex_destroy(&self->lock);
     free(self);
@@ -153,7 +204,12 @@ static bool configure(database *base, database_fault *fault) {
 
 static bool prepare(database *base, database_fault *fault) {
     bool empty = false;
-    if (!recognise(base, &empty, fault) || !configure(base, fault))
+    if (!recognise(base, &empty, fault))
+        return false;
+    if (base->is_read_only)
+        return !empty ||
+               database_fail(fault, STORAGE_FAILED, "the store's file is read-only, and empty", NULL);
+    if (!configure(base, fault))
         return false;
     return !empty || (run_plain(base, "BEGIN IMMEDIATE", fault) && recognise(base, &empty, fault) &&
                       (!empty || run_plain(base, schema, fault)) && run_plain(base, "COMMIT", fault));
@@ -165,15 +221,21 @@ database *sqlite_open(const char *path, database_fault *fault) {
         database_fail(fault, STORAGE_FAILED, "out of memory", NULL);
         return NULL;
     }
-    *self = (sqlite_database){.base = {start, run, commit, watch, close_database},
+    *self = (sqlite_database){.base = {start, run, commit, watch, close_database, make_room, false},
                               .lock = PTHREAD_MUTEX_INITIALIZER,
-                              .data_version = -1};
+                              .data_version = -1,
+                              .reserve = -1};
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     int code = sqlite3_open_v2(path, &self->connection, flags, NULL);
     if (code == SQLITE_OK)
         code = sqlite3_busy_timeout(self->connection, DATABASE_PROMPT_MS);
-    if (code == SQLITE_OK ? prepare(&self->base, fault) : fail(self->connection, code, fault))
+    /* SQLite falls back to reading a file that it may not write. */
+    self->base.is_read_only = code == SQLITE_OK && sqlite3_db_readonly(self->connection, "main") == 1;
+    if (code == SQLITE_OK ? prepare(&self->base, fault) : fail(self->connection, code, fault)) {
+        if (!self->base.is_read_only)
+            open_reserve(self);
         return &self->base;
+    }
     close_database(&self->base);
     return NULL;
 }

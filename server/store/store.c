@@ -38,6 +38,8 @@ bool store_open(const char *where, durable_store **store) {
         free(self);
         return complain(failure, label, fault.detail);
     }
+    if (opened->is_read_only)
+        complain("the store takes no writes", label, "its file is read-only");
     self->label = label;
     pieces_init(&self->table, opened);
     *store = self;
@@ -52,6 +54,10 @@ void store_close(durable_store *store) {
 
 api_storage *store_storage(durable_store *store) {
     return store ? &store->table.storage : NULL;
+}
+
+bool store_is_read_only(const durable_store *store) {
+    return store && store->table.database->is_read_only;
 }
 
 bool store_load(durable_store *store, api_service *service, trigon_context *context) {

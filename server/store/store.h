@@ -12,6 +12,7 @@ bool store_open(const char *where, durable_store **store);
 void store_close(durable_store *store);
 
 api_storage *store_storage(durable_store *store);
+bool store_is_read_only(const durable_store *store);
 
 /* Gives the service everything that is stored. An object that cannot be loaded is no failure. */
 bool store_load(durable_store *store, api_service *service, trigon_context *context);

@@ -2,6 +2,7 @@
 
 #include <criterion/criterion.h>
 #include <stdio.h>
+#include <xxhash.h>
 
 #define PIECE_BYTES 100
 
@@ -13,11 +14,15 @@ static bool has_key(const memory_entry *entry, storage_key key) {
     return strcmp(entry->kind, key.kind) == 0 && strcmp(entry->name, key.name) == 0;
 }
 
-static uint64_t head_of(const memory_storage *storage, storage_key key) {
+static storage_position position_of(const memory_entry *entry) {
+    return (storage_position){entry->revision, XXH3_64bits(entry->bytes, entry->size)};
+}
+
+static storage_position head_of(const memory_storage *storage, storage_key key) {
     for (size_t index = storage->count; index-- > 0;)
         if (has_key(&storage->entries[index], key))
-            return storage->entries[index].revision;
-    return 0;
+            return position_of(&storage->entries[index]);
+    return (storage_position){0};
 }
 
 static storage_result list_objects(api_storage *self, const char *name, storage_head_reader reader,
@@ -33,17 +38,21 @@ static storage_result list_objects(api_storage *self, const char *name, storage_
 }
 
 /* Each piece counts as a call, so a read can fail halfway. */
-static storage_result read_entries(api_storage *self, storage_key key, uint64_t after,
-                                   storage_piece_reader reader, void *user, uint64_t *head) {
+static storage_result read_entries(api_storage *self, storage_key key, storage_position known,
+                                   storage_piece_reader reader, void *user, bool *exists) {
     memory_storage *storage = (memory_storage *)self;
-    *head = head_of(storage, key);
+    *exists = head_of(storage, key).revision > 0;
+    uint64_t after = reader ? 0 : UINT64_MAX;
+    for (const memory_entry *entry = storage->entries; entry < storage->entries + storage->count; entry++)
+        if (has_key(entry, key) && storage_position_equal(position_of(entry), known))
+            after = known.revision;
     for (const memory_entry *entry = storage->entries; entry < storage->entries + storage->count; entry++) {
         storage_piece piece = {.is_base = entry->is_base,
                                .is_last = !has_key(entry, key) || entry->revision <= after};
         for (size_t at = 0; !piece.is_last; at += PIECE_BYTES) {
             piece.is_last = entry->size - at <= PIECE_BYTES;
             piece.bytes = (api_chunk){entry->bytes + at, piece.is_last ? entry->size - at : PIECE_BYTES};
-            piece.revision = piece.is_last ? entry->revision : 0;
+            piece.position = piece.is_last ? position_of(entry) : (storage_position){0};
             if (next_result(storage) != STORAGE_OK)
                 return storage->failure;
             if (!reader(user, &piece))
@@ -73,16 +82,17 @@ static storage_result erase(api_storage *self, storage_key key) {
 }
 
 static storage_result write_entry(api_storage *self, storage_key key, bool is_base, const api_chunk *chunks,
-                                  size_t chunk_count, uint64_t *revision) {
+                                  size_t chunk_count, storage_position *position) {
     memory_storage *storage = (memory_storage *)self;
     storage_result result = erase(self, key);
     memory_entry *pending = &storage->pending[storage->pending_count - 1];
     pending->is_base = is_base;
-    *revision = pending->revision = ++storage->revision;
+    pending->revision = ++storage->revision;
     FILE *stream = open_memstream(&pending->bytes, &pending->size);
     for (size_t index = 0; index < chunk_count; index++)
         fwrite(chunks[index].data, 1, chunks[index].size, stream);
     fclose(stream);
+    *position = position_of(pending);
     return result;
 }
 
@@ -121,8 +131,8 @@ static storage_result commit(api_storage *self, storage_key key) {
 }
 
 void memory_storage_start(memory_storage *storage) {
-    storage->calls =
-        (api_storage){list_objects, read_entries, begin, write_entry, erase, commit, roll_back, "it broke"};
+    storage->calls = (api_storage){list_objects, read_entries, begin, write_entry, erase,
+                                   commit,       roll_back,    NULL,  "it broke"};
 }
 
 void memory_storage_clear(memory_storage *storage) {

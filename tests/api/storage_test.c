@@ -382,7 +382,8 @@ Test(storage, catching_up_goes_on_from_wherever_it_failed) {
                 cr_assert(error.status == API_UNLOADABLE ||
                           refusal_problem(&error) ==
                               (allocations ? PROBLEM_OUT_OF_MEMORY : PROBLEM_STORE_FAILED));
-                expect_caught_up(NULL);
+                expect_caught_up(&(storage_key){"layer", "a"});
+                expect_caught_up(&(storage_key){"mesh", "a"});
             }
             expect_state(expected);
         }

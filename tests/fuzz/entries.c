@@ -14,18 +14,18 @@ static api_service *service;
 /* The storage holds the blobs of one entry, and nothing else. */
 static const store_entry *holder;
 
-static storage_result read_piece(api_storage *self, storage_key key, uint64_t after,
-                                 storage_piece_reader reader, void *user, uint64_t *head) {
+static storage_result read_piece(api_storage *self, storage_key key, storage_position after,
+                                 storage_piece_reader reader, void *user, bool *exists) {
     (void)self;
     (void)after;
-    *head = 0;
-    for (size_t i = 0; holder && i < holder->blobs.count && !*head; i++) {
+    *exists = false;
+    for (size_t i = 0; holder && i < holder->blobs.count && !*exists; i++) {
         blob_reference blob = holder->blobs.references[i];
         if (!strstr(key.kind, blob_name_of(blob.id).text))
             continue;
         REQUIRE(blob.size <= BLOB_PIECE_BYTES);
-        *head = 1;
-        REQUIRE(reader(user, &(storage_piece){{holder->blobs.bytes[i], blob.size}, true, true, 1}));
+        *exists = true;
+        REQUIRE(reader(user, &(storage_piece){{holder->blobs.bytes[i], blob.size}, true, true, {1, 0}}));
     }
     return STORAGE_OK;
 }

@@ -50,7 +50,8 @@ def test_every_route_is_counted_under_its_template_in_text_that_promtool_accepts
     assert result.returncode == 0, result.stderr
 
 
-def test_the_manual_lists_every_metric(server):
+def test_the_manual_lists_every_metric(start, sqlite):
+    server = start("--store", sqlite.where)
     served = re.findall(r"^# TYPE (\w+)", server.get("/metrics").body.decode(), re.M)
     listed = re.findall(r"`((?:trigon|process)_\w+)`", (ROOT / "docs" / "production.md").read_text())
     assert set(served) == set(listed)
@@ -79,15 +80,13 @@ def test_points_bytes_and_the_cache_are_counted(fresh):
         ]
         replies += [connection.request("POST", "/v1/locate", JOB) for _ in range(3)]
         counted = metrics(connection)
+    # The second entry is the layer's triangles, which no request asked for.
+    later = wait_until(lambda: (now := metrics(fresh))["trigon_cache_entries"] == 2 and now)
     assert counted["trigon_points_located_total"] == 350_003
     assert counted["trigon_received_bytes_total"] == len(binary) + len(text) + 3 * len(json.dumps(JOB))
     assert counted["trigon_sent_bytes_total"] == sum(len(reply.body) for reply in replies)
-    assert [counted[f"trigon_cache_{name}"] for name in ("hits_total", "misses_total", "entries")] == [
-        2,
-        1,
-        1,
-    ]
-    assert 0 < counted["trigon_cache_bytes"] < counted["trigon_memory_bytes"] < len(binary)
+    assert [later[f"trigon_cache_{name}_total"] for name in ("hits", "misses")] == [2, 1]
+    assert 0 < later["trigon_cache_bytes"] < later["trigon_memory_bytes"] < len(binary)
     assert len(binary) < counted["trigon_memory_peak_bytes"]
 
 
