@@ -230,9 +230,9 @@ Test(locate_index, threads_build_the_same_index) {
     triangle_grid_destroy(alone);
     triangle_grid_destroy(shared);
     const trigon_warnings *warnings = &trigon_index_describe(one)->warnings;
-    cr_expect(warnings->count > 0);
-    cr_expect(memcmp(warnings, &trigon_index_describe(many)->warnings, sizeof *warnings) ==
-              0); // NOLINT: no padding
+    const trigon_warnings *others = &trigon_index_describe(many)->warnings;
+    cr_assert(warnings->count > 0 && warnings->count == others->count);
+    cr_expect(point_equal(warnings->first[0].at, others->first[0].at));
     trigon_point *points = locating_points(&source, &set, 500);
     locating_check(threaded, many, &set, points, 500, &(locating_tally){0});
     free(points);

@@ -98,7 +98,7 @@ static trigon_point as_read(trigon_point point) {
 /* A row for each point, with its place in each region. */
 static uint8_t *brute_force(const shapes *set, const trigon_point *points, size_t count) {
     trigon_point *vertices = malloc((set->point_count + 1) * sizeof *vertices);
-    uint8_t *places = malloc(count * set->region_count + 1);
+    uint8_t *places = calloc(count * set->region_count + 1, 1);
     if (!vertices || !places)
         abort();
     for (size_t i = 0; i < set->point_count; i++)
