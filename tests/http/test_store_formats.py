@@ -1,4 +1,4 @@
-"""A store of each released format gives the answers that it gave when it was made. Never make one anew."""
+"""A store of each format gives the answers that it gave when it was made. Never make one anew."""
 
 import json
 import shutil
@@ -25,7 +25,7 @@ def restore(fixture, store, scratch):
     )
 
 
-@pytest.mark.parametrize("name", ["store-1"])
+@pytest.mark.parametrize("name", ["store-1", "store-2"])
 def test_an_old_store_gives_its_answers_and_takes_edits(start, store, tmp_path, name):
     fixture = ROOT / "tests" / "fixtures" / name
     restore(fixture, store, tmp_path / "scratch.db")
