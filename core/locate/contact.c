@@ -67,6 +67,37 @@ static bool edges_are_clear(contact_search *search, uint32_t one, uint32_t other
     return false;
 }
 
+/* A ring's vertex, between its two neighbours. */
+typedef struct {
+    trigon_point before, at, after;
+} ring_corner;
+
+static ring_corner corner_at(const outline_set *set, uint32_t ring, uint32_t point) {
+    uint32_t start = set->ring_starts[ring], last = set->ring_starts[ring + 1] - 1;
+    return (ring_corner){set->points[(point == start ? last : point) - 1], set->points[point],
+                         set->points[(point == last ? start : point) + 1]};
+}
+
+/* 1 if a point is left of the way through a corner, -1 if right, and 0 if on the line of either edge. */
+static int side_of_corner(ring_corner corner, trigon_point point) {
+    int in = orientation(corner.before, corner.at, point), out = orientation(corner.at, corner.after, point);
+    if (in == 0 || out == 0)
+        return 0;
+    return in == out ? in : orientation(corner.before, corner.at, corner.after) >= 0 ? -1 : 1;
+}
+
+/* Whether two edges meet only at a common end, where neither's ring passes to the other side of the other. */
+static bool rings_only_touch(const outline_set *set, uint32_t one, uint32_t ring, uint32_t other,
+                             uint32_t other_ring) {
+    for (uint32_t ends = 0; ends < 4; ends++) {
+        ring_corner a = corner_at(set, ring, one + ends / 2),
+                    b = corner_at(set, other_ring, other + ends % 2);
+        if (point_equal(a.at, b.at))
+            return side_of_corner(b, a.before) * side_of_corner(b, a.after) > 0;
+    }
+    return false;
+}
+
 typedef double two_doubles __attribute__((vector_size(16)));
 typedef int64_t two_masks __attribute__((vector_size(16)));
 
@@ -98,9 +129,12 @@ static bool chains_are_clear(contact_search *search, const tree_node *one, const
         uint32_t met = edges_in_box(points + b.first, 0, b.last - b.first,
                                     box_of_segment(points[edge], points[edge + 1]));
         search->steps += CHAIN_EDGES;
-        for (; met; met &= met - 1)
-            if (!edges_are_clear(search, edge, b.first + (uint32_t)__builtin_ctz(met), ring))
+        for (; met; met &= met - 1) {
+            uint32_t second = b.first + (uint32_t)__builtin_ctz(met);
+            if (!edges_are_clear(search, edge, second, ring) &&
+                (one->part == other->part || !rings_only_touch(search->set, edge, a.ring, second, b.ring)))
                 return false;
+        }
     }
     return true;
 }

@@ -125,6 +125,9 @@ Test(locate_warnings, parts_overlap_only_if_they_share_area) {
     expect_warning("0 0, 4 0, 4 4, 0 4 | 3 1, 8 1, 8 3, 3 3", "overlapping_parts");
     expect_warning("0 0, 4 0, 4 4, 0 4 | 0 0, 4 0, 4 4, 0 4", "overlapping_parts");
     expect_warning("1 1, 2 1, 1 2 | 9 9, 8 9, 9 8 | 0 0, 4 0, 4 4, 0 4", "overlapping_parts");
+    expect_warning("0 0, 4 0, 4 4, 0 4 | 9 5, 4 4, 5 9", NULL);
+    expect_warning("0 0, 4 1, 5 5, 1 4 | 9 -3, 7 6, 5 5, 2 3, 0 0, -1 -3", "overlapping_parts");
+    expect_warning("0 0, 4 0, 4 4, 0 4 | 1 2, 4 4, 2 1", "overlapping_parts");
     expect_warning("0 0, 4 0, 4 4, 0 4 | 4 0, 8 0, 8 4, 4 4", NULL);
     expect_warning("0 0, 9 0, 9 9, 0 9; 1 1, 8 1, 8 8, 1 8 | 2 2, 7 2, 7 7", NULL);
     expect_warning("0 0, 4 0, 4 4, 0 4 / 3 1, 8 1, 8 3, 3 3", NULL);
