@@ -19,7 +19,6 @@
 #define MAX_LOOPS 32
 #define MAX_CONNECTIONS 16384
 #define RESERVED_FILES 32
-#define MAX_SPARE_BYTES ((size_t)1 << 30)
 #define TRIM_INTERVAL_MS 5000
 
 typedef struct {
@@ -177,9 +176,7 @@ bool server_run(const server_settings *settings) {
         return false;
     }
     pool_init(&server->pool, &self.events, settings->threads, settings->max_queue);
-    trigon_allocator allocator =
-        allocator_init(&self.allocator, MIN(settings->max_memory / 8, MAX_SPARE_BYTES));
-    server->budget = trigon_budget_create(settings->max_memory, &allocator);
+    server->budget = allocator_init(&self.allocator, settings->max_memory, settings->threads);
     bool store_opened = store_open(settings->store, &self.store);
     if (store_opened)
         index_dir_open(&self.folder, settings);
@@ -209,7 +206,6 @@ bool server_run(const server_settings *settings) {
     if (server->service)
         api_service_destroy(server->service);
     store_close(self.store);
-    trigon_budget_destroy(server->budget);
     allocator_destroy(&self.allocator);
     return !self.failed;
 }
