@@ -72,7 +72,9 @@ typedef struct api_usage {
     uint64_t points; /* located */
 } api_usage;
 
-/* Starts as zeros. Owns what it points to until api_response_free. */
+typedef struct api_spool api_spool;
+
+/* Starts as zeros, apart from `spool`. Owns its chunks until api_response_free. */
 typedef struct api_response {
     unsigned status;
     const char *content_type; /* static; NULL with no body */
@@ -81,12 +83,24 @@ typedef struct api_response {
         char value[160];
     } headers[API_MAX_HEADERS];
     size_t header_count;
-    api_chunk *chunks; /* the body, in order */
+    api_spool *spool;    /* may be NULL; outlasts api_response_free */
+    size_t spooled_size; /* the start of the body, which the spool has taken */
+    api_chunk *chunks;   /* the rest of the body, in order */
     size_t chunk_count;
     size_t chunk_capacity; /* 0 where the chunks are static, and so not freed */
     api_usage usage;       /* outlasts api_response_free */
 } api_response;
 
+/* Where the server keeps a body that is too large for memory. */
+struct api_spool {
+    /* Called after each new chunk. May move chunks, from the first on, into `spooled_size`. */
+    void (*offer)(api_spool *spool, api_response *response);
+    void (*clear)(api_spool *spool);
+};
+
+/* Adds a block of the budget to the body. The response owns it, unless this fails. */
+trigon_status api_response_append(trigon_context *context, api_response *response, api_chunk chunk);
+size_t api_response_size(const api_response *response);
 void api_response_add_header(api_response *response, const char *name, const char *value);
 void api_response_free(api_response *response);
 
@@ -103,7 +117,7 @@ bool api_request_is_light(api_service *service, const api_request *request);
 bool api_request_may_be_brief(api_service *service, const api_request *request);
 
 /* Whether a request's route reads its body in bounded memory, so that the body may be far larger than the
- * budget. Needs only the method and the path. */
+ * budget. Does not look at the body. */
 bool api_request_streams_body(const api_request *request);
 
 /* Answers any request, with a 404 or 405 where no route takes it. The context's executor splits

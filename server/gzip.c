@@ -14,6 +14,7 @@
 #define STEP_BYTES ((size_t)64 << 10)
 /* A reply is deflated in blocks that do not refer to each other, so that threads can share them. */
 #define BLOCK_BYTES ((size_t)256 << 10)
+#define WINDOW_BLOCKS_PER_THREAD 8
 /* What a sync flush may add to deflateBound. */
 #define FLUSH_BYTES 16
 
@@ -82,32 +83,24 @@ bool gzip_inflate(trigon_context *context, body_spool *body, size_t limit, api_r
 }
 
 typedef struct {
-    const api_chunk *chunk; /* where the block begins */
-    size_t offset, size;
+    reply_cursor start;
+    size_t size;
     uLong checksum;
-} plain_block;
+    api_chunk packed;
+} reply_block;
 
+/* The blocks that are deflated together, and then passed on. */
 typedef struct {
-    plain_block *blocks;
-    size_t block_count;
-    api_chunk *packed; /* the header, a chunk for each block, and the trailer */
+    const api_response *plain;
+    size_t size; /* of the whole plain body */
+    reply_block *blocks;
+    size_t capacity;
 } deflation;
 
-static void cut_blocks(const api_chunk *chunk, size_t size, deflation *job) {
-    for (size_t i = 0, offset = 0; i < job->block_count; i++, offset += BLOCK_BYTES) {
-        for (; offset >= chunk->size; chunk++)
-            offset -= chunk->size;
-        job->blocks[i] = (plain_block){chunk, offset, MIN(BLOCK_BYTES, size - i * BLOCK_BYTES), 0};
-    }
-}
-
-static void gather(const plain_block *block, Bytef *out) {
-    const api_chunk *chunk = block->chunk;
-    for (size_t left = block->size, offset = block->offset; left; chunk++, offset = 0) {
-        size_t size = MIN(left, chunk->size - offset);
-        out = mempcpy(out, (const char *)chunk->data + offset, size);
-        left -= size;
-    }
+static void free_deflation(deflation *job) {
+    for (size_t i = 0; job->blocks && i < job->capacity; i++)
+        trigon_memory_free((void *)job->blocks[i].packed.data);
+    trigon_memory_free(job->blocks);
 }
 
 static trigon_status keep(trigon_context *context, const void *bytes, size_t size, api_chunk *chunk) {
@@ -120,7 +113,7 @@ static trigon_status keep(trigon_context *context, const void *bytes, size_t siz
 /* A sync flush ends a block on a whole byte, so the blocks in a row are one deflate stream. */
 static trigon_status deflate_block(trigon_context *context, void *data, size_t index) {
     deflation *job = data;
-    plain_block *block = &job->blocks[index];
+    reply_block *block = &job->blocks[index];
     TRY(context_check(context));
     SCOPED_BY(deflateEnd) z_stream stream = {0};
     if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, RAW_WINDOW, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
@@ -128,43 +121,70 @@ static trigon_status deflate_block(trigon_context *context, void *data, size_t i
     size_t room = deflateBound(&stream, block->size) + FLUSH_BYTES;
     SCOPED Bytef *scratch = NULL;
     TRY(ALLOCATE(context, &scratch, block->size + room));
-    gather(block, scratch);
+    reply_cursor cursor = block->start;
+    if (!reply_spool_read(job->plain, &cursor, (char *)scratch, block->size))
+        return CONTEXT_FAIL(context, TRIGON_UNSUPPORTED, "the reply cannot be read from its spool");
     block->checksum = crc32_z(0, scratch, block->size);
     stream.next_in = scratch;
     stream.avail_in = (uInt)block->size;
     stream.next_out = scratch + block->size;
     stream.avail_out = (uInt)room;
-    deflate(&stream, index + 1 == job->block_count ? Z_FINISH : Z_SYNC_FLUSH);
-    return keep(context, scratch + block->size, stream.total_out, &job->packed[1 + index]);
+    deflate(&stream, cursor.offset == job->size ? Z_FINISH : Z_SYNC_FLUSH);
+    return keep(context, scratch + block->size, stream.total_out, &block->packed);
 }
 
-static trigon_status write_member(trigon_context *context, deflation *job, size_t size) {
+static trigon_status append_copy(trigon_context *context, api_response *packed, const void *bytes,
+                                 size_t size) {
+    api_chunk chunk;
+    TRY(keep(context, bytes, size, &chunk));
+    trigon_status status = api_response_append(context, packed, chunk);
+    if (status != TRIGON_OK)
+        trigon_memory_free((void *)chunk.data);
+    return status;
+}
+
+static trigon_status write_member(trigon_context *context, deflation *job, api_response *packed) {
     /* RFC 1952: deflate, no name, no time, the fastest level, an unknown system. */
     static const unsigned char header[] = {0x1f, 0x8b, Z_DEFLATED, 0, 0, 0, 0, 0, 4, 255};
-    TRY(keep(context, header, sizeof header, &job->packed[0]));
-    TRY(context_parallel(context, job->block_count, deflate_block, job));
+    TRY(append_copy(context, packed, header, sizeof header));
     uLong checksum = 0;
-    for (size_t i = 0; i < job->block_count; i++)
-        checksum = crc32_combine(checksum, job->blocks[i].checksum, (z_off_t)job->blocks[i].size);
-    uint32_t trailer[] = {htole32((uint32_t)checksum), htole32((uint32_t)size)};
-    return keep(context, trailer, sizeof trailer, &job->packed[1 + job->block_count]);
+    for (reply_cursor cursor = {0}; cursor.offset < job->size;) {
+        size_t count = 0;
+        for (; count < job->capacity && cursor.offset < job->size; count++) {
+            job->blocks[count] = (reply_block){cursor, .size = MIN(BLOCK_BYTES, job->size - cursor.offset)};
+            reply_spool_read(job->plain, &cursor, NULL, job->blocks[count].size);
+        }
+        TRY(context_parallel(context, count, deflate_block, job));
+        for (reply_block *block = job->blocks; block < job->blocks + count; block++) {
+            checksum = crc32_combine(checksum, block->checksum, (z_off_t)block->size);
+            TRY(api_response_append(context, packed, block->packed));
+            block->packed.data = NULL;
+        }
+    }
+    uint32_t trailer[] = {htole32((uint32_t)checksum), htole32((uint32_t)job->size)};
+    return append_copy(context, packed, trailer, sizeof trailer);
 }
 
-trigon_status gzip_deflate(trigon_context *context, api_response *response, size_t size) {
-    size_t block_count = howmany(size, BLOCK_BYTES);
-    SCOPED plain_block *blocks = NULL;
-    TRY(ALLOCATE(context, &blocks, block_count));
-    SCOPED_BY(api_response_free) api_response other = {0};
-    TRY(ALLOCATE_ZEROED(context, &other.chunks, block_count + 2));
-    other.chunk_count = other.chunk_capacity = block_count + 2;
-    deflation job = {blocks, block_count, other.chunks};
-    cut_blocks(response->chunks, size, &job);
-    TRY(write_member(context, &job, size));
-    /* The plain body takes the new one's place, to be freed. */
-    other.chunks = response->chunks;
-    other.chunk_count = response->chunk_count;
-    other.chunk_capacity = response->chunk_capacity;
-    response->chunks = job.packed;
-    response->chunk_count = response->chunk_capacity = block_count + 2;
-    return TRIGON_OK;
+static void move_body(api_response *to, const api_response *from) {
+    *(reply_spool *)to->spool = *(const reply_spool *)from->spool;
+    to->spooled_size = from->spooled_size;
+    to->chunks = from->chunks;
+    to->chunk_count = from->chunk_count;
+    to->chunk_capacity = from->chunk_capacity;
+}
+
+trigon_status gzip_deflate(trigon_context *context, api_response *response) {
+    size_t size = api_response_size(response);
+    size_t window = WINDOW_BLOCKS_PER_THREAD * MAX(context->options.executor.threads, 1);
+    SCOPED_BY(free_deflation) deflation job = {response, size, NULL, MIN(howmany(size, BLOCK_BYTES), window)};
+    TRY(ALLOCATE_ZEROED(context, &job.blocks, job.capacity));
+    reply_spool plain_spool = *(reply_spool *)response->spool;
+    reply_spool packed_spool = reply_spool_create(plain_spool.disk.area, plain_spool.budget);
+    api_response plain = *response, packed = {.spool = &packed_spool.hooks};
+    plain.spool = &plain_spool.hooks;
+    trigon_status status = write_member(context, &job, &packed);
+    if (status == TRIGON_OK)
+        move_body(response, &packed);
+    api_response_free(status == TRIGON_OK ? &plain : &packed);
+    return status;
 }

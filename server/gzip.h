@@ -4,14 +4,14 @@
 #define TRIGON_SERVER_GZIP_H
 
 #include "api/api.h"
-#include "server/spool.h"
+#include "server/reply_spool.h"
 
 /* Replaces a sealed body of one or more gzip members with their contents, sealed, of at most `limit` bytes.
  * Otherwise sets the response to a problem and returns false. Never inflates much past the limit. */
 bool gzip_inflate(trigon_context *context, body_spool *body, size_t limit, api_response *response);
 
-/* Replaces the response's body of `size` bytes with one gzip member, on the context's executor. The bytes
- * depend neither on the threads nor on how the body was cut into chunks. On failure nothing changes. */
-trigon_status gzip_deflate(trigon_context *context, api_response *response, size_t size);
+/* Replaces the body of a response that has a reply_spool with one gzip member, on the context's executor. The
+ * bytes depend neither on the threads nor on how the body was cut into chunks. On failure nothing changes. */
+trigon_status gzip_deflate(trigon_context *context, api_response *response);
 
 #endif

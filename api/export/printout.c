@@ -6,7 +6,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#define PIECE_BYTES (1U << 18)
 #define LINE_BYTES 160
 
 static void add_padding(printout *out, size_t size, size_t width) {
@@ -61,22 +60,15 @@ void printout_end_with_point(printout *out, trigon_point point, double height) {
     printout_end_line(out);
 }
 
-static trigon_status send_piece(printout *out) {
-    TRY(context_spend(out->call->context, out->text->size / 16));
-    out->sent_bytes += out->text->size;
-    text_trim(out->text, 0);
-    return call_send(out->call, out->text);
-}
-
 void printout_end_line(printout *out) {
     text_buffer *text = out->text;
     text_add(text, "\n");
     if (text->status != TRIGON_OK)
         return;
-    if (out->sent_bytes + text->size > LIMIT_REPLY_BYTES)
-        text->status = listing_refuse_size(out->call->context);
-    else if (text->size >= PIECE_BYTES)
-        text->status = send_piece(out);
+    size_t total = out->sent_bytes + text->size;
+    text->status = total > LIMIT_REPLY_BYTES ? listing_refuse_size(out->call->context)
+                                             : call_send_if_full(out->call, text);
+    out->sent_bytes = total - text->size;
 }
 
 void printout_line(printout *out, const char *format, ...) {

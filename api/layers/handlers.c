@@ -84,6 +84,7 @@ trigon_status layers_get_regions(api_call *call) {
         region_place place = layer_place(layer, handle);
         text_add(&reply, position ? "," : "");
         TRY(feature_write(place.contents, place.region, &reply));
+        TRY(call_send_if_full(call, &reply));
     }
     text_add(&reply, "]}\n");
     return call_finish(call, MEDIA_GEOJSON, &reply);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#define FULL_CHUNK_BYTES ((size_t)256 << 10)
+
 bool call_decode(text_span encoded, char *out, size_t capacity) {
     size_t size = 0;
     for (const char *at = encoded.data, *end = at + encoded.size; at < end; at++) {
@@ -79,23 +81,47 @@ void api_response_free(api_response *response) {
             trigon_memory_free((void *)response->chunks[index].data);
         trigon_memory_free(response->chunks);
     }
+    if (response->spool)
+        response->spool->clear(response->spool);
+    response->spooled_size = 0;
     response->status = 0;
     response->content_type = NULL;
     response->chunks = NULL;
     response->header_count = response->chunk_count = response->chunk_capacity = 0;
 }
 
+trigon_status api_response_append(trigon_context *context, api_response *response, api_chunk chunk) {
+    if (response->chunk_count == response->chunk_capacity)
+        TRY(vector_grow(context, &response->chunks, &response->chunk_capacity, response->chunk_count + 1,
+                        sizeof(api_chunk)));
+    response->chunks[response->chunk_count++] = chunk;
+    if (response->spool)
+        response->spool->offer(response->spool, response);
+    return TRIGON_OK;
+}
+
+size_t api_response_size(const api_response *response) {
+    size_t size = response->spooled_size;
+    for (size_t index = 0; index < response->chunk_count; index++)
+        size += response->chunks[index].size;
+    return size;
+}
+
 trigon_status call_send(api_call *call, text_buffer *text) {
-    api_response *response = call->response;
     TRY(text->status);
     if (text->size == 0)
         return TRIGON_OK;
-    if (response->chunk_count == response->chunk_capacity)
-        TRY(vector_grow(call->context, &response->chunks, &response->chunk_capacity,
-                        response->chunk_count + 1, sizeof(api_chunk)));
-    response->chunks[response->chunk_count++] = (api_chunk){text->data, text->size};
+    TRY(api_response_append(call->context, call->response, (api_chunk){text->data, text->size}));
     *text = (text_buffer){.context = call->context};
     return TRIGON_OK;
+}
+
+trigon_status call_send_if_full(api_call *call, text_buffer *text) {
+    if (text->size < FULL_CHUNK_BYTES)
+        return text->status;
+    TRY(context_spend(call->context, text->size / 16));
+    text_trim(text, 0);
+    return call_send(call, text);
 }
 
 trigon_status call_finish(api_call *call, const char *media_type, text_buffer *text) {

@@ -40,6 +40,8 @@ catalog_conditions call_conditions(const api_call *call);
 
 /* Moves the text, without a copy, to the end of the response's body, and leaves the buffer empty. */
 trigon_status call_send(api_call *call, text_buffer *text);
+/* Sends the text once it has grown to a chunk's size, so that a long reply is never held whole. */
+trigon_status call_send_if_full(api_call *call, text_buffer *text);
 /* Sends the last of a body, with status 200. */
 trigon_status call_finish(api_call *call, const char *media_type, text_buffer *text);
 void call_add_etag(api_call *call, const catalog_item *item);

@@ -27,10 +27,8 @@ static uint64_t milliseconds_earned(const http_connection *connection, size_t bo
     return rate ? body_size * 1000 / rate : 0;
 }
 
-void connection_credit_piece(http_connection *connection, size_t size) {
-    size_t received = connection->request->received;
-    uint64_t earned =
-        milliseconds_earned(connection, received) - milliseconds_earned(connection, received - size);
+void connection_credit_bytes(http_connection *connection, size_t before, size_t after) {
+    uint64_t earned = milliseconds_earned(connection, after) - milliseconds_earned(connection, before);
     connection->phase_start = MIN(connection->phase_start + earned, uv_now(&connection->loop->events));
 }
 

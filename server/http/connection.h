@@ -32,9 +32,10 @@ typedef struct http_connection {
 http_connection *connection_of(struct MHD_Connection *handle);
 /* Starts the phase's clock. */
 void connection_enter(http_connection *connection, connection_phase phase);
-/* Winds the clock back for a piece of the body that has just been received, but not past its start. So a body
- * that keeps up --min-body-rate never runs out of time, and one that slows to a trickle soon does. */
-void connection_credit_piece(http_connection *connection, size_t size);
+/* Winds the clock back, but not past its start, as the bytes received or sent go from `before` to `after`. So
+ * a transfer that keeps up --min-body-rate never runs out of time, and one that slows to a trickle soon does.
+ */
+void connection_credit_bytes(http_connection *connection, size_t before, size_t after);
 /* Cancels the job, or closes the connection, wherever time is up or the client has left. */
 void connections_sweep(http_loop *loop);
 

@@ -109,9 +109,7 @@ static bool client_wants_gzip(const http_request *request) {
 /* The size of a body that some client would get compressed, or else 0. The metrics are left out, since
  * they must wait for neither memory nor a thread. */
 static size_t negotiable_size(const http_request *request) {
-    size_t size = 0;
-    for (size_t i = 0; i < request->response.chunk_count; i++)
-        size += request->response.chunks[i].size;
+    size_t size = api_response_size(&request->response);
     return size >= MIN_DEFLATED_BYTES && !request->page.data ? size : 0;
 }
 
@@ -121,11 +119,10 @@ size_t encoding_bytes_to_deflate(const http_request *request) {
 }
 
 void encoding_deflate_reply(http_request *request, trigon_context *context) {
-    size_t size = encoding_bytes_to_deflate(request);
-    if (!size)
+    if (!encoding_bytes_to_deflate(request))
         return;
     uint64_t start = uv_hrtime();
-    request->reply_is_gzip = gzip_deflate(context, &request->response, size) == TRIGON_OK;
+    request->reply_is_gzip = gzip_deflate(context, &request->response) == TRIGON_OK;
     request->response.usage.nanoseconds[API_WRITE] += uv_hrtime() - start;
 }
 

@@ -2,25 +2,33 @@
 #include "server/http/cors.h"
 #include "server/http/encoding.h"
 
-/* libmicrohttpd copies the list of chunks into the connection's small buffer, so the chunks beyond
- * this many are joined into the last. */
+#include <sys/param.h>
+
+/* libmicrohttpd copies the list of chunks into the connection's small buffer, so it takes only this many. */
 #define MAX_VECTORS 256
+/* A body that is spooled, or has more chunks, is copied through a buffer of this size. */
+#define BUFFER_BYTES ((size_t)64 << 10)
+
+/* libmicrohttpd asks for the body in order. */
+static ssize_t read_body(void *user, uint64_t offset, char *out, size_t size) {
+    http_request *request = user;
+    size = MIN(size, request->reply_size - offset);
+    if (offset != request->sent.offset || !reply_spool_read(&request->response, &request->sent, out, size))
+        return MHD_CONTENT_READER_END_WITH_ERROR;
+    connection_credit_bytes(request->connection, offset, offset + size);
+    return (ssize_t)size;
+}
 
 static struct MHD_Response *wrap_body(http_request *request) {
     const api_response *response = &request->response;
+    if (response->spooled_size || response->chunk_count > MAX_VECTORS) {
+        request->reply_size = api_response_size(response);
+        return MHD_create_response_from_callback(request->reply_size, BUFFER_BYTES, read_body, request, NULL);
+    }
     struct MHD_IoVec vectors[MAX_VECTORS];
-    size_t count = response->chunk_count <= MAX_VECTORS ? response->chunk_count : MAX_VECTORS - 1;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < response->chunk_count; i++)
         vectors[i] = (struct MHD_IoVec){response->chunks[i].data, response->chunks[i].size};
-    for (size_t i = count; i < response->chunk_count; i++)
-        request->joined.expected += response->chunks[i].size;
-    for (size_t i = count; i < response->chunk_count; i++)
-        if (!body_append(request->context, &request->joined, response->chunks[i].data,
-                         response->chunks[i].size))
-            return NULL;
-    if (request->joined.size)
-        vectors[count++] = (struct MHD_IoVec){request->joined.data, request->joined.size};
-    return MHD_create_response_from_iovec(vectors, (unsigned)count, NULL, NULL);
+    return MHD_create_response_from_iovec(vectors, (unsigned)response->chunk_count, NULL, NULL);
 }
 
 static bool add_headers(const http_request *request, struct MHD_Response *reply) {
@@ -40,7 +48,6 @@ enum MHD_Result reply_send(http_request *request) {
     connection_enter(request->connection, PHASE_SENDING);
     struct MHD_Response *reply = wrap_body(request);
     if (!reply) {
-        body_free(&request->joined);
         request->reply_is_gzip = false;
         api_response_problem(&request->response, PROBLEM_OUT_OF_MEMORY,
                              "there is not enough memory left to send the reply");

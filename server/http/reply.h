@@ -4,7 +4,7 @@
 
 #include "server/http/request.h"
 
-/* Queues the request's response, whose memory is sent from where it lies. MHD_NO closes the connection. */
+/* Queues the request's response, whose body is sent from where it lies. MHD_NO closes the connection. */
 enum MHD_Result reply_send(http_request *request);
 
 #endif

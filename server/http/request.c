@@ -58,6 +58,8 @@ static http_request *create_request(http_connection *connection, const char *met
     }
     *request = (http_request){
         .connection = connection, .server = server, .context = context, .body.area = &server->spools};
+    request->spool = reply_spool_create(&server->spools, server->budget);
+    request->response.spool = &request->spool.hooks;
     size_t header_count = collect_pairs(handle, MHD_HEADER_KIND, request->pairs);
     api_pair *query = request->pairs + header_count;
     request->call = (api_request){.method = method,
@@ -91,7 +93,7 @@ static enum MHD_Result take_piece(http_request *request, const char *piece, size
         return request->received <= request->body_limit + DISCARD_LIMIT ? MHD_YES : MHD_NO;
     if (admission_check_size(request, request->received) &&
         spool_append(request->context, &request->body, piece, size, &request->response))
-        connection_credit_piece(request->connection, size);
+        connection_credit_bytes(request->connection, request->received - size, request->received);
     else
         spool_free(&request->body);
     return MHD_YES;
@@ -145,7 +147,6 @@ void request_finish(void *user, struct MHD_Connection *handle, void **slot,
     *slot = request->connection->request = NULL;
     connection_enter(request->connection, PHASE_IDLE);
     spool_free(&request->body);
-    body_free(&request->joined);
     api_response_free(&request->response);
     free((void *)request->page.data);
     trigon_context_destroy(request->context);

@@ -2,9 +2,9 @@
 #ifndef TRIGON_SERVER_REQUEST_H
 #define TRIGON_SERVER_REQUEST_H
 
-#include "server/body.h"
 #include "server/http/connection.h"
 #include "server/http/trace.h"
+#include "server/reply_spool.h"
 
 typedef struct http_request {
     http_connection *connection;
@@ -16,7 +16,9 @@ typedef struct http_request {
     _Atomic size_t inflated_size; /* set by the job, for the loop to extend its deadline by */
     size_t received;              /* body bytes, those thrown away included */
     api_response response;        /* a status means that the answer is settled */
-    body_buffer joined;           /* the last of the response's chunks, if there are too many to send apart */
+    reply_spool spool;            /* the response's */
+    reply_cursor sent;            /* of a reply that is copied to the socket, */
+    size_t reply_size;            /* and its whole size */
     api_chunk page;               /* a body from malloc, outside the budget */
     request_trace trace;
     uv_work_t job;

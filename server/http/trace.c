@@ -108,8 +108,7 @@ void trace_end(http_request *request, bool reply_sent) {
                                .bytes_received = request->received,
                                .usage = response->usage};
     if (answered && strcmp(request->call.method, MHD_HTTP_METHOD_HEAD) != 0)
-        for (size_t index = 0; index < response->chunk_count; index++)
-            outcome.bytes_sent += response->chunks[index].size;
+        outcome.bytes_sent = api_response_size(response);
     metrics_count_request(request->connection->loop->counts, &outcome);
     if (request->server->settings->access_log)
         log_request(request, &outcome);
