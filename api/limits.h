@@ -20,6 +20,9 @@
 #define LIMIT_CSV_HEADER_LINES 100
 #define LIMIT_CSV_HEADER_BYTES (1 << 20)
 #define LIMIT_CSV_NUMBER_BYTES 100
+#define LIMIT_CSV_ROW_BYTES (1U << 30)
 #define LIMIT_REPLY_BYTES (1U << 30)
+/* A CSV file gets LIMIT_REPLY_BYTES and LIMIT_MATCHES once, and again for each this many of its bytes. */
+#define LIMIT_CSV_SHARE_BYTES (32U << 20)
 
 #endif

@@ -165,7 +165,8 @@ bool api_request_may_be_brief(api_service *service, const api_request *request) 
 bool api_request_streams_body(const api_request *request) {
     text_span name;
     const route *found = find_route(request, &name);
-    return found && found->streams_body;
+    return found &&
+           (found->streams_body || (found->handler == locate_in_layer && locate_streams_body(request)));
 }
 
 void api_handle(api_service *service, trigon_context *context, const api_request *request,

@@ -65,6 +65,14 @@ static trigon_status feed(row_reader *reader, const char *end) {
     }
 }
 
+/* Whether a row that has not ended at a line end ever can. Otherwise the parser would copy all the rest of
+ * the text into one cell. */
+static bool may_be_closed(row_reader *reader) {
+    if (!reader->next_quote || reader->next_quote < reader->at)
+        reader->next_quote = memchr(reader->at, '"', (size_t)(reader->end - reader->at));
+    return reader->next_quote || !reader->parser.quoted;
+}
+
 /* libcsv does not say where a row ends, so it is given a line at a time. */
 trigon_status rows_next(row_reader *reader) {
     reader->row.data = reader->at;
@@ -74,7 +82,7 @@ trigon_status rows_next(row_reader *reader) {
     do {
         end = rows_line_end(reader->at, reader->end);
         TRY(feed(reader, end + (end < reader->end)));
-    } while (!reader->row_ended && reader->at < reader->end);
+    } while (!reader->row_ended && reader->at < reader->end && may_be_closed(reader));
     if (!reader->row_ended && csv_fini(&reader->parser, take_cell, end_row, reader) != 0)
         return REFUSE(reader->context, PROBLEM_MALFORMED_CSV, reader->row.data,
                       "a quote opens a cell and is never closed");

@@ -18,6 +18,7 @@ typedef struct row_reader {
     trigon_context *context;
     struct csv_parser parser;
     const char *at, *end;
+    const char *next_quote; /* as last looked for, or NULL */
     cell_visitor visit;
     void *data;
     /* Of the last row. A blank line has no cells, and `filled` leaves out empty cells at the end. */

@@ -6,11 +6,15 @@
 #include <math.h>
 
 #define SLICE_BYTES (256U << 10)
+#define WINDOW_SLICES 1024
 #define SPLIT_CELLS 3
 
 typedef struct {
     point_table *table;
-    char decimal_mark;
+    const char *end; /* of the file */
+    size_t first;    /* slice of the window */
+    size_t kept_limit;
+    _Atomic size_t kept_bytes;
 } reading_job;
 
 typedef struct {
@@ -58,6 +62,9 @@ static trigon_status keep_row(const row_state *state, table_slice *slice) {
     const row_reader *reader = state->reader;
     const table_header *header = state->header;
     TRY(check_width(state->context, reader->cells, reader->row.data));
+    if (reader->row.size > LIMIT_CSV_ROW_BYTES)
+        return REFUSE(state->context, PROBLEM_OVER_LIMIT, reader->row.data, "the row is over %u bytes",
+                      LIMIT_CSV_ROW_BYTES);
     if (header->separator == ',' && reader->filled > header->ends.count && state->whole_cells == SPLIT_CELLS)
         return REFUSE(state->context, PROBLEM_MALFORMED_CSV, reader->row.data,
                       "the row has %zu cells and the header %zu, as if decimal commas had split its "
@@ -80,18 +87,33 @@ static trigon_status keep_row(const row_state *state, table_slice *slice) {
     return VECTOR_PUSH(state->context, &slice->points, point);
 }
 
-static trigon_status read_slice(trigon_context *context, void *data, size_t index) {
-    const reading_job *job = data;
-    const table_header *header = &job->table->header;
-    table_slice *slice = &job->table->slices.items[index];
+void table_unload_slice(table_slice *slice) {
+    VECTOR_FREE(&slice->rows);
+    VECTOR_FREE(&slice->points);
+    slice->has_rows = false;
+}
+
+void table_free(point_table *table) {
+    for (size_t index = 0; index < table->slices.count; index++)
+        table_unload_slice(&table->slices.items[index]);
+    VECTOR_FREE(&table->slices);
+    header_free(&table->header);
+}
+
+/* Reads the rows that begin in the slice. The last may run on as far as `limit`, and the slice grows with it.
+ */
+static trigon_status read_rows(trigon_context *context, const point_table *table, const char *limit,
+                               table_slice *slice) {
+    const table_header *header = &table->header;
+    const char *begin = slice->text.data, *end = begin + slice->text.size;
     row_state state = {.header = header,
                        .context = context,
-                       .decimal_mark = job->decimal_mark,
+                       .decimal_mark = table->given_mark,
                        .first_column = header->columns[header->columns[AXIS_Y] < header->columns[AXIS_X]]};
     SCOPED_BY(rows_close)
-    row_reader reader = rows_open(context, slice->text, header->separator, visit_cell, &state);
+    row_reader reader = rows_open(context, text_between(begin, limit), header->separator, visit_cell, &state);
     state.reader = &reader;
-    while (reader.at < reader.end) {
+    while (reader.at < end) {
         state.numbers[AXIS_X] = state.numbers[AXIS_Y] = (cell_number){.value = NAN};
         state.whole_cells = 0;
         TRY(rows_next(&reader));
@@ -99,31 +121,71 @@ static trigon_status read_slice(trigon_context *context, void *data, size_t inde
         if (reader.cells)
             TRY(keep_row(&state, slice));
     }
-    TRY(VECTOR_TRIM(context, &slice->rows));
-    return VECTOR_TRIM(context, &slice->points);
+    if (reader.row.data && reader.row.data + reader.row.size > end)
+        slice->text = text_between(begin, reader.row.data + reader.row.size);
+    slice->row_count = slice->rows.count;
+    slice->has_rows = true;
+    return TRIGON_OK;
 }
 
-static void free_slices(point_table *table) {
-    for (size_t index = 0; index < table->slices.count; index++) {
-        VECTOR_FREE(&table->slices.items[index].rows);
-        VECTOR_FREE(&table->slices.items[index].points);
+trigon_status table_load_slice(trigon_context *context, const point_table *table, table_slice *slice) {
+    return slice->has_rows ? TRIGON_OK
+                           : read_rows(context, table, slice->text.data + slice->text.size, slice);
+}
+
+static trigon_status survey_slice(trigon_context *context, reading_job *job, const char *limit,
+                                  table_slice *slice) {
+    TRY(read_rows(context, job->table, limit, slice));
+    size_t bytes = slice->row_count * (sizeof(table_row) + sizeof(trigon_point));
+    if (atomic_fetch_add(&job->kept_bytes, bytes) + bytes <= job->kept_limit) {
+        TRY(VECTOR_TRIM(context, &slice->rows));
+        TRY(VECTOR_TRIM(context, &slice->points));
+    } else {
+        table_unload_slice(slice);
     }
-    VECTOR_FREE(&table->slices);
+    slice->is_read = true;
+    return TRIGON_OK;
 }
 
-void table_free(point_table *table) {
-    free_slices(table);
-    header_free(&table->header);
+/* Slices are cut at line ends, and one of those may be inside quotes. So a fault here may be none. */
+static trigon_status try_slice(trigon_context *context, void *data, size_t index) {
+    reading_job *job = data;
+    table_slice *slice = &job->table->slices.items[job->first + index];
+    trigon_status status = survey_slice(context, job, slice->text.data + slice->text.size, slice);
+    if (status != TRIGON_OK)
+        table_unload_slice(slice);
+    return status >= REFUSAL_FIRST_STATUS ? TRIGON_OK : status;
 }
 
-static trigon_status read_slices(trigon_context *context, reading_job *job, text_span text, size_t bytes) {
-    free_slices(job->table);
-    for (const char *at = text.data, *end = at + text.size; at < end;) {
-        const char *cut = (size_t)(end - at) > bytes ? rows_line_end(at + bytes, end) : end;
-        TRY(VECTOR_PUSH(context, &job->table->slices, (table_slice){.text = text_between(at, cut)}));
-        at = cut;
+/* Goes through the window in order from *at, where a row truly ends. A slice that began elsewhere or met a
+ * fault is read again from there, and a fault is then a true one. */
+static trigon_status mend_window(trigon_context *context, reading_job *job, const char **at) {
+    for (size_t index = job->first; index < job->table->slices.count; index++) {
+        table_slice *slice = &job->table->slices.items[index];
+        if (!slice->is_read || slice->text.data != *at) {
+            const char *cut = slice->text.data + slice->text.size;
+            table_unload_slice(slice);
+            *slice = (table_slice){.text = text_between(*at, cut > *at ? cut : *at)};
+            TRY(survey_slice(context, job, job->end, slice));
+        }
+        *at += slice->text.size;
     }
-    return meter_parallel(context, job->table->slices.count, read_slice, job);
+    return TRIGON_OK;
+}
+
+static trigon_status survey_rows(trigon_context *context, reading_job *job, const char *at) {
+    point_table *table = job->table;
+    for (const char *end = job->end; at < end; job->first = table->slices.count) {
+        for (const char *from = at; from < end && table->slices.count - job->first < WINDOW_SLICES;) {
+            const char *cut =
+                (size_t)(end - from) > SLICE_BYTES ? rows_line_end(from + SLICE_BYTES, end) : end;
+            TRY(VECTOR_PUSH(context, &table->slices, (table_slice){.text = text_between(from, cut)}));
+            from = cut;
+        }
+        TRY(meter_parallel(context, table->slices.count - job->first, try_slice, job));
+        TRY(mend_window(context, job, &at));
+    }
+    return TRIGON_OK;
 }
 
 /* A doubtful number takes the mark of the certain ones. With none, 12.345 is a decimal, and so is 12,345
@@ -144,38 +206,30 @@ static trigon_status settle_mark(trigon_context *context, const mark_evidence ma
     return TRIGON_OK;
 }
 
-static trigon_status sum_up(trigon_context *context, char decimal_mark, point_table *table) {
+static trigon_status sum_up(trigon_context *context, point_table *table) {
     mark_evidence marks[2] = {0};
     table->width = table->header.ends.count;
     for (size_t index = 0; index < table->slices.count; index++) {
         const table_slice *slice = &table->slices.items[index];
         table->width = slice->width > table->width ? slice->width : table->width;
-        table->row_count += slice->rows.count;
+        table->row_count += slice->row_count;
         for (size_t comma = 0; comma < 2; comma++) {
             marks[comma].certain |= slice->marks[comma].certain;
             if (!marks[comma].doubtful_row)
                 marks[comma].doubtful_row = slice->marks[comma].doubtful_row;
         }
     }
-    table->decimal_mark = decimal_mark;
-    return decimal_mark ? TRIGON_OK : settle_mark(context, marks, table);
+    table->decimal_mark = table->given_mark;
+    return table->given_mark ? TRIGON_OK : settle_mark(context, marks, table);
 }
 
 trigon_status table_read(trigon_context *context, text_span file, const table_options *options,
                          point_table *table) {
-    if (file.size > LIMIT_REPLY_BYTES)
-        return REFUSE(context, PROBLEM_OVER_LIMIT, NULL, "the file is over %u bytes; send it in parts",
-                      LIMIT_REPLY_BYTES);
     TRY(header_find(context, file, options->names, &table->header));
     text_span header = table->header.row;
     TRY(check_width(context, table->header.ends.count, header.data));
-    text_span rows = text_between(header.data + header.size, file.data + file.size);
-    reading_job job = {table, options->decimal_mark};
-    /* Slices are cut at line ends. One that is inside quotes shows as a slice whose last quote is never
-     * closed, and only reading the file in one piece tells that from a true fault. */
-    trigon_status status = read_slices(context, &job, rows, SLICE_BYTES);
-    if (status == REFUSAL_STATUS(PROBLEM_MALFORMED_CSV) && table->slices.count > 1)
-        status = read_slices(context, &job, rows, rows.size);
-    TRY(status);
-    return sum_up(context, options->decimal_mark, table);
+    table->given_mark = options->decimal_mark;
+    reading_job job = {.table = table, .end = file.data + file.size, .kept_limit = options->kept_bytes};
+    TRY(survey_rows(context, &job, header.data + header.size));
+    return sum_up(context, table);
 }

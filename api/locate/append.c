@@ -1,6 +1,7 @@
 #include "api/locate/append.h"
 #include "api/base/number.h"
 #include "api/locate/columns.h"
+#include "api/request/chunks.h"
 
 #include <math.h>
 
@@ -10,7 +11,6 @@ typedef struct {
     locate_query *query;
     point_table table;
     column_set columns;
-    text_buffer *texts; /* for each slice */
 } append_job;
 
 /* Where a slice's reply already has the cells of a region, so that they are copied and not made again. */
@@ -87,6 +87,7 @@ static trigon_status write_block(slice_writer *writer, size_t first, size_t coun
         return blame_row(writer, first, count);
     TRY(status);
     size_t start = out->size, elsewhere = atomic_load(&job->query->reply_bytes);
+    size_t limit = job->query->shares * LIMIT_REPLY_BYTES;
     for (size_t point = 0; point < count; point++) {
         table_row row = slice->rows.items[first + point];
         text_add_span(out, (text_span){slice->text.data + writer->copied, row.end - writer->copied});
@@ -95,39 +96,36 @@ static trigon_status write_block(slice_writer *writer, size_t first, size_t coun
         TRY(write_matches(writer, point));
         if (job->query->seeks_nearest)
             write_distance(out, job->columns.style, writer->found.distances[point]);
-        if (elsewhere + out->size - start > LIMIT_REPLY_BYTES)
-            return selection_refuse_size(out->context);
+        if (elsewhere + out->size - start > limit)
+            return locate_refuse_size(out->context, job->query);
     }
     size_t written = out->size - start;
-    if (atomic_fetch_add(&job->query->reply_bytes, written) + written > LIMIT_REPLY_BYTES)
-        return selection_refuse_size(out->context);
+    if (atomic_fetch_add(&job->query->reply_bytes, written) + written > limit)
+        return locate_refuse_size(out->context, job->query);
     return context_spend(out->context, count + written / 16);
 }
 
-static trigon_status write_slice(trigon_context *context, void *data, size_t index) {
+static trigon_status write_slice(void *data, size_t index, text_buffer *out) {
     append_job *job = data;
     table_slice *slice = &job->table.slices.items[index];
-    text_buffer *out = &job->texts[index];
-    out->context = context;
+    trigon_context *context = out->context;
+    meter_enter(API_PARSE);
+    TRY(table_load_slice(context, &job->table, slice));
+    meter_enter(API_WRITE);
     SCOPED_BY(free_writer)
     slice_writer writer = {.job = job, .slice = slice, .out = out, .scratch.text.context = context};
-    /* Room for short labels. What is left over goes back below. */
+    /* Room for short labels. What is left over goes back before the chunk is sent. */
     text_reserve(out, slice->text.size + slice->rows.count * 16);
     for (size_t first = 0; first < slice->rows.count; first += POINT_BLOCK) {
         size_t left = slice->rows.count - first;
         TRY(write_block(&writer, first, left < POINT_BLOCK ? left : POINT_BLOCK));
     }
     text_add_span(out, (text_span){slice->text.data + writer.copied, slice->text.size - writer.copied});
-    text_trim(out, 0);
-    VECTOR_FREE(&slice->rows);
-    VECTOR_FREE(&slice->points);
+    table_unload_slice(slice);
     return out->status;
 }
 
 static void free_job(append_job *job) {
-    for (size_t index = 0; job->texts && index < job->table.slices.count; index++)
-        trigon_memory_free(job->texts[index].data);
-    trigon_memory_free(job->texts);
     columns_free(&job->columns);
     table_free(&job->table);
 }
@@ -151,13 +149,11 @@ trigon_status locate_append(api_call *call, locate_query *query, const table_opt
     meter_enter(API_WRITE);
     cell_style style = {job.table.header.separator, job.table.decimal_mark};
     TRY(columns_create(context, query, style, &job.table.header, prefix, &job.columns));
-    if (job.table.row_count * (job.table.width + job.columns.count) > LIMIT_REPLY_BYTES)
-        return selection_refuse_size(context);
+    query->shares = 1 + call->request->body_size / LIMIT_CSV_SHARE_BYTES;
+    if (job.table.row_count * (job.table.width + job.columns.count) > query->shares * LIMIT_REPLY_BYTES)
+        return locate_refuse_size(context, query);
     TRY(send_header(call, &job));
-    TRY(ALLOCATE_ZEROED(context, &job.texts, job.table.slices.count));
-    TRY(meter_parallel(context, job.table.slices.count, write_slice, &job));
-    for (size_t index = 0; index < job.table.slices.count; index++)
-        TRY(call_send(call, &job.texts[index]));
+    TRY(chunks_send(call, job.table.slices.count, write_slice, &job));
     api_response_add_header(call->response, "Layer-Version", query->layer->item.version);
     if (!prefix)
         api_response_add_header(call->response, "Column-Prefix", job.columns.prefix);

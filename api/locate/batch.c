@@ -1,4 +1,5 @@
 #include "api/locate/batch.h"
+#include "api/request/chunks.h"
 
 /* A shorter text is copied, so that a small reply is one chunk. */
 #define LEAST_CHUNK_BYTES 4096
@@ -157,7 +158,8 @@ trigon_status locate_write_json(api_call *call, locate_query *query, const point
 
 typedef struct {
     locate_query *query;
-    const point_slice *slices;
+    const trigon_point *origin; /* the body's first point */
+    const point_slice *slices;  /* of the window */
     int32_t *regions;
 } binary_job;
 
@@ -171,7 +173,7 @@ static trigon_status answer_binary_slice(trigon_context *context, void *data, si
         block_answer found;
         trigon_status status = locate_block(context, job->query, slice->points + start, count, &found);
         if (status == TRIGON_BAD_COORDINATE) {
-            size_t point = first + context->error.vertex;
+            size_t point = (size_t)(slice->points - job->origin) + start + context->error.vertex;
             return REFUSE(
                 context, PROBLEM_BAD_COORDINATE, NULL,
                 "point %zu, at byte %zu, is over 2^120 in magnitude; points are little-endian float64", point,
@@ -185,13 +187,20 @@ static trigon_status answer_binary_slice(trigon_context *context, void *data, si
     return context_spend(context, slice->count);
 }
 
-trigon_status locate_write_binary(locate_query *query, const point_source *source, text_buffer *reply) {
+/* The slices of a window write into one chunk, since their sizes are known. */
+trigon_status locate_send_binary(api_call *call, locate_query *query, const point_source *source) {
     meter_enter(API_COMPUTE);
-    size_t bytes = 0;
-    for (size_t index = 0; index < source->slices.count; index++)
-        bytes += source->slices.items[index].count * sizeof(int32_t);
-    binary_job job = {query, source->slices.items, (int32_t *)text_reserve(reply, bytes)};
-    TRY(reply->status);
-    reply->size = bytes;
-    return meter_parallel(reply->context, source->slices.count, answer_binary_slice, &job);
+    SCOPED text_buffer reply = {.context = call->context};
+    const point_slice *slices = source->slices.items;
+    for (size_t first = 0, next = 0; first < source->slices.count; first = next) {
+        size_t bytes = 0;
+        while (next < source->slices.count && bytes < chunks_window_bytes(call))
+            bytes += slices[next++].count * sizeof(int32_t);
+        binary_job job = {query, slices->points, slices + first, (int32_t *)text_reserve(&reply, bytes)};
+        TRY(reply.status);
+        reply.size = bytes;
+        TRY(meter_parallel(call->context, next - first, answer_binary_slice, &job));
+        TRY(call_send(call, &reply));
+    }
+    return call_finish(call, MEDIA_BINARY, &reply);
 }

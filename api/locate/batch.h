@@ -11,7 +11,7 @@ trigon_status locate_write_one(locate_query *query, trigon_point point, text_buf
  * the last of it may have been sent. */
 trigon_status locate_write_json(api_call *call, locate_query *query, const point_source *source,
                                 text_buffer *reply);
-/* Writes an int32 for each point of a source of doubles, into an empty reply. */
-trigon_status locate_write_binary(locate_query *query, const point_source *source, text_buffer *reply);
+/* Sends the whole reply: an int32 for each point of a source of doubles. */
+trigon_status locate_send_binary(api_call *call, locate_query *query, const point_source *source);
 
 #endif

@@ -4,11 +4,13 @@
 #include "api/layers/summary.h"
 #include "api/locate/append.h"
 #include "api/locate/batch.h"
+#include "api/request/chunks.h"
 
 #include <math.h>
 
 #define LIGHT_BODY_BYTES 2048
 #define LIGHT_LABEL_BYTES 8192
+#define KEPT_WINDOWS 4      /* a CSV file's rows may take this many times a window of its reply */
 #define LEAST_POINT_BYTES 6 /* [0,0], */
 
 enum {
@@ -89,6 +91,7 @@ static const option_row inline_options[] = {
 static trigon_status start_query(api_call *call, const region_layer *layer, const option_value *options,
                                  locate_query *query) {
     query->layer = layer;
+    query->shares = 1;
     query->options = (trigon_locate_options){.exclude_boundary = options[BOUNDARY].choice == BOUNDARY_EXCLUDE,
                                              .simd = call->service->settings.simd};
     query->matches_all = options[MATCH].choice == MATCH_ALL;
@@ -169,10 +172,8 @@ static trigon_status answer_binary(api_call *call, const region_layer *layer) {
     SCOPED_BY(points_free) point_source points = {0};
     TRY(points_from_binary(call->context, (text_span){call->request->body, call->request->body_size},
                            &points));
-    SCOPED text_buffer reply = {.context = call->context};
-    TRY(locate_write_binary(&query, &points, &reply));
     api_response_add_header(call->response, "Layer-Version", layer->item.version);
-    return call_finish(call, MEDIA_BINARY, &reply);
+    return locate_send_binary(call, &query, &points);
 }
 
 static const char *text_if_given(const option_value *option) {
@@ -184,7 +185,8 @@ static trigon_status answer_csv(api_call *call, const region_layer *layer) {
     option_value options[SLOT_COUNT] = {0};
     TRY(options_from_query(call, layer_options_csv, options));
     table_options reading = {{text_if_given(&options[X_COLUMN]), text_if_given(&options[Y_COLUMN])},
-                             decimal_marks[options[DECIMAL].choice]};
+                             decimal_marks[options[DECIMAL].choice],
+                             KEPT_WINDOWS * chunks_window_bytes(call)};
     if (reading.names[AXIS_X] && reading.names[AXIS_Y] &&
         strcmp(reading.names[AXIS_X], reading.names[AXIS_Y]) == 0)
         return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
@@ -215,6 +217,11 @@ trigon_status locate_in_layer(api_call *call) {
     option_value options[SLOT_COUNT] = {0};
     TRY(options_from_request(call, layer_options_json, options));
     return answer_json(call, layer, options);
+}
+
+bool locate_streams_body(const api_request *request) {
+    api_call call = {.request = request};
+    return call_body_is(&call, MEDIA_BINARY) || call_body_is(&call, MEDIA_CSV);
 }
 
 trigon_status locate_in_regions(api_call *call) {

@@ -10,5 +10,7 @@ trigon_status locate_in_regions(api_call *call);
 
 /* Whether a query of a layer has few points, each with one short answer. */
 bool locate_is_light(const api_call *call);
+/* Whether locate_in_layer reads this request's body in bounded memory. */
+bool locate_streams_body(const api_request *request);
 
 #endif

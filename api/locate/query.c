@@ -3,6 +3,15 @@
 
 #include <math.h>
 
+trigon_status locate_refuse_size(trigon_context *context, const locate_query *query) {
+    if (query->shares == 1)
+        return selection_refuse_size(context);
+    return REFUSE(
+        context, PROBLEM_OVER_LIMIT, NULL,
+        "the reply would be over %zu bytes or %zu matches, the most for a file of this size; select less",
+        query->shares * LIMIT_REPLY_BYTES, query->shares * LIMIT_MATCHES);
+}
+
 static trigon_status match_all(trigon_context *context, locate_query *query, const trigon_point *points,
                                size_t count, block_answer *answer) {
     trigon_status status = layer_locate_all(context, query->layer, query->options, points, count,
@@ -11,8 +20,8 @@ static trigon_status match_all(trigon_context *context, locate_query *query, con
         return selection_refuse_size(context);
     TRY(status);
     const size_t *starts = answer->all.starts;
-    if (atomic_fetch_add(&query->matches, starts[count]) + starts[count] > LIMIT_MATCHES)
-        return selection_refuse_size(context);
+    if (atomic_fetch_add(&query->matches, starts[count]) + starts[count] > query->shares * LIMIT_MATCHES)
+        return locate_refuse_size(context, query);
     for (size_t point = 0; point < count; point++)
         answer->handles[point] =
             starts[point + 1] > starts[point] ? (int32_t)answer->all.regions[starts[point]] : -1;

@@ -11,6 +11,7 @@ typedef struct locate_query {
     bool matches_all, seeks_nearest;
     trigon_nearest_options nearest;
     label_selection selection;
+    size_t shares; /* how many times LIMIT_MATCHES and LIMIT_REPLY_BYTES the reply may have */
     _Atomic size_t matches, reply_bytes; /* so far, over all slices */
 } locate_query;
 
@@ -22,6 +23,9 @@ typedef struct block_answer {
     double distances[POINT_BLOCK]; /* only if the query seeks the nearest: 0 for a match, and NaN for none */
     trigon_matches all;            /* only if it matches all; the nearest region is not among them */
 } block_answer;
+
+/* Records that the reply would be over the query's limits. */
+trigon_status locate_refuse_size(trigon_context *context, const locate_query *query);
 
 trigon_status locate_block(trigon_context *context, locate_query *query, const trigon_point *points,
                            size_t count, block_answer *answer);
