@@ -1,21 +1,10 @@
 #include "api/layers/compaction.h"
 #include "api/segments/builder.h"
 
-#include <stdlib.h>
-
 /* A segment is merged with all smaller ones once they have this share of its size. So a region is copied only
  * a few times for each tier. */
 #define MERGE_RATIO 8
 #define MOST_SMALL_MERGE (3 * SMALL_SEGMENT_BYTES)
-
-/* About the bytes of the regions that have no tombstone. */
-static size_t live_bytes(const live_segment *live) {
-    const segment_contents *contents = &live->segment->contents;
-    double regions = (double)live->regions / (double)contents_count(contents);
-    double vertices = ((double)live->vertices + 1) / ((double)live->segment->derived.totals.vertices + 1);
-    size_t points = contents->points.count * sizeof(trigon_point);
-    return (size_t)(vertices * (double)points + regions * (double)(contents->block.size - points));
-}
 
 static bool is_small(const live_segment *live) {
     return live->segment->contents.block.size < SMALL_SEGMENT_BYTES;
@@ -29,10 +18,10 @@ static trigon_status choose(trigon_context *context, bool small, layer_compactio
         const live_segment *live = &layer->segments[index];
         if (is_small(live) != small)
             continue;
-        if (2 * live_bytes(live) < live->segment->contents.block.size)
+        if (2 * live->bytes < live->segment->contents.block.size)
             half_dead = index;
         if (!live->is_clustered)
-            TRY(heap_push(context, &by_size, (heap_entry){(double)live_bytes(live), index}));
+            TRY(heap_push(context, &by_size, (heap_entry){(double)live->bytes, index}));
     }
     size_t due = 0;
     for (double total = 0; by_size.count > 0;) {

@@ -1,5 +1,8 @@
 #include "api/layers/layer.h"
+#include "api/segments/feature.h"
 #include "core/space/box.h"
+
+#include <sys/param.h>
 
 static void destroy_words(shared_object *object) {
     trigon_memory_free(object);
@@ -77,9 +80,12 @@ trigon_status layer_copy(trigon_context *context, const region_layer *layer, siz
 
 live_segment *layer_add_segment(region_layer *layer, layer_segment *segment) {
     const segment_totals *totals = &segment->derived.totals;
-    layer->segments[layer->segment_count] =
-        (live_segment){segment_retain(segment), .regions = contents_count(&segment->contents),
-                       .vertices = totals->vertices, .warnings = totals->warnings, .box = totals->box};
+    layer->segments[layer->segment_count] = (live_segment){segment_retain(segment),
+                                                           .regions = contents_count(&segment->contents),
+                                                           .bytes = segment->contents.block.size,
+                                                           .vertices = totals->vertices,
+                                                           .warnings = totals->warnings,
+                                                           .box = totals->box};
     return &layer->segments[layer->segment_count++];
 }
 
@@ -102,6 +108,7 @@ static bool hide(live_segment *live, uint32_t region) {
     const layer_segment *segment = live->segment;
     live->mask->words[region / 64] &= ~((uint64_t)1 << region % 64);
     live->regions--;
+    live->bytes -= MIN(live->bytes, feature_size(&segment->contents, region));
     live->vertices -= segment->contents.given_vertices.items[region];
     live->warnings -= derived_count_warnings(&segment->derived, region);
     trigon_box box = derived_region_box(&segment->contents, &segment->index, region), all = live->box;
@@ -109,13 +116,36 @@ static bool hide(live_segment *live, uint32_t region) {
            box.max.y == all.max.y;
 }
 
+static bool has_tombstone(const live_segment *live, size_t first, size_t end) {
+    uint64_t all = UINT64_MAX;
+    for (size_t word = first / 64; word * 64 < end; word++)
+        all &= live->mask->words[word];
+    return all != UINT64_MAX;
+}
+
+/* Takes the boxes of whole groups first. It then looks into only those other groups that may still add to
+ * that. */
 static trigon_status measure_box(trigon_context *context, live_segment *live) {
     const layer_segment *segment = live->segment;
-    live->box = BOX_EMPTY;
-    for (uint32_t region = 0; region < contents_count(&segment->contents); region++)
-        if (live_segment_has(live, region))
-            live->box = box_union(live->box, derived_region_box(&segment->contents, &segment->index, region));
-    return context_spend(context, contents_count(&segment->contents));
+    size_t count = contents_count(&segment->contents), steps = 0;
+    trigon_box box = BOX_EMPTY;
+    for (size_t first = 0; first < count; first += GROUP_REGIONS)
+        if (!has_tombstone(live, first, MIN(first + GROUP_REGIONS, count)))
+            box = box_union(box, segment->derived.group_boxes[first / GROUP_REGIONS]);
+    for (size_t first = 0; first < count; first += GROUP_REGIONS, steps++) {
+        trigon_box group = segment->derived.group_boxes[first / GROUP_REGIONS];
+        if (box_holds(box, group.min) && box_holds(box, group.max))
+            continue;
+        for (size_t word = first / 64; word * 64 < MIN(first + GROUP_REGIONS, count); word++)
+            for (uint64_t bits = live->mask->words[word]; bits; bits &= bits - 1, steps++) {
+                size_t region = word * 64 + (size_t)__builtin_ctzll(bits);
+                if (region < count)
+                    box = box_union(
+                        box, derived_region_box(&segment->contents, &segment->index, (uint32_t)region));
+            }
+    }
+    live->box = box;
+    return context_spend(context, steps);
 }
 
 trigon_status layer_set_tombstone(trigon_context *context, live_segment *live, uint32_t region) {

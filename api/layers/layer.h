@@ -25,6 +25,7 @@ typedef struct live_segment {
     bool is_clustered;  /* an upload gave it one area of the layer, so it is never merged with another */
     uint32_t first_handle;
     size_t regions, vertices, warnings;
+    size_t bytes; /* of contents, roughly */
     trigon_box box;
 } live_segment;
 

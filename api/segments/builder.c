@@ -7,8 +7,6 @@
 /* The arrays and objects round a Feature's members in a FeatureCollection. A layer that is downloaded must
  * not be too deep to upload again. */
 #define MEMBER_DEPTH 3
-/* What a region's key, form, count and starts take. */
-#define REGION_BYTES 21
 
 /* A region's polygons as they arrive. The heights are NULL, or have an item for each of the view's points. */
 typedef struct {

@@ -54,6 +54,9 @@ typedef struct segment_column {
     X(uint32_t, cell_regions) /* ascending within a column */                                                \
     X(double, cell_numbers)   /* NaN for a cell that is no number */
 
+/* What a region's key, count, form, layout and starts take. */
+#define REGION_BYTES 25
+
 /* A borrowed view. */
 typedef struct segment_contents {
     text_span block;

@@ -104,9 +104,13 @@ static trigon_status write_ids(trigon_context *context, const segment_contents *
     return sort_ids(context, ids, count);
 }
 
+static size_t group_count(const segment_contents *contents) {
+    return (contents_count(contents) + GROUP_REGIONS - 1) / GROUP_REGIONS;
+}
+
 /* Adds up the regions, and finds the warnings that are the API's own. */
 static void survey(const segment_contents *contents, const flat_index *index, uint32_t *counts,
-                   trigon_warnings *warnings, segment_totals *totals) {
+                   trigon_warnings *warnings, segment_totals *totals, trigon_box *groups) {
     for (uint32_t region = 0; region < contents_count(contents); region++) {
         trigon_regions one = contents_regions(contents, region, region + 1);
         trigon_box box = derived_region_box(contents, index, region);
@@ -116,6 +120,8 @@ static void survey(const segment_contents *contents, const flat_index *index, ui
                          edge ? *edge : (trigon_point){NAN, NAN});
             counts[region]++;
         }
+        trigon_box *group = &groups[region / GROUP_REGIONS];
+        *group = region % GROUP_REGIONS ? box_union(*group, box) : box;
         totals->box = box_union(totals->box, box);
         totals->vertices += contents->given_vertices.items[region];
         totals->warnings += counts[region];
@@ -137,10 +143,13 @@ trigon_status derived_build(trigon_context *context, const segment_contents *con
         antimeridian_drop_repeats(&summary.warnings, counts);
     trigon_warnings warnings = {0};
     segment_totals totals = {BOX_EMPTY, summary.box, .triangles = summary.triangles};
-    survey(contents, &index, counts, &warnings, &totals);
+    SCOPED trigon_box *groups = NULL;
+    TRY(ALLOCATE(context, &groups, group_count(contents)));
+    survey(contents, &index, counts, &warnings, &totals, groups);
     warnings_append(&warnings, &summary.warnings);
     totals.listed_warnings = (uint32_t)warnings_listed(warnings.count);
     text_add_span(block, (text_span){(const char *)&totals, sizeof totals});
+    text_add_span(block, (text_span){(const char *)groups, group_count(contents) * sizeof *groups});
     TRY(write_ids(context, contents, block));
     text_add_span(block,
                   (text_span){(const char *)warnings.first, totals.listed_warnings * sizeof *warnings.first});
@@ -154,7 +163,8 @@ trigon_status derived_build(trigon_context *context, const segment_contents *con
 
 void derived_open(text_span block, const segment_contents *contents, segment_derived *derived) {
     const segment_totals *totals = (const segment_totals *)block.data;
-    *derived = (segment_derived){block, *totals, .ids = (const uint64_t *)(totals + 1)};
+    *derived = (segment_derived){block, *totals, .group_boxes = (const trigon_box *)(totals + 1)};
+    derived->ids = (const uint64_t *)(derived->group_boxes + group_count(contents));
     derived->warnings = (const trigon_warning *)(derived->ids + contents_count(contents));
     derived->warning_counts = (const uint64_t *)(derived->warnings + totals->listed_warnings);
 }

@@ -8,7 +8,9 @@
 #include "api/segments/contents.h"
 #include "core/locate/index.h"
 
-#define DERIVED_VERSION 1
+#define DERIVED_VERSION 2
+/* So many regions in a row share a box. A multiple of the 64 in a word of a mask. */
+#define GROUP_REGIONS 256
 
 typedef struct segment_totals {
     trigon_box box;    /* as a summary gives it */
@@ -21,6 +23,7 @@ typedef struct segment_totals {
 typedef struct segment_derived {
     text_span block;
     segment_totals totals;
+    const trigon_box *group_boxes;
     const uint64_t *ids;            /* for each region, the hash of its id above its number; ascending */
     const trigon_warning *warnings; /* the first ones, by region; the kinds go on into the API's own */
     const uint64_t *warning_counts; /* for each region that has any, its number above theirs; ascending */

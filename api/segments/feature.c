@@ -74,6 +74,22 @@ trigon_status feature_write(const segment_contents *contents, uint32_t region, t
     return context_spend(out->context, (out->size - start) / 8);
 }
 
+size_t feature_size(const segment_contents *contents, uint32_t region) {
+    const uint32_t *polygons = contents->region_starts.items + region,
+                   *rings = contents->polygon_starts.items;
+    size_t points = contents_first_point(contents, region + 1) - contents_first_point(contents, region);
+    size_t starts = (size_t)polygons[1] - polygons[0] + rings[polygons[1]] - rings[polygons[0]];
+    size_t size = REGION_BYTES + contents_id(contents, region).size +
+                  contents_geometry(contents, region).size + starts * sizeof(uint32_t) +
+                  points * (sizeof(trigon_point) + (contents->heights.count ? sizeof(double) : 0));
+    for (property_cursor cursor = properties_start(contents, region); properties_next(&cursor);) {
+        bool has_number = contents->columns.items[cursor.column].first_number != TRIGON_NONE;
+        size += properties_value(contents, cursor.column, region).size + sizeof(uint32_t) +
+                (has_number ? sizeof(double) : 0);
+    }
+    return size;
+}
+
 static void add_size(text_buffer *out, const uint32_t *starts) {
     uint32_t size = starts[1] - starts[0];
     text_add_span(out, (text_span){(const char *)&size, sizeof size});

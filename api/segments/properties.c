@@ -161,7 +161,6 @@ trigon_status properties_add_copy(trigon_context *context, property_builder *bui
 size_t properties_size(const property_builder *builder) {
     return builder->values.size + builder->layouts.bytes.count + builder->names.bytes.count +
            builder->cells.count * (sizeof(uint32_t) + sizeof(double)) +
-           builder->region_layouts.count * sizeof(uint32_t) +
            builder->gathered.count * sizeof(segment_column);
 }
 

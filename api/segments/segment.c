@@ -12,7 +12,8 @@
 /* Building a segment takes about ten times its contents, so this keeps a build to a third of the budget. */
 #define BUDGET_SHARE 32
 #define LEAST_LIMIT (8 * SMALL_SEGMENT_BYTES)
-#define MOST_LIMIT ((size_t)64 << 20)
+/* Whatever the budget of the server that wrote it, so that a smaller one can build the segment too. */
+#define MOST_LIMIT ((size_t)32 << 20)
 
 typedef struct {
     char magic[sizeof FILE_MAGIC];

@@ -1,5 +1,6 @@
 #include "api/store/replay.h"
 #include "api/base/refusal.h"
+#include "api/request/meter.h"
 #include "api/service.h"
 
 #include <stdio.h>
@@ -176,4 +177,28 @@ trigon_status replay_catch_up(resource_change *change, bool to_write) {
             break;
     }
     return TRIGON_OK;
+}
+
+static bool stop_at_piece(void *user, const storage_piece *piece) {
+    (void)user;
+    (void)piece;
+    return false;
+}
+
+trigon_status replay_catch_up_to_read(resource_change *change) {
+    catalog_item *item = catalog_find(change->turn.items, change->key.name);
+    load_failure failure = item ? item->failure : (load_failure){0};
+    shared_release((shared_object *)item);
+    if (change->storage && failure.position.revision && meter_now() < failure.retry_at) {
+        SCOPED_SESSION storage_session session = {0};
+        TRY(session_begin(change->context, change->service, NULL, &session));
+        bool exists = false;
+        if (session.storage->read(session.storage, change->key, failure.position, stop_at_piece, NULL,
+                                  &exists) == STORAGE_OK &&
+            exists)
+            return REFUSE(change->context, PROBLEM_UNAVAILABLE, NULL,
+                          "the latest version of the %s `%.60s` cannot be loaded; the server's log says why",
+                          change->kind->singular, change->key.name);
+    }
+    return replay_catch_up(change, false);
 }

@@ -13,4 +13,8 @@ stored_state stored_state_after(stored_state before, bool is_base, size_t size);
  * if there is none, a placeholder with the error stands for it. */
 trigon_status replay_catch_up(resource_change *change, bool to_write);
 
+/* The same for a query, which is refused at once if the store's latest entry has only lately failed to load.
+ */
+trigon_status replay_catch_up_to_read(resource_change *change);
+
 #endif

@@ -27,7 +27,7 @@ trigon_status resource_find_to_read(api_call *call, const resource_kind *kind, c
     if (call_header(call, "If-Match")) {
         SCOPED_CHANGE resource_change change = {0};
         TRY(change_begin(call->context, call->service, kind, call->name, &change));
-        TRY(replay_catch_up(&change, false));
+        TRY(replay_catch_up_to_read(&change));
     }
     TRY(resource_find(call, kind, item));
     call->is_stale = atomic_load(&(*item)->is_stale);

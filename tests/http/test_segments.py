@@ -120,6 +120,27 @@ def test_edits_outlast_compactions_checkpoints_and_a_restart(start, server, stor
     expect_same_answers(restarted, server, "plots")
 
 
+def test_the_box_follows_deletions_from_its_sides(server):
+    features = plots(1000, False)
+    server.put("/v1/layers/shrinking", collection(*features)).json(201)
+    with server.connect() as connection:
+        for step in range(700):
+            gone = features.pop(0 if step % 3 else -1)
+            assert connection.request("DELETE", region_path("shrinking", gone["id"])).status == 204
+            if step % 25 == 0:
+                corners = numpy.concatenate([one["geometry"]["coordinates"][0] for one in features])
+                expected = [*corners.min(axis=0), *corners.max(axis=0)]
+                assert connection.request("GET", "/v1/layers/shrinking").json()["bbox"] == expected
+
+
+def test_a_few_deleted_regions_that_held_most_of_the_bytes_are_reclaimed(server):
+    features = [feature(SQUARE, number, text="x" * (200_000 if number < 10 else 1)) for number in range(100)]
+    server.put("/v1/layers/heavy", collection(*features)).json(201)
+    for number in range(10):
+        assert server.delete(region_path("heavy", number)).status == 204
+    wait_until(lambda: server.get("/v1/layers/heavy").json()["bytes"] < 100_000)
+
+
 def test_edits_stand_while_checkpoints_fail(start, postgres):
     server = start("--store", postgres.where)
     server.put("/v1/layers/row", strips("r", 3)).json(201)
