@@ -131,16 +131,15 @@ static trigon_status follow(api_service *service, trigon_context *context, const
 }
 
 static trigon_status follow_all(api_service *service, trigon_context *context, const name_list *list) {
-    trigon_error first = {0};
+    api_error first = {0};
     for (size_t index = 0; index < list->names.count; index++) {
         trigon_status status = follow(service, context, &list->names.items[index]);
         if (status != TRIGON_OK && status != API_UNLOADABLE)
             return status;
-        if (status != TRIGON_OK && first.status == TRIGON_OK)
-            first = context->error;
+        if (status != TRIGON_OK && first.cause.status == TRIGON_OK)
+            first = api_error_get(context);
     }
-    context->error = first;
-    return first.status;
+    return api_error_set(context, &first);
 }
 
 trigon_status api_service_catch_up(api_service *service, trigon_context *context, const storage_key *key) {

@@ -7,7 +7,7 @@
 #define TRIGON_API_STORAGE_H
 
 #include "api/api.h"
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 
 /* Covers the tables and the entries' bytes. A storage of a higher format is refused, and one of a lower
  * format is raised to this by the first write. */

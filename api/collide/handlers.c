@@ -1,6 +1,7 @@
 #include "api/collide/handlers.h"
 #include "api/collide/prepare.h"
 #include "api/geometry/position.h"
+#include "api/json/writer.h"
 #include "api/layers/handlers.h"
 #include "api/layers/search.h"
 #include "api/layers/selection.h"
@@ -31,37 +32,32 @@ static const option_row layer_scene_options[] = {
 static trigon_status blame_shape(trigon_context *context, const shape_scene *scene, trigon_status status) {
     if (status == TRIGON_OK || context->error.region >= scene->sources.count)
         return status;
-    return refusal_blame(context, scene->sources.items[context->error.region].at);
+    return api_error_blame(context, scene->sources.items[context->error.region].at);
 }
 
 static trigon_status finish_reply(api_call *call, const shape_scene *scene, text_buffer *reply) {
-    text_add(reply, ",");
     scene_write_warnings(scene, reply);
-    text_add(reply, "}\n");
+    json_end_document(reply);
     return call_finish(call, MEDIA_JSON, reply);
 }
 
 static void write_contact(const trigon_contact *contact, text_buffer *out) {
-    text_add(out, ",\"depth\":");
-    text_add_number(out, contact->depth);
-    text_add(out, ",\"normal\":");
+    json_write_number(out, "depth", contact->depth);
     /* Adding 0 turns -0 into 0. */
-    position_write(out, (trigon_point){contact->normal.x + 0.0, contact->normal.y + 0.0});
-    text_add(out, ",\"point\":");
-    position_write(out, contact->point);
-    text_add(out, contact->minimal ? ",\"minimal\":true" : ",\"minimal\":false");
+    position_write(out, "normal", (trigon_point){contact->normal.x + 0.0, contact->normal.y + 0.0});
+    position_write(out, "point", contact->point);
+    json_write_boolean(out, "minimal", contact->minimal);
 }
 
 static trigon_status write_collision(const void *data, size_t index, text_buffer *out) {
     const trigon_collisions *collisions = data;
-    text_add(out, "{\"a\":");
-    text_add_integer(out, collisions->items[index].a);
-    text_add(out, ",\"b\":");
-    text_add_integer(out, collisions->items[index].b);
-    text_add(out, collisions->items[index].touching ? ",\"touching\":true" : ",\"touching\":false");
+    json_begin_object(out, NULL);
+    json_write_integer(out, "a", collisions->items[index].a);
+    json_write_integer(out, "b", collisions->items[index].b);
+    json_write_boolean(out, "touching", collisions->items[index].touching);
     if (collisions->contacts)
         write_contact(&collisions->contacts[index], out);
-    text_add(out, "}");
+    json_end_object(out);
     return TRIGON_OK;
 }
 
@@ -84,8 +80,8 @@ trigon_status collide_shapes(api_call *call) {
         trigon_collide(call->context, scene.bodies.items, scene.bodies.count, chosen, &collisions)));
 
     SCOPED text_buffer reply = {.context = call->context};
-    text_add(&reply, "{\"collisions\":");
-    TRY(listing_write(call, &reply, collisions.count, write_collision, &collisions));
+    json_begin_document(&reply);
+    TRY(listing_write(call, &reply, "collisions", collisions.count, write_collision, &collisions));
     return finish_reply(call, &scene, &reply);
 }
 
@@ -102,13 +98,13 @@ static void free_answer(layer_answer *answer) {
 static trigon_status write_matches(const void *data, size_t shape, text_buffer *out) {
     const layer_answer *answer = data;
     const size_t *starts = answer->matches.starts + shape;
-    text_add(out, "[");
+    json_begin_array(out, NULL);
     if (starts[1] > starts[0]) {
         TRY(selection_write(&answer->selection, (const int32_t *)answer->matches.regions + starts[0],
                             starts[1] - starts[0], out));
         out->size--; /* the last comma */
     }
-    text_add(out, "]");
+    json_end_array(out);
     return TRIGON_OK;
 }
 
@@ -127,10 +123,8 @@ trigon_status collide_with_layer(api_call *call) {
         layer_collide(call->context, layer, scene.bodies.items, scene.bodies.count, &answer.matches)));
 
     SCOPED text_buffer reply = {.context = call->context};
-    text_add(&reply, "{\"matches\":");
-    TRY(listing_write(call, &reply, scene.bodies.count, write_matches, &answer));
-    text_add(&reply, ",\"version\":\"");
-    text_add(&reply, layer->item.version);
-    text_add(&reply, "\"");
+    json_begin_document(&reply);
+    TRY(listing_write(call, &reply, "matches", scene.bodies.count, write_matches, &answer));
+    json_write_word(&reply, "version", layer->item.version);
     return finish_reply(call, &scene, &reply);
 }

@@ -53,7 +53,7 @@ static trigon_status make_shape(trigon_context *context, const void *data, share
     trigon_regions regions = geometry_set_regions(set);
     trigon_paths paths = {set->paths.points.items, set->paths.starts.items, set->paths.starts.count - 1};
     if (trigon_shape_create(context, order->tools->maker, &regions, &paths, &prepared->shape) != TRIGON_OK)
-        return refusal_blame(context, order->geometry.data);
+        return api_error_blame(context, order->geometry.data);
     prepared->shared =
         (shared_object){1, memory_size(prepared) + trigon_shape_bytes(prepared->shape), destroy_shape};
     prepared->is_empty = set->rings.points.count + set->paths.points.count == 0;
@@ -72,7 +72,7 @@ static trigon_status prepare_chunk(trigon_context *context, void *data, size_t c
         trigon_status status = cache_obtain(job->cache, context, &key, make_shape,
                                             &(shape_order){&tools, source->geometry}, &source->prepared);
         if (status != TRIGON_OK) {
-            context->error.region = refusal_place(&context->error) ? index : TRIGON_NONE;
+            context->error.region = api_error_get(context).at ? index : TRIGON_NONE;
             return status;
         }
         job->scene->bodies.items[index].shape = ((prepared_shape *)source->prepared)->shape;

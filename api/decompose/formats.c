@@ -1,4 +1,5 @@
 #include "api/decompose/formats.h"
+#include "api/geometry/geojson.h"
 #include "api/geometry/position.h"
 #include "api/json/indexes.h"
 #include "api/json/values.h"
@@ -7,43 +8,38 @@
 #include <stdio.h>
 
 static void write_vertices(const trigon_pieces *pieces, size_t piece, text_buffer *out) {
-    for (size_t vertex = pieces->starts[piece]; vertex < pieces->starts[piece + 1]; vertex++) {
-        if (vertex > pieces->starts[piece])
-            text_add(out, ",");
-        position_write(out, pieces->points[vertex]);
-    }
+    for (size_t vertex = pieces->starts[piece]; vertex < pieces->starts[piece + 1]; vertex++)
+        position_write(out, NULL, pieces->points[vertex]);
 }
 
 static trigon_status write_piece(const void *pieces, size_t piece, text_buffer *out) {
-    text_add(out, "[");
+    json_begin_array(out, NULL);
     write_vertices(pieces, piece, out);
-    text_add(out, "]");
+    json_end_array(out);
     return TRIGON_OK;
 }
 
 static trigon_status write_point(const void *points, size_t item, text_buffer *out) {
-    position_write(out, ((const trigon_point *)points)[item]);
+    position_write(out, NULL, ((const trigon_point *)points)[item]);
     return TRIGON_OK;
 }
 
 /* The members that end a reply in either format. */
 static trigon_status write_findings(api_call *call, const decomposition *result, text_buffer *reply) {
     const trigon_pieces *pieces = &result->pieces;
-    text_add(reply, pieces->convex ? ",\"convex\":true" : ",\"convex\":false");
-    text_add(reply, ",\"reflex_vertices\":");
-    TRY(listing_write(call, reply, pieces->reflex_count, write_point, pieces->reflex_vertices));
-    text_add(reply, ",");
+    json_write_boolean(reply, "convex", pieces->convex);
+    TRY(listing_write(call, reply, "reflex_vertices", pieces->reflex_count, write_point,
+                      pieces->reflex_vertices));
     warning_list_write(&result->warnings, reply);
-    text_add(reply, "}\n");
+    json_end_document(reply);
     return reply->status;
 }
 
 trigon_status pieces_write_json(api_call *call, const decomposition *result, text_buffer *reply) {
     const trigon_pieces *pieces = &result->pieces;
-    text_add(reply, "{\"pieces\":");
-    TRY(listing_write(call, reply, pieces->count, write_piece, pieces));
-    text_add(reply, ",\"regions\":");
-    TRY(listing_write(call, reply, pieces->count, indexes_write_one, pieces->regions));
+    json_begin_document(reply);
+    TRY(listing_write(call, reply, "pieces", pieces->count, write_piece, pieces));
+    TRY(listing_write(call, reply, "regions", pieces->count, indexes_write_one, pieces->regions));
     return write_findings(call, result, reply);
 }
 
@@ -62,9 +58,7 @@ static trigon_status add_property(text_buffer *out, const geometry_feature *feat
     TRY(out->status);
     if (own.data || !value.data)
         return TRIGON_OK;
-    text_add(out, out->data[out->size - 1] == '{' ? "\"" : ",\"");
-    text_add(out, name);
-    text_add(out, "\":");
+    json_write_name(out, name);
     json_add_compact(out, value);
     return out->status;
 }
@@ -77,7 +71,7 @@ static trigon_status write_properties(const geometry_feature *feature, size_t re
     (void)snprintf(index, sizeof index, "%zu", region);
     TRY(add_property(out, feature, "region", text_of(index)));
     TRY(add_property(out, feature, "region_id", feature->id));
-    text_add(out, "}");
+    json_end_object(out);
     TRY(out->status);
     return context_spend(out->context, 1 + unclosed.size / 16);
 }
@@ -85,13 +79,13 @@ static trigon_status write_properties(const geometry_feature *feature, size_t re
 static trigon_status write_feature(const void *data, size_t piece, text_buffer *out) {
     const feature_source *source = data;
     const size_t *starts = source->starts + source->pieces->regions[piece];
-    text_add(out, "{\"type\":\"Feature\",\"properties\":");
-    text_add_span(out, text_between(source->text + starts[0], source->text + starts[1]));
-    text_add(out, ",\"geometry\":{\"type\":\"Polygon\",\"coordinates\":[[");
+    geojson_begin(out, NULL, "Feature");
+    json_write_raw(out, "properties", text_between(source->text + starts[0], source->text + starts[1]));
+    geojson_begin_ring(out);
     write_vertices(source->pieces, piece, out);
-    text_add(out, ",");
-    position_write(out, source->pieces->points[source->pieces->starts[piece]]);
-    text_add(out, "]]}}");
+    position_write(out, NULL, source->pieces->points[source->pieces->starts[piece]]);
+    geojson_end_ring(out);
+    json_end_object(out);
     return TRIGON_OK;
 }
 
@@ -110,8 +104,8 @@ trigon_status pieces_write_geojson(api_call *call, const decomposition *result, 
         repeated_bytes += starts[pieces->regions[piece] + 1] - starts[pieces->regions[piece]];
     if (repeated_bytes > LIMIT_REPLY_BYTES)
         return listing_refuse_size(call->context);
-    text_add(reply, "{\"type\":\"FeatureCollection\",\"features\":");
-    TRY(listing_write(call, reply, pieces->count, write_feature,
+    geojson_begin(reply, NULL, "FeatureCollection");
+    TRY(listing_write(call, reply, "features", pieces->count, write_feature,
                       &(feature_source){pieces, properties.data, starts}));
     return write_findings(call, result, reply);
 }

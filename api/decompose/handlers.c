@@ -52,7 +52,7 @@ static trigon_status cut_regions(trigon_context *context, trigon_decompose_optio
     trigon_regions regions = geometry_set_regions(set);
     trigon_status status = trigon_decompose(context, &regions, options, &result->pieces);
     if (status != TRIGON_OK && context->error.region < regions.region_count)
-        return refusal_blame(context, set->features.items[context->error.region].at);
+        return api_error_blame(context, set->features.items[context->error.region].at);
     TRY(status);
     for (size_t region = 0; region < regions.region_count; region++)
         if (regions.region_starts[region] == regions.region_starts[region + 1])

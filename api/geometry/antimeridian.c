@@ -1,5 +1,5 @@
 #include "api/geometry/antimeridian.h"
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "api/geometry/globe.h"
 #include "core/space/box.h"
 

@@ -33,11 +33,10 @@ static trigon_status explain_failure(json_scanner value, bool is_line) {
     value.context = &unlimited;
     if (context->error.status < REFUSAL_FIRST_STATUS || json_skip(&value, NULL) == TRIGON_OK)
         return context->error.status;
-    const char *at = refusal_place(&unlimited.error);
-    if (is_line && *line_end && at >= line_end)
+    api_error error = api_error_get(&unlimited);
+    if (is_line && *line_end && error.at >= line_end)
         return REFUSE(context, PROBLEM_MALFORMED_JSON, line_end, "the line ends before its object does");
-    context->error = unlimited.error;
-    return context->error.status;
+    return api_error_set(context, &error);
 }
 
 trigon_status geometry_read_document(trigon_context *context, text_span document, geometry_set *set) {

@@ -1,5 +1,6 @@
 #include "api/geometry/normal.h"
 #include "api/api.h"
+#include "api/geometry/geojson.h"
 #include "api/geometry/reader.h"
 #include "api/geometry/well_known.h"
 #include "api/json/values.h"
@@ -27,8 +28,9 @@ typedef struct {
 
 /* A null ends the numbers. A position with none is written as an empty array. */
 static trigon_status write_position(json_scanner *scanner, text_buffer *out, written_position *position) {
+    json_write_name(out, NULL);
     *position = (written_position){.start = out->size};
-    text_add(out, "[");
+    json_begin_array(out, NULL);
     bool found = !json_take_null(scanner), ended = false;
     if (found)
         TRY(json_open(scanner, '[', "a position"));
@@ -41,10 +43,10 @@ static trigon_status write_position(json_scanner *scanner, text_buffer *out, wri
             continue;
         if (position->count < sizeof position->numbers / sizeof *position->numbers)
             decimal_read(number.data, &position->numbers[position->count]);
-        text_add(out, position->count++ ? "," : "");
-        text_add_span(out, number);
+        position->count++;
+        json_write_raw(out, NULL, number);
     }
-    text_add(out, "]");
+    json_end_array(out);
     position->size = out->size - position->start;
     return out->status;
 }
@@ -65,7 +67,7 @@ static trigon_status write_array(json_scanner *scanner, unsigned levels, size_t 
         return write_position(scanner, out, last);
     written_position first = *last = (written_position){0};
     size_t count = 0;
-    text_add(out, "[");
+    json_begin_array(out, NULL);
     bool found = !json_take_null(scanner);
     if (found)
         TRY(json_open(scanner, '[', "an array"));
@@ -73,7 +75,6 @@ static trigon_status write_array(json_scanner *scanner, unsigned levels, size_t 
         size_t start = out->size;
         written_position item = {0};
         TRY(json_next_item(scanner, &found));
-        text_add(out, count ? "," : "");
         if (found)
             TRY(write_array(scanner, levels - 1, least, out, &item));
         if (item.count == 0) {
@@ -85,11 +86,11 @@ static trigon_status write_array(json_scanner *scanner, unsigned levels, size_t 
     }
     bool is_open = least == LEAST_RING_POSITIONS && !same_position(&first, last);
     for (; levels == 1 && count > 0 && (is_open || count < least); count++, is_open = false) {
-        text_add(out, ",");
+        json_write_name(out, NULL);
         if (text_reserve(out, first.size)) /* first, since it may move the source */
             text_add_span(out, (text_span){out->data + first.start, first.size});
     }
-    text_add(out, "]");
+    json_end_array(out);
     return out->status;
 }
 
@@ -105,18 +106,17 @@ static trigon_status write_geometry(json_scanner *scanner, text_buffer *out);
 // NOLINTNEXTLINE(misc-no-recursion): the reader has bounded the depth of collections
 static trigon_status write_collection(json_scanner *scanner, text_buffer *out) {
     TRY(json_open(scanner, '[', "an array of geometries"));
-    text_add(out, "[");
-    for (bool found, is_first = true;;) {
+    json_begin_array(out, NULL);
+    for (bool found;;) {
         TRY(json_next_item(scanner, &found));
         if (!found)
             break;
         if (json_take_null(scanner))
             continue;
-        text_add(out, is_first ? "" : ",");
-        is_first = false;
+        json_write_name(out, NULL);
         TRY(write_geometry(scanner, out));
     }
-    text_add(out, "]");
+    json_end_array(out);
     return out->status;
 }
 
@@ -126,9 +126,8 @@ static trigon_status write_object(json_scanner *scanner, text_buffer *out) {
     text_span contents;
     TRY(geometry_peek(*scanner, &type, &contents));
     TRY(json_open(scanner, '{', "a geometry"));
-    text_add(out, "{\"type\":\"");
-    text_add(out, type);
-    text_add(out, "\"");
+    json_begin_document(out);
+    json_write_word(out, "type", type);
     for (bool found;;) {
         const char *before = json_skip_space(scanner->at);
         json_word name;
@@ -148,7 +147,7 @@ static trigon_status write_object(json_scanner *scanner, text_buffer *out) {
             TRY(text_is(name.text, "geometries") ? write_collection(scanner, out)
                                                  : write_coordinates(scanner, type, out));
     }
-    text_add(out, "}");
+    json_end_object(out);
     return out->status;
 }
 
@@ -171,11 +170,14 @@ static trigon_status write_geometry(json_scanner *scanner, text_buffer *out) {
         return write_well_known(quoted, out);
     }
     written_position last;
-    text_add(out, "{\"type\":\"Polygon\",\"coordinates\":[");
+    json_begin_document(out);
+    json_write_word(out, "type", "Polygon");
+    json_begin_array(out, "coordinates");
     size_t start = out->size;
     TRY(write_array(scanner, 1, LEAST_RING_POSITIONS, out, &last));
     out->size = last.count ? out->size : start;
-    text_add(out, "]}");
+    json_end_array(out);
+    json_end_object(out);
     return out->status;
 }
 

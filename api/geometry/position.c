@@ -1,19 +1,34 @@
 #include "api/geometry/position.h"
 #include "api/base/number.h"
 #include "api/json/values.h"
+#include "api/json/writer.h"
 
 #define A_COORDINATE "a number as a coordinate"
 
-void position_write(text_buffer *out, trigon_point point) {
-    char *to = text_reserve(out, 2 * NUMBER_MAX_BYTES + 3);
+static void write_numbers(text_buffer *out, trigon_point point, double height) {
+    char *to = text_reserve(out, 3 * NUMBER_MAX_BYTES + 4);
     if (!to)
         return;
     *to = '[';
     to = number_format(to + 1, point.x);
     *to = ',';
     to = number_format(to + 1, point.y);
+    if (!isnan(height)) {
+        *to = ',';
+        to = number_format(to + 1, height);
+    }
     *to = ']';
     out->size = (size_t)(to + 1 - out->data);
+}
+
+void position_write(text_buffer *out, const char *name, trigon_point point) {
+    json_write_name(out, name);
+    write_numbers(out, point, NAN);
+}
+
+void position_write_with_height(text_buffer *out, trigon_point point, double height) {
+    json_write_name(out, NULL);
+    write_numbers(out, point, height);
 }
 
 trigon_status position_read_coordinate(json_scanner *scanner, double *value) {

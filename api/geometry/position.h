@@ -14,8 +14,10 @@ trigon_status position_read_any(json_scanner *scanner, trigon_point *point, doub
 /* Reads one number, and refuses it if it is out of range. */
 trigon_status position_read_coordinate(json_scanner *scanner, double *value);
 
-/* Writes `[x,y]`. */
-void position_write(text_buffer *out, trigon_point point);
+/* Writes `[x,y]`, as the functions of json/writer.h do. */
+void position_write(text_buffer *out, const char *name, trigon_point point);
+/* Writes an item `[x,y,z]`, or `[x,y]` if the height is NaN. */
+void position_write_with_height(text_buffer *out, trigon_point point, double height);
 
 /* Reads a valid position of two numbers and returns its end. Returns NULL for anything else. */
 __attribute__((always_inline)) static inline const char *position_read_plain(const char *at,

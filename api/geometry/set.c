@@ -1,5 +1,5 @@
 #include "api/geometry/set.h"
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "api/limits.h"
 #include "core/space/box.h"
 

@@ -1,4 +1,6 @@
 #include "api/geometry/sink.h"
+#include "api/geometry/geojson.h"
+#include "api/geometry/position.h"
 #include "api/limits.h"
 
 #include <math.h>
@@ -35,20 +37,6 @@ void sink_record(const geometry_sink *sink, problem_code code, const char *at, c
                  sink->format, (size_t)(at - sink->origin) + 1, cause);
 }
 
-static void start_value(geometry_sink *sink, const char *opening) {
-    if (sink->json) {
-        text_add(sink->json, sink->needs_comma ? "," : "");
-        text_add(sink->json, opening);
-    }
-    sink->needs_comma = false;
-}
-
-static void end_value(geometry_sink *sink, const char *closing) {
-    if (sink->json)
-        text_add(sink->json, closing);
-    sink->needs_comma = true;
-}
-
 trigon_status sink_begin(geometry_sink *sink, const simple_type *type, unsigned depth, const char *at) {
     if (type->part == PART_CURVE)
         return SINK_REFUSE(sink, PROBLEM_UNUSABLE, at,
@@ -57,10 +45,9 @@ trigon_status sink_begin(geometry_sink *sink, const simple_type *type, unsigned 
     if (type->part == PART_GEOMETRY && depth == LIMIT_COLLECTION_DEPTH)
         return SINK_REFUSE(sink, PROBLEM_TOO_DEEP, at, "collections are nested more than %d deep",
                            LIMIT_COLLECTION_DEPTH);
-    start_value(sink, "{\"type\":\"");
     if (sink->json) {
-        text_add(sink->json, type->geojson);
-        text_add(sink->json, type->part == PART_GEOMETRY ? "\",\"geometries\":" : "\",\"coordinates\":");
+        geojson_begin(sink->json, NULL, type->geojson);
+        json_write_name(sink->json, type->part == PART_GEOMETRY ? "geometries" : "coordinates");
     } else {
         geometry_set_note_type(sink->set, type->geojson);
     }
@@ -68,34 +55,25 @@ trigon_status sink_begin(geometry_sink *sink, const simple_type *type, unsigned 
 }
 
 void sink_end(geometry_sink *sink) {
-    end_value(sink, "}");
+    if (sink->json)
+        json_end_object(sink->json);
 }
 
 void sink_open(geometry_sink *sink) {
-    start_value(sink, "[");
+    if (sink->json)
+        json_begin_array(sink->json, NULL);
 }
 
 trigon_status sink_close(geometry_sink *sink, sink_list list) {
-    end_value(sink, "]");
-    if (sink->json)
+    if (sink->json) {
+        json_end_array(sink->json);
         return sink->json->status;
+    }
     if (list == LIST_PARTS)
         return TRIGON_OK;
     if (list == LIST_POLYGON)
         return geometry_end_polygon(sink->context, sink->set);
     return geometry_end_chain(sink->context, list == LIST_RING ? &sink->set->rings : &sink->set->paths);
-}
-
-static void write_position(geometry_sink *sink, trigon_point point, double height) {
-    start_value(sink, "[");
-    text_add_number(sink->json, point.x);
-    text_add(sink->json, ",");
-    text_add_number(sink->json, point.y);
-    if (!isnan(height)) {
-        text_add(sink->json, ",");
-        text_add_number(sink->json, height);
-    }
-    end_value(sink, "]");
 }
 
 trigon_status sink_vertex(geometry_sink *sink, sink_list list, sink_position position) {
@@ -106,7 +84,7 @@ trigon_status sink_vertex(geometry_sink *sink, sink_list list, sink_position pos
                            point.x, point.y);
     double height = fabs(position.height) <= TRIGON_MAX_MAGNITUDE ? position.height : NAN;
     if (sink->json) {
-        write_position(sink, point, height);
+        position_write_with_height(sink->json, point, height);
         return sink->json->status;
     }
     return geometry_add_vertex(sink->context, sink->set,

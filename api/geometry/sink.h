@@ -2,7 +2,7 @@
 #ifndef TRIGON_API_SINK_H
 #define TRIGON_API_SINK_H
 
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "api/geometry/set.h"
 
 typedef enum simple_part {
@@ -32,7 +32,6 @@ typedef struct geometry_sink {
     const char *format; /* its name, for messages */
     const char *origin; /* messages count characters from here */
     const char *blame;  /* the JSON string that holds the text; NULL if the text is the body itself */
-    bool needs_comma;
 } geometry_sink;
 
 /* Records a problem at a character of the text, and evaluates to its status. */

@@ -1,5 +1,6 @@
 #include "api/geometry/warnings.h"
 #include "api/geometry/position.h"
+#include "api/json/writer.h"
 
 #include <math.h>
 
@@ -33,24 +34,18 @@ void warning_list_add_repairs(warning_list *list, const trigon_warnings *repairs
 }
 
 void warning_list_write(const warning_list *list, text_buffer *out) {
-    text_add(out, "\"warnings\":[");
+    json_begin_array(out, "warnings");
     for (size_t index = 0; index < list->kept; index++) {
         const warning *item = &list->first[index];
-        text_add(out, index ? ",{\"code\":\"" : "{\"code\":\"");
-        text_add(out, item->code);
-        text_add(out, "\"");
-        if (item->region != TRIGON_NONE) {
-            text_add(out, ",\"region\":");
-            text_add_integer(out, item->region);
-        }
-        if (!isnan(item->at.x)) {
-            text_add(out, ",\"at\":");
-            position_write(out, item->at);
-        }
-        text_add(out, ",\"detail\":\"");
-        text_add(out, item->detail);
-        text_add(out, "\"}");
+        json_begin_object(out, NULL);
+        json_write_word(out, "code", item->code);
+        if (item->region != TRIGON_NONE)
+            json_write_integer(out, "region", item->region);
+        if (!isnan(item->at.x))
+            position_write(out, "at", item->at);
+        json_write_word(out, "detail", item->detail);
+        json_end_object(out);
     }
-    text_add(out, "],\"warning_count\":");
-    text_add_integer(out, list->count);
+    json_end_array(out);
+    json_write_integer(out, "warning_count", list->count);
 }

@@ -3,7 +3,7 @@
 #ifndef TRIGON_API_SCANNER_H
 #define TRIGON_API_SCANNER_H
 
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "api/base/text.h"
 #include "api/limits.h"
 

@@ -1,5 +1,6 @@
 #include "api/layers/handlers.h"
 #include "api/geometry/antimeridian.h"
+#include "api/geometry/geojson.h"
 #include "api/geometry/reader.h"
 #include "api/layers/entries.h"
 #include "api/layers/summary.h"
@@ -77,16 +78,18 @@ trigon_status layers_get_regions(api_call *call) {
     SCOPED text_buffer reply = {.context = call->context};
     SCOPED layer_cursor cursor = {.layer = layer};
     TRY(layer_cursor_add_all(call->context, &cursor));
-    text_add(&reply, "{\"type\":\"FeatureCollection\",\"features\":[");
+    geojson_begin(&reply, NULL, "FeatureCollection");
+    json_begin_array(&reply, "features");
     for (size_t position = 0; position < layer->region_count; position++) {
         uint32_t handle;
         TRY(layer_cursor_next(call->context, &cursor, &handle));
         region_place place = layer_place(layer, handle);
-        text_add(&reply, position ? "," : "");
-        TRY(feature_write(place.contents, place.region, &reply));
+        json_write_name(&reply, NULL);
         TRY(call_send_if_full(call, &reply));
+        TRY(feature_write(place.contents, place.region, &reply));
     }
-    text_add(&reply, "]}\n");
+    json_end_array(&reply);
+    json_end_document(&reply);
     return call_finish(call, MEDIA_GEOJSON, &reply);
 }
 

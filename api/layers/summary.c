@@ -1,4 +1,5 @@
 #include "api/layers/summary.h"
+#include "api/json/writer.h"
 
 static void add_keys(const region_layer *layer, const key_list *keys, const char *code, const char *detail,
                      warning_list *all) {
@@ -38,15 +39,14 @@ void layer_write_warnings(const region_layer *layer, text_buffer *out) {
 
 static void write_box(text_buffer *out, trigon_box box) {
     if (box.min.x > box.max.x) {
-        text_add(out, "null");
+        json_write_null(out, "bbox");
         return;
     }
     const double sides[] = {box.min.x, box.min.y, box.max.x, box.max.y};
-    for (size_t side = 0; side < 4; side++) {
-        text_add(out, side ? "," : "[");
-        text_add_number(out, sides[side]);
-    }
-    text_add(out, "]");
+    json_begin_array(out, "bbox");
+    for (size_t side = 0; side < 4; side++)
+        json_write_number(out, NULL, sides[side]);
+    json_end_array(out);
 }
 
 void layer_write_summary(const region_layer *layer, text_buffer *out) {
@@ -55,22 +55,17 @@ void layer_write_summary(const region_layer *layer, text_buffer *out) {
         vertices += layer->segments[index].vertices;
         triangles += layer->segments[index].segment->derived.totals.triangles;
     }
-    text_add(out, "{\"name\":\"");
-    text_add(out, layer->item.name);
-    text_add(out, "\",\"version\":\"");
-    text_add(out, layer->item.version);
-    text_add(out, layer->item.read_only ? "\",\"read_only\":true" : "\",\"read_only\":false");
-    text_add(out, ",\"regions\":");
-    text_add_integer(out, layer->region_count);
-    text_add(out, ",\"vertices\":");
-    text_add_integer(out, vertices);
-    text_add(out, ",\"triangles\":");
-    text_add_integer(out, triangles);
-    text_add(out, ",\"bbox\":");
+    json_begin_object(out, NULL);
+    json_write_word(out, "name", layer->item.name);
+    json_write_word(out, "version", layer->item.version);
+    json_write_boolean(out, "read_only", layer->item.read_only);
+    json_write_integer(out, "regions", layer->region_count);
+    json_write_integer(out, "vertices", vertices);
+    json_write_integer(out, "triangles", triangles);
     write_box(out, layer->box);
-    text_add(out, ",\"bytes\":");
-    text_add_integer(out, layer->item.shared.bytes);
-    text_add(out, atomic_load(&layer->item.is_stale) ? ",\"stale\":true," : ",");
+    json_write_integer(out, "bytes", layer->item.shared.bytes);
+    if (atomic_load(&layer->item.is_stale))
+        json_write_boolean(out, "stale", true);
     layer_write_warnings(layer, out);
-    text_add(out, "}");
+    json_end_object(out);
 }

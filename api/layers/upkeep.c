@@ -110,11 +110,11 @@ void upkeep_run(trigon_context *context, api_service *service, region_layer *lay
                  (plan.chosen.count > 0 && compact(context, service, &plan) != TRIGON_OK);
         checkpoints |= !failed && plan.merged && plan.merged->contents.block.size >= LARGE_MERGE_BYTES;
     }
-    trigon_error error = context->error;
+    api_error error = api_error_get(context);
     if (checkpoints && service->settings.storage && checkpoint(context, service, name) != TRIGON_OK) {
         pause_upkeep(context, service, name, "cannot write a checkpoint");
     } else if (failed) {
-        context->error = error;
+        (void)api_error_set(context, &error);
         pause_upkeep(context, service, name, "cannot compact");
     } else {
         api_service_wake(service); /* to see whether more is due */

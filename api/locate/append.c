@@ -70,8 +70,8 @@ static trigon_status blame_row(const slice_writer *writer, size_t first, size_t 
     const table_slice *slice = writer->slice;
     for (size_t point = 0; point < count; point++)
         if (writer->found.handles[point] < 0 && fabs(slice->points.items[first + point].y) > 90)
-            return refusal_blame(writer->out->context,
-                                 slice->text.data + slice->rows.items[first + point].end);
+            return api_error_blame(writer->out->context,
+                                   slice->text.data + slice->rows.items[first + point].end);
     return REFUSAL_STATUS(PROBLEM_BAD_COORDINATE);
 }
 

@@ -142,8 +142,8 @@ trigon_status edit_request_run(trigon_context *context, const edit_request *requ
         context->error.status = REFUSAL_STATUS(PROBLEM_UNUSABLE);
     for (size_t item = request->places.count; item-- > 0;)
         if (vertex_of_item(&request->edit, item, next_id) == context->error.vertex)
-            return refusal_blame(context, request->places.items[item]);
-    return refusal_blame(context, NULL);
+            return api_error_blame(context, request->places.items[item]);
+    return api_error_blame(context, NULL);
 }
 
 static uint64_t hash_placements(const trigon_placement *placements, size_t count, uint64_t hash) {

@@ -1,5 +1,6 @@
 #include "api/meshes/handlers.h"
 #include "api/geometry/warnings.h"
+#include "api/json/writer.h"
 #include "api/meshes/entries.h"
 #include "api/triangulate/request.h"
 
@@ -12,9 +13,9 @@ static catalog *catalog_of(api_service *service) {
 static void write_summary(catalog_item *item, text_buffer *out) {
     stored_mesh *stored = (stored_mesh *)item;
     SCOPED_LOCK pthread_rwlock_t *lock = stored_mesh_lock_to_read(stored);
-    text_add(out, "{");
+    json_begin_object(out, NULL);
     stored_mesh_write_members(stored, out);
-    text_add(out, "}");
+    json_end_object(out);
 }
 
 const resource_kind meshes_kind = {
@@ -92,18 +93,17 @@ static trigon_status send_new_summary(api_call *call, const stored_mesh *stored,
     meter_enter(API_WRITE);
     const mesh_findings *findings = &stored->findings;
     SCOPED text_buffer reply = {.context = call->context};
-    text_add(&reply, "{");
+    json_begin_document(&reply);
     stored_mesh_write_members(stored, &reply);
-    text_add(&reply, ",\"quality\":{\"complete\":");
-    text_add(&reply, findings->complete ? "true,\"min_angle\":" : "false,\"min_angle\":");
-    text_add_number_or_null(&reply, min_angle);
-    text_add(&reply, ",\"exempt\":");
-    text_add_integer(&reply, findings->exempt);
-    text_add(&reply, "},");
+    json_begin_object(&reply, "quality");
+    json_write_boolean(&reply, "complete", findings->complete);
+    json_write_number(&reply, "min_angle", min_angle);
+    json_write_integer(&reply, "exempt", findings->exempt);
+    json_end_object(&reply);
     warning_list warnings = {0};
     warning_list_add_repairs(&warnings, &findings->warnings);
     warning_list_write(&warnings, &reply);
-    text_add(&reply, "}\n");
+    json_end_document(&reply);
     return call_finish(call, MEDIA_JSON, &reply);
 }
 

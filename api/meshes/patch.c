@@ -1,5 +1,6 @@
 /* PATCH /v1/meshes/{name}. */
 #include "api/json/indexes.h"
+#include "api/json/writer.h"
 #include "api/meshes/edit.h"
 #include "api/meshes/entries.h"
 #include "api/meshes/handlers.h"
@@ -13,19 +14,16 @@ static trigon_status write_inserted(const void *delta, size_t item, text_buffer 
 static trigon_status send_delta(api_call *call, const trigon_edit *edit, const trigon_delta *delta,
                                 const catalog_item *after) {
     SCOPED text_buffer reply = {.context = call->context};
-    text_add(&reply, "{\"inserted\":");
-    TRY(listing_write(call, &reply, edit->insert_count, write_inserted, delta));
-    text_add(&reply, ",\"added\":");
-    TRY(listing_write(call, &reply, delta->added_count, indexes_write_triple, delta->added));
+    json_begin_document(&reply);
+    TRY(listing_write(call, &reply, "inserted", edit->insert_count, write_inserted, delta));
+    TRY(listing_write(call, &reply, "added", delta->added_count, indexes_write_triple, delta->added));
     if (delta->added_tags) {
-        text_add(&reply, ",\"added_tags\":");
-        TRY(listing_write(call, &reply, delta->added_count, indexes_write_one, delta->added_tags));
+        TRY(listing_write(call, &reply, "added_tags", delta->added_count, indexes_write_one,
+                          delta->added_tags));
     }
-    text_add(&reply, ",\"removed\":");
-    TRY(listing_write(call, &reply, delta->removed_count, indexes_write_triple, delta->removed));
-    text_add(&reply, ",\"version\":\"");
-    text_add(&reply, after->version);
-    text_add(&reply, "\"}\n");
+    TRY(listing_write(call, &reply, "removed", delta->removed_count, indexes_write_triple, delta->removed));
+    json_write_word(&reply, "version", after->version);
+    json_end_document(&reply);
     call_add_etag(call, after);
     return call_finish(call, MEDIA_JSON, &reply);
 }

@@ -1,6 +1,7 @@
 #include "api/meshes/stored.h"
 
 #include "api/geometry/warnings.h"
+#include "api/json/writer.h"
 
 #include <math.h>
 #include <xxhash.h>
@@ -63,16 +64,11 @@ trigon_status stored_mesh_advance(trigon_context *context, stored_mesh *stored, 
 
 void stored_mesh_write_members(const stored_mesh *stored, text_buffer *out) {
     trigon_mesh_summary summary = trigon_mesh_describe(stored->mesh);
-    text_add(out, "\"name\":\"");
-    text_add(out, stored->item.name);
-    text_add(out, "\",\"version\":\"");
-    text_add(out, stored->item.version);
-    text_add(out, "\",\"vertices\":");
-    text_add_integer(out, summary.vertices);
-    text_add(out, ",\"triangles\":");
-    text_add_integer(out, summary.triangles);
-    text_add(out, ",\"bytes\":");
-    text_add_integer(out, memory_size(stored) + summary.bytes);
+    json_write_word(out, "name", stored->item.name);
+    json_write_word(out, "version", stored->item.version);
+    json_write_integer(out, "vertices", summary.vertices);
+    json_write_integer(out, "triangles", summary.triangles);
+    json_write_integer(out, "bytes", memory_size(stored) + summary.bytes);
 }
 
 trigon_status stored_mesh_copy(trigon_context *context, const stored_mesh *stored,

@@ -2,7 +2,7 @@
 #ifndef TRIGON_API_CALL_H
 #define TRIGON_API_CALL_H
 
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "api/request/meter.h"
 #include "api/service.h"
 

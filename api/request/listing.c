@@ -1,4 +1,5 @@
 #include "api/request/listing.h"
+#include "api/json/writer.h"
 #include "api/request/chunks.h"
 
 #define CHUNK_ITEMS 4096
@@ -37,10 +38,10 @@ static trigon_status write_items(void *data, size_t chunk, text_buffer *out) {
     return TRIGON_OK;
 }
 
-trigon_status listing_write(api_call *call, text_buffer *reply, size_t count, listing_writer write_item,
-                            const void *data) {
+trigon_status listing_write(api_call *call, text_buffer *reply, const char *name, size_t count,
+                            listing_writer write_item, const void *data) {
     meter_enter(API_WRITE);
-    text_add(reply, "[");
+    json_begin_array(reply, name);
     listing_job job = {write_item, data, count, api_response_size(call->response) + reply->size};
     if (count <= CHUNK_ITEMS) {
         TRY(write_items(&job, 0, reply));
@@ -48,6 +49,6 @@ trigon_status listing_write(api_call *call, text_buffer *reply, size_t count, li
         TRY(call_send(call, reply));
         TRY(chunks_send(call, (count + CHUNK_ITEMS - 1) / CHUNK_ITEMS, write_items, &job));
     }
-    text_add(reply, "]");
+    json_end_array(reply);
     return reply->status;
 }

@@ -7,10 +7,10 @@
 /* Appends one item. A failure of `out` need not be returned. Threads may call it at once. */
 typedef trigon_status (*listing_writer)(const void *data, size_t index, text_buffer *out);
 
-/* Appends an array of `count` items to the reply, whose text so far may be sent on. Refuses to take the
- * whole body past LIMIT_REPLY_BYTES. */
-trigon_status listing_write(api_call *call, text_buffer *reply, size_t count, listing_writer write_item,
-                            const void *data);
+/* Appends a member that is an array of `count` items to the reply, whose text so far may be sent on. Refuses
+ * to take the whole body past LIMIT_REPLY_BYTES. */
+trigon_status listing_write(api_call *call, text_buffer *reply, const char *name, size_t count,
+                            listing_writer write_item, const void *data);
 
 /* Records that a reply would be over LIMIT_REPLY_BYTES. */
 trigon_status listing_refuse_size(trigon_context *context);

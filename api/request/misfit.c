@@ -50,7 +50,7 @@ static trigon_status refuse_misfit(const api_call *call, trigon_context *context
 }
 
 void misfit_explain(const api_call *call, trigon_context *context) {
-    problem_code code = refusal_problem(&context->error);
-    if (code == PROBLEM_MALFORMED_JSON || code == PROBLEM_BAD_GEOMETRY)
-        (void)refuse_misfit(call, context, refusal_place(&context->error));
+    api_error error = api_error_get(context);
+    if (error.code == PROBLEM_MALFORMED_JSON || error.code == PROBLEM_BAD_GEOMETRY)
+        (void)refuse_misfit(call, context, error.at);
 }

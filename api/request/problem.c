@@ -78,22 +78,23 @@ void call_report_failure(api_call *call) {
     trigon_context unlimited = {.root = &unlimited};
     /* A body is not read in order, nor checked before it is used. So that a fault of syntax is not taken
      * for something else, the first such fault, if there is one, is what gets reported. */
-    unsigned status = problems[refusal_problem(&call->context->error)].status;
+    api_error error = api_error_get(call->context);
+    unsigned status = problems[error.code].status;
     if (!call->body_is_json || (status != 400 && status != 422) ||
         json_validate(&unlimited, call_json_body(call)) == TRIGON_OK)
-        unlimited.error = call->context->error;
+        (void)api_error_set(&unlimited, &error);
     misfit_explain(call, &unlimited);
-    trigon_error error = unlimited.error;
+    error = api_error_get(&unlimited);
     json_place place;
-    const char *at = refusal_place(&error);
+    const char *at = error.at;
     if (at && call->body_is_csv) {
         char detail[DETAIL_BYTES];
         place = (json_place){.line = rows_line_of(call->request->body, at)};
-        (void)snprintf(detail, sizeof detail, "line %zu: %s", place.line, error.detail);
-        respond(call->response, refusal_problem(&error), detail, &place, TRIGON_NONE);
+        (void)snprintf(detail, sizeof detail, "line %zu: %s", place.line, error.cause.detail);
+        respond(call->response, error.code, detail, &place, TRIGON_NONE);
         return;
     }
     if (at)
         json_find_place(&unlimited, call->request->body, at, &place);
-    respond(call->response, refusal_problem(&error), error.detail, at ? &place : NULL, error.region);
+    respond(call->response, error.code, error.cause.detail, at ? &place : NULL, error.cause.region);
 }

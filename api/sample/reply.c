@@ -1,5 +1,6 @@
 #include "api/sample/reply.h"
 #include "api/base/number.h"
+#include "api/json/writer.h"
 
 #include <math.h>
 
@@ -37,12 +38,12 @@ static char *write_height(char *out, const trigon_sample *sample) {
 }
 
 static const struct {
-    const char *opening;
+    const char *name;
     item_writer write;
 } columns[] = {
-    {"{\"triangles\":[", write_corners},
-    {"],\"weights\":[", write_weights},
-    {"],\"z\":[", write_height},
+    {"triangles", write_corners},
+    {"weights", write_weights},
+    {"z", write_height},
 };
 
 #define COLUMN_COUNT (sizeof columns / sizeof *columns)
@@ -53,11 +54,20 @@ typedef struct {
     text_buffer *texts; /* each slice of the first column, then each of the next */
 } reply_job;
 
+/* Closes the column before, or opens the reply. */
+static void begin_column(size_t column, text_buffer *text) {
+    if (column == 0)
+        json_begin_document(text);
+    else
+        json_end_array(text);
+    json_begin_array(text, columns[column].name);
+}
+
 static void write_slice(const reply_job *job, size_t column, size_t slice, text_buffer *text) {
     size_t first = slice * SLICE_SAMPLES;
     size_t end = job->count - first < SLICE_SAMPLES ? job->count : first + SLICE_SAMPLES;
     if (slice == 0)
-        text_add(text, columns[column].opening);
+        begin_column(column, text);
     char *out = text_reserve(text, (end - first) * MOST_ITEM_BYTES);
     if (!out)
         return;
@@ -111,12 +121,9 @@ trigon_status sample_send_reply(api_call *call, const trigon_sample *samples, si
     else
         for (size_t column = 0; column < COLUMN_COUNT; column++)
             write_slice(&job, column, 0, &reply);
-    text_add(&reply, "]");
-    if (version) {
-        text_add(&reply, ",\"version\":\"");
-        text_add(&reply, version);
-        text_add(&reply, "\"");
-    }
-    text_add(&reply, "}\n");
+    json_end_array(&reply);
+    if (version)
+        json_write_word(&reply, "version", version);
+    json_end_document(&reply);
     return call_finish(call, MEDIA_JSON, &reply);
 }

@@ -1,7 +1,7 @@
 /* A block is a header, and then each array in turn, padded with zeros to a multiple of eight bytes. Numbers
  * are little-endian. */
 #include "api/segments/contents.h"
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 
 #include <sys/param.h>
 

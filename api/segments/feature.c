@@ -1,4 +1,5 @@
 #include "api/segments/feature.h"
+#include "api/geometry/geojson.h"
 #include "api/geometry/normal.h"
 #include "api/geometry/position.h"
 #include "api/segments/properties.h"
@@ -6,70 +7,61 @@
 #include <xxhash.h>
 
 static void write_position(const segment_contents *contents, uint32_t point, text_buffer *out) {
-    position_write(out, contents->points.items[point]);
-    if (contents->heights.count == 0 || isnan(contents->heights.items[point]) || out->status != TRIGON_OK)
-        return;
-    out->data[out->size - 1] = ',';
-    text_add_number(out, contents->heights.items[point]);
-    text_add(out, "]");
+    position_write_with_height(out, contents->points.items[point],
+                               contents->heights.count ? contents->heights.items[point] : NAN);
 }
 
 /* Empty rings are left out. */
-static void write_polygon(const segment_contents *contents, uint32_t polygon, text_buffer *out) {
+static void write_polygon(const segment_contents *contents, uint32_t polygon, const char *name,
+                          text_buffer *out) {
     const uint32_t *rings = contents->polygon_starts.items + polygon, *starts = contents->ring_starts.items;
-    text_add(out, "[");
+    json_begin_array(out, name);
     for (uint32_t ring = rings[0]; ring < rings[1]; ring++) {
         uint32_t start = starts[ring], count = starts[ring + 1] - start;
         if (count == 0)
             continue;
-        text_add(out, start > starts[rings[0]] ? ",[" : "[");
-        for (uint32_t index = 0; index < count || index < LEAST_RING_POSITIONS; index++) {
-            text_add(out, index ? "," : "");
+        json_begin_array(out, NULL);
+        for (uint32_t index = 0; index < count || index < LEAST_RING_POSITIONS; index++)
             write_position(contents, index < count ? start + index : start, out);
-        }
-        text_add(out, "]");
+        json_end_array(out);
     }
-    text_add(out, "]");
+    json_end_array(out);
 }
 
 static void write_multipolygon(const segment_contents *contents, uint32_t region, text_buffer *out) {
     const uint32_t *rings = contents->polygon_starts.items, *starts = contents->ring_starts.items;
     const uint32_t *polygons = contents->region_starts.items + region;
-    text_add(out, "[");
-    for (uint32_t polygon = polygons[0]; polygon < polygons[1]; polygon++) {
-        if (starts[rings[polygon]] == starts[rings[polygon + 1]])
-            continue;
-        text_add(out, starts[rings[polygon]] > starts[rings[polygons[0]]] ? "," : "");
-        write_polygon(contents, polygon, out);
-    }
-    text_add(out, "]");
+    json_begin_array(out, "coordinates");
+    for (uint32_t polygon = polygons[0]; polygon < polygons[1]; polygon++)
+        if (starts[rings[polygon]] < starts[rings[polygon + 1]])
+            write_polygon(contents, polygon, NULL, out);
+    json_end_array(out);
 }
 
 static void write_geometry(const segment_contents *contents, uint32_t region, text_buffer *out) {
     geometry_form form = contents->forms.items[region];
     if (form == FORM_NONE || form == FORM_OTHER) {
-        text_add_span(out, form == FORM_NONE ? text_of("null") : contents_geometry(contents, region));
+        json_write_raw(out, "geometry",
+                       form == FORM_NONE ? text_of("null") : contents_geometry(contents, region));
         return;
     }
-    if (form == FORM_POLYGON) {
-        text_add(out, "{\"type\":\"Polygon\",\"coordinates\":");
-        write_polygon(contents, contents->region_starts.items[region], out);
-    } else {
-        text_add(out, "{\"type\":\"MultiPolygon\",\"coordinates\":");
+    geojson_begin(out, "geometry", form == FORM_POLYGON ? "Polygon" : "MultiPolygon");
+    if (form == FORM_POLYGON)
+        write_polygon(contents, contents->region_starts.items[region], "coordinates", out);
+    else
         write_multipolygon(contents, region, out);
-    }
-    text_add(out, "}");
+    json_end_object(out);
 }
 
 trigon_status feature_write(const segment_contents *contents, uint32_t region, text_buffer *out) {
     size_t start = out->size;
-    text_add(out, "{\"type\":\"Feature\",\"id\":");
-    text_add_span(out, contents_id(contents, region));
-    text_add(out, ",\"properties\":");
+    json_begin_document(out);
+    json_write_word(out, "type", "Feature");
+    json_write_raw(out, "id", contents_id(contents, region));
+    json_write_name(out, "properties");
     properties_write(contents, region, out);
-    text_add(out, ",\"geometry\":");
     write_geometry(contents, region, out);
-    text_add(out, "}");
+    json_end_object(out);
     TRY(out->status);
     return context_spend(out->context, (out->size - start) / 8);
 }

@@ -1,5 +1,5 @@
 #include "api/segments/files.h"
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,5 +1,5 @@
 #include "api/store/blobs.h"
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "api/base/text_set.h"
 #include "api/store/session.h"
 

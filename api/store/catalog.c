@@ -1,5 +1,5 @@
 #include "api/store/catalog.h"
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "api/store/wait.h"
 
 #include <inttypes.h>

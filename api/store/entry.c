@@ -1,5 +1,5 @@
 #include "api/store/entry.h"
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "api/json/strings.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 #include "api/store/replay.h"
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "api/request/meter.h"
 #include "api/service.h"
 

@@ -1,5 +1,6 @@
 #include "api/store/resource.h"
 #include "api/json/strings.h"
+#include "api/json/writer.h"
 #include "api/request/options.h"
 #include "api/store/replay.h"
 
@@ -119,15 +120,13 @@ trigon_status resource_write_summary(const resource_kind *kind, catalog_item *it
         kind->write_summary(item, out);
         return out->status;
     }
-    text_add(out, "{\"name\":\"");
-    text_add(out, item->name);
-    text_add(out, "\",\"version\":\"");
-    text_add(out, item->version);
-    text_add(out, "\",");
-    text_add(out, kind->empty_members);
-    text_add(out, ",\"error\":");
+    json_begin_object(out, NULL);
+    json_write_word(out, "name", item->name);
+    json_write_word(out, "version", item->version);
+    json_write_raw(out, NULL, text_of(kind->empty_members));
+    json_write_name(out, "error");
     TRY(json_add_value(out, json_string(item->error)));
-    text_add(out, "}");
+    json_end_object(out);
     return out->status;
 }
 
@@ -137,14 +136,12 @@ trigon_status resource_list(api_call *call, const resource_kind *kind) {
     SCOPED_BY(catalog_list_free) catalog_list list = {0};
     TRY(catalog_list_all(kind->catalog_of(call->service), call->context, &list));
     SCOPED text_buffer reply = {.context = call->context};
-    text_add(&reply, "{\"");
-    text_add(&reply, kind->plural);
-    text_add(&reply, "\":[");
-    for (size_t index = 0; index < list.count; index++) {
-        text_add(&reply, index ? "," : "");
+    json_begin_document(&reply);
+    json_begin_array(&reply, kind->plural);
+    for (size_t index = 0; index < list.count; index++)
         TRY(resource_write_summary(kind, list.items[index], &reply));
-    }
-    text_add(&reply, "]}\n");
+    json_end_array(&reply);
+    json_end_document(&reply);
     return call_finish(call, MEDIA_JSON, &reply);
 }
 

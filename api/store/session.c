@@ -1,5 +1,5 @@
 #include "api/store/session.h"
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "api/service.h"
 
 trigon_status session_check(trigon_context *context, const api_storage *storage, storage_result result) {

@@ -175,6 +175,6 @@ trigon_status mesh_request_blame(trigon_context *context, const mesh_request *re
         return REFUSE(context, PROBLEM_BAD_COORDINATE, NULL,
                       "point %u is NaN, or over 2^120 (about 1.3e36) in magnitude", error.vertex);
     if (error.region < request->input.regions.region_count)
-        return refusal_blame(context, request->parts.set.features.items[error.region].at);
+        return api_error_blame(context, request->parts.set.features.items[error.region].at);
     return error.status;
 }

@@ -31,6 +31,7 @@ const trigon_error *trigon_context_error(const trigon_context *context) {
 
 void context_record(trigon_context *context, trigon_status status, const char *format, ...) {
     context->error = (trigon_error){status, TRIGON_NONE, TRIGON_NONE, TRIGON_NONE, ""};
+    context->error_place = NULL;
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(context->error.detail, sizeof context->error.detail, format, arguments);
@@ -61,14 +62,20 @@ trigon_status context_attempt(trigon_context *context, uint64_t steps, context_t
     if (status == TRIGON_OK || status == TRIGON_TOO_LARGE)
         return context_spend(context, child.unreported_work);
     context->error = child.error;
+    context->error_place = child.error_place;
     return status;
 }
+
+typedef struct {
+    trigon_error error;
+    const char *place;
+} task_failure;
 
 typedef struct {
     trigon_context *parent;
     context_task task;
     void *data;
-    trigon_error *errors;
+    task_failure *failures;
     _Atomic size_t lowest_failure;
 } task_group;
 
@@ -81,7 +88,7 @@ static void run_task(void *data, size_t index) {
     child.options.executor = (trigon_executor){0};
     if (group->task(&child, group->data, index) == TRIGON_OK && context_check(&child) == TRIGON_OK)
         return;
-    group->errors[index] = child.error;
+    group->failures[index] = (task_failure){child.error, child.error_place};
     while (index < lowest && !atomic_compare_exchange_weak(&group->lowest_failure, &lowest, index)) {
     }
 }
@@ -93,13 +100,14 @@ trigon_status context_parallel(trigon_context *context, size_t count, context_ta
             TRY(task(context, data, index));
         return TRIGON_OK;
     }
-    SCOPED trigon_error *errors = NULL;
-    TRY(ALLOCATE(context, &errors, count));
-    task_group group = {context, task, data, errors, SIZE_MAX};
+    SCOPED task_failure *failures = NULL;
+    TRY(ALLOCATE(context, &failures, count));
+    task_group group = {context, task, data, failures, SIZE_MAX};
     executor->run(executor->user, count, run_task, &group);
     size_t failed = atomic_load(&group.lowest_failure);
     if (failed == SIZE_MAX)
         return TRIGON_OK;
-    context->error = errors[failed];
+    context->error = failures[failed].error;
+    context->error_place = failures[failed].place;
     return context->error.status;
 }

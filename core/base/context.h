@@ -15,6 +15,7 @@ struct trigon_context {
     _Atomic uint64_t work;
     atomic_bool cancelled;
     trigon_error error;
+    const char *error_place; /* for a caller that reads text: the byte at fault. The core leaves it NULL. */
 };
 
 /* Returns from the calling function if `call` fails. */

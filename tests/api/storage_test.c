@@ -1,4 +1,4 @@
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "tests/api/memory_storage.h"
 #include "tests/api/samples.h"
 #include "tests/api/support.h"
@@ -380,7 +380,7 @@ Test(storage, catching_up_goes_on_from_wherever_it_failed) {
             cr_assert(reached || nth > 5);
             if (error.status != TRIGON_OK) {
                 cr_assert(error.status == API_UNLOADABLE ||
-                          refusal_problem(&error) ==
+                          api_error_get(&(trigon_context){.error = error}).code ==
                               (allocations ? PROBLEM_OUT_OF_MEMORY : PROBLEM_STORE_FAILED));
                 expect_caught_up(&(storage_key){"layer", "a"});
                 expect_caught_up(&(storage_key){"mesh", "a"});
