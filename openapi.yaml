@@ -974,7 +974,7 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     TooLarge:
-      description: The body, as sent or once inflated, is over the server's limit, by default 256 MiB, or 64 GiB for a layer
+      description: The body, as sent or once inflated, is over the server's limit, by default 256 MiB, or 64 GiB for a layer and for CSV or binary points to locate
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -991,7 +991,7 @@ components:
     Unavailable:
       description: "`store_unavailable`; `unavailable` if the stored object cannot be loaded; or the server is short of time, memory or threads"
       headers:
-        Retry-After: {description: The seconds to wait, required: true, schema: {type: integer}}
+        Retry-After: {description: "The seconds to wait. Absent if the request can never fit in --max-memory", schema: {type: integer}}
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -1001,10 +1001,10 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     Other:
-      description: Another problem, such as 415, 507 when the disk has no room for a large body, or 503 with Retry-After when the server is short of time, memory or threads
+      description: Another problem, such as 415, 507 when the disk has no room for a large body or reply, or 503 when the server is short of time, memory or threads
       headers:
         Accept-Encoding: {description: "With 415, the encoding that a body may have", schema: {type: string}, example: gzip}
-        Retry-After: {description: "With 503, the seconds to wait", schema: {type: integer}}
+        Retry-After: {description: "With 503, the seconds to wait. Absent if the request can never fit in --max-memory", schema: {type: integer}}
         Server-Timing: {$ref: "#/components/headers/ServerTiming"}
         X-Request-Id: {$ref: "#/components/headers/RequestId"}
       content:

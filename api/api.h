@@ -77,6 +77,7 @@ typedef struct api_spool api_spool;
 /* Starts as zeros, apart from `spool`. Owns its chunks until api_response_free. */
 typedef struct api_response {
     unsigned status;
+    problem_code problem;     /* with a status of 400 or more */
     const char *content_type; /* static; NULL with no body */
     struct {
         const char *name; /* static */

@@ -186,5 +186,6 @@ trigon_status gzip_deflate(trigon_context *context, api_response *response) {
     if (status == TRIGON_OK)
         move_body(response, &packed);
     api_response_free(status == TRIGON_OK ? &plain : &packed);
+    reply_spool_destroy(status == TRIGON_OK ? &plain_spool : &packed_spool);
     return status;
 }

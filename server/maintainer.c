@@ -1,10 +1,16 @@
 #include "server/maintainer.h"
+#include "core/base/memory.h"
 #include "server/process/log.h"
 
 static void *maintain(void *user) {
     service_maintainer *self = user;
+    trigon_budget *budget = self->context->options.budget;
     while (!atomic_load(&self->stopping)) {
+        /* With an account for each round, a request that loses to this work is told to try again. */
+        trigon_budget *account = account_open(budget);
+        self->context->options.budget = account ? account : budget;
         api_service_maintain(self->service, self->context);
+        account_close(account);
         api_service_wait(self->service);
     }
     return NULL;

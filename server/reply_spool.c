@@ -27,6 +27,8 @@ static bool may_stay_in_memory(reply_spool *spool) {
 }
 
 static void keep_refusal(reply_spool *spool, api_response *problem) {
+    reply_spool_destroy(spool);
+    spool->is_refused = true;
     spool->refusal = malloc(sizeof *problem);
     if (spool->refusal)
         *spool->refusal = *problem;
@@ -52,7 +54,7 @@ static void move_to_disk(reply_spool *spool, api_response *response) {
 static void offer(api_spool *hooks, api_response *response) {
     reply_spool *spool = (reply_spool *)hooks;
     spool->held += memory_size(response->chunks[response->chunk_count - 1].data);
-    if (!spool->disk.area->folder || spool->refusal)
+    if (!spool->disk.area->folder || spool->is_refused)
         return;
     if (spool->disk.has_file || (spool->held > SMALL_REPLY_BYTES && !may_stay_in_memory(spool)))
         move_to_disk(spool, response);
@@ -63,13 +65,28 @@ static void clear(api_spool *hooks) {
     release_allowance(spool);
     spool->held = 0;
     spool_free(&spool->disk);
+    spool->is_refused = false;
+}
+
+reply_spool reply_spool_create(spool_area *area, const trigon_budget *budget) {
+    return (reply_spool){{offer, clear}, budget, .disk = {.area = area, .is_reply = true}};
+}
+
+void reply_spool_destroy(reply_spool *spool) {
     if (spool->refusal)
         api_response_free(spool->refusal);
     free(TAKE(spool->refusal));
 }
 
-reply_spool reply_spool_create(spool_area *area, const trigon_budget *budget) {
-    return (reply_spool){{offer, clear}, budget, .disk = {.area = area, .is_reply = true}};
+bool reply_spool_report_refusal(reply_spool *spool, api_response *response) {
+    if (!spool->refusal)
+        return false;
+    api_response_free(response);
+    spool->refusal->spool = response->spool;
+    spool->refusal->usage = response->usage;
+    *response = *spool->refusal;
+    free(TAKE(spool->refusal));
+    return true;
 }
 
 /* Reads some of `size` bytes, and returns how many, or 0 if the disk fails. */

@@ -10,12 +10,17 @@ typedef struct {
     api_spool hooks; /* for the response's `spool` */
     const trigon_budget *budget;
     body_spool disk;
-    size_t held, charged; /* the bytes in chunks, and those of them that count against the allowance */
-    api_response
-        *refusal; /* from malloc: why the disk took no more, so that the rest is in memory; or NULL */
+    size_t held, charged;  /* the bytes in chunks, and those of them that count against the allowance */
+    bool is_refused;       /* the disk took no more, so the rest is in memory */
+    api_response *refusal; /* from malloc: the problem that says why, or NULL; outlasts the response */
 } reply_spool;
 
 reply_spool reply_spool_create(spool_area *area, const trigon_budget *budget);
+
+/* Frees what outlasts the response. */
+void reply_spool_destroy(reply_spool *spool);
+/* If the disk has refused a reply, replaces the response with the problem that says why, and returns true. */
+bool reply_spool_report_refusal(reply_spool *spool, api_response *response);
 
 /* A place in the body of a response whose spool, if it has one, is a reply_spool. Starts as zeros. */
 typedef struct {

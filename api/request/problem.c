@@ -54,6 +54,7 @@ static void respond(api_response *response, problem_code code, char *detail, con
         response->chunk_count = 1;
     }
     response->status = problems[code].status;
+    response->problem = code;
     response->content_type = "application/problem+json";
     if (response->status == 503)
         api_response_add_header(response, "Retry-After", "1");

@@ -12,6 +12,16 @@ void *memory_zeroed(trigon_context *context, size_t count, size_t size);
 /* The bytes that a block is charged for; 0 for NULL. */
 size_t memory_size(const void *block);
 
+/* An account tells what one request or job holds of a budget. It takes the budget's place in a context, and
+ * the trigon_budget_ functions are not for it. Its blocks may outlive it. Opening gives NULL if there is no
+ * memory, and closing takes NULL. */
+trigon_budget *account_open(trigon_budget *budget);
+void account_close(trigon_budget *account);
+/* The most that the account would have held if a refused block had been granted; 0 if none was refused. */
+size_t account_needed(const trigon_budget *account);
+/* The bytes that no open account holds, and so no waiting would free. */
+size_t budget_lasting(const trigon_budget *budget);
+
 /* Set *pointer to a new array, uninitialised or zeroed, and evaluate to a status. */
 #define ALLOCATE(context, pointer, count)                                                                    \
     ((*(pointer) = memory_resize(context, NULL, count, sizeof(__typeof__(**(pointer))))) ? TRIGON_OK         \

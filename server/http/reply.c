@@ -1,6 +1,7 @@
 #include "server/http/reply.h"
 #include "server/http/cors.h"
 #include "server/http/encoding.h"
+#include "server/http/shortage.h"
 
 #include <sys/param.h>
 
@@ -46,6 +47,7 @@ static bool add_headers(const http_request *request, struct MHD_Response *reply)
 
 enum MHD_Result reply_send(http_request *request) {
     connection_enter(request->connection, PHASE_SENDING);
+    shortage_explain(request);
     struct MHD_Response *reply = wrap_body(request);
     if (!reply) {
         request->reply_is_gzip = false;

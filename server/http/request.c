@@ -6,6 +6,7 @@
 #include "server/http/job.h"
 #include "server/http/operations.h"
 #include "server/http/reply.h"
+#include "server/http/shortage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,6 +59,7 @@ static http_request *create_request(http_connection *connection, const char *met
     }
     *request = (http_request){
         .connection = connection, .server = server, .context = context, .body.area = &server->spools};
+    shortage_open_account(request);
     request->spool = reply_spool_create(&server->spools, server->budget);
     request->response.spool = &request->spool.hooks;
     size_t header_count = collect_pairs(handle, MHD_HEADER_KIND, request->pairs);
@@ -148,7 +150,9 @@ void request_finish(void *user, struct MHD_Connection *handle, void **slot,
     connection_enter(request->connection, PHASE_IDLE);
     spool_free(&request->body);
     api_response_free(&request->response);
+    reply_spool_destroy(&request->spool);
     free((void *)request->page.data);
+    shortage_close_account(request);
     trigon_context_destroy(request->context);
     free(request);
 }

@@ -10,7 +10,8 @@ typedef struct http_request {
     http_connection *connection;
     server_state *server;
     trigon_context *context;
-    api_request call; /* its strings are libmicrohttpd's; the body is set once it is whole */
+    trigon_budget *account; /* the context's, or NULL */
+    api_request call;       /* its strings are libmicrohttpd's; the body is set once it is whole */
     body_spool body;
     size_t body_limit;            /* as sent, and once inflated */
     _Atomic size_t inflated_size; /* set by the job, for the loop to extend its deadline by */

@@ -56,7 +56,8 @@ def check(method, target, reply):
     content = described_content(method, target.partition("?")[0], reply)
     assert reply.headers["X-Request-Id"]
     assert reply.headers["Server-Timing"] or not target.startswith("/v1/")
-    assert reply.headers["Retry-After"] or reply.status != 503
+    if reply.status == 503 and method != "HEAD":
+        assert bool(reply.headers["Retry-After"]) != (b"trying again will not help" in reply.body)
     if not content:
         assert reply.body == b""
         return

@@ -63,7 +63,6 @@ def test_an_unspooled_body_beyond_the_memory_budget_gets_503_and_frees_its_memor
     for _ in range(3):
         reply = server.post(LOCATE, bytes(40 * MEBIBYTE), OCTETS)
         reply.problem(503, "out_of_memory")
-        assert int(reply.headers["Retry-After"]) > 0
         assert server.post(LOCATE, bytes(12 * MEBIBYTE), OCTETS).status == 200
 
 
