@@ -54,10 +54,12 @@ def upload(server, way, body):
         return connection.request("PUT", LAYER, body)
 
 
-def announce(server, size, method="PUT", target=LAYER):
+def announce(server, size, method="PUT", target=LAYER, headers=None):
     """The refusal of a body that has not been sent, or None if the server asks for the body."""
     with server.connect() as connection:
-        connection.send_head(method, target, {"Content-Length": size, "Expect": "100-continue"})
+        connection.send_head(
+            method, target, {"Content-Length": size, "Expect": "100-continue", **(headers or {})}
+        )
         asked = connection.stream.peek(12).startswith(b"HTTP/1.1 100")
         return None if asked else connection.receive(method, target)
 
