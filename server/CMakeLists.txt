@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.75 libuv>=1.44 jansson gnutls
-                  sqlite3>=3.35 libpq zlib)
+                  sqlite3>=3.35 libpq libisal zlib)
 include(embed.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)

@@ -1,4 +1,4 @@
-/* gzip on zlib, with the data charged to a context's budget or spooled. Both ways stop soon after a cancel.
+/* gzip on ISA-L, with the data charged to a context's budget or spooled. Both ways stop soon after a cancel.
  */
 #ifndef TRIGON_SERVER_GZIP_H
 #define TRIGON_SERVER_GZIP_H
@@ -10,8 +10,8 @@
  * Otherwise sets the response to a problem and returns false. Never inflates much past the limit. */
 bool gzip_inflate(trigon_context *context, body_spool *body, size_t limit, api_response *response);
 
-/* Replaces the body of a response that has a reply_spool with one gzip member, on the context's executor. The
- * bytes depend neither on the threads nor on how the body was cut into chunks. On failure nothing changes. */
+/* Replaces the body of a response that has a reply_spool with one gzip member. The
+ * bytes do not depend on how the body was cut into chunks. On failure nothing changes. */
 trigon_status gzip_deflate(trigon_context *context, api_response *response);
 
 #endif

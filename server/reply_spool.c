@@ -110,7 +110,7 @@ static size_t read_some(const api_response *response, reply_cursor *cursor, char
 
 bool reply_spool_read(const api_response *response, reply_cursor *cursor, char *out, size_t size) {
     for (size_t done = 0; done < size;) {
-        size_t read = read_some(response, cursor, out ? out + done : NULL, size - done);
+        size_t read = read_some(response, cursor, out + done, size - done);
         if (!read)
             return false;
         cursor->offset += read;

@@ -28,8 +28,8 @@ typedef struct {
     size_t chunk, chunk_start; /* a chunk that begins no later, and its offset from the first chunk */
 } reply_cursor;
 
-/* Moves the cursor on by `size` bytes, which the body must have, and copies them unless `out` is NULL.
- * Returns false if the disk fails. Threads may read at once, each with its own cursor. */
+/* Moves the cursor on by `size` bytes, which the body must have, and copies them to `out`.
+ * Returns false if the disk fails. */
 bool reply_spool_read(const api_response *response, reply_cursor *cursor, char *out, size_t size);
 
 #endif

@@ -137,7 +137,7 @@ def test_a_reply_inflates_to_the_plain_one(server, target):
     )
 
 
-def test_concurrent_blocks_give_the_bytes_of_one_thread(server, start):
+def test_the_bytes_do_not_depend_on_the_threads(server, start):
     alone, body = start("--threads", 1, "--layer", f"world={WORLD}"), query(200_000)
     reply = server.post(LOCATE, body, ACCEPTS)
     assert inflated(reply) == server.post(LOCATE, body).body
