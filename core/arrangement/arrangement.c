@@ -1,8 +1,8 @@
 #include "core/arrangement/arrangement.h"
 #include "core/arrangement/label.h"
 #include "core/arrangement/noding.h"
-#include "core/arrangement/strands.h"
-#include "core/arrangement/tangles.h"
+#include "core/arrangement/self_intersections.h"
+#include "core/arrangement/subsegments.h"
 #include "core/exact/coordinates.h"
 
 enum {
@@ -31,7 +31,7 @@ static trigon_status gather_points(trigon_context *context, arrangement *result,
 /* There is room for it. */
 static void add_edge(arrangement *result, uint32_t from, uint32_t to, size_t source) {
     if (!point_equal(result->points.items[from], result->points.items[to]))
-        result->edges.items[result->edges.count++] = (segment){from, to, (uint32_t)source};
+        result->edges.items[result->edges.count++] = (mesh_segment){from, to, (uint32_t)source};
 }
 
 static trigon_status gather_segments(trigon_context *context, arrangement *result,
@@ -59,31 +59,33 @@ static void gather_rings(arrangement *result, const ring_table *rings, trigon_wa
     }
 }
 
-/* Pieces are out of order only where edges were cut. */
-static trigon_status sort_pieces(trigon_context *context, arrangement *result) {
-    segment_vector *pieces = &result->pieces;
+/* Subsegments are out of order only where edges were cut. */
+static trigon_status sort_subsegments(trigon_context *context, arrangement *result) {
+    mesh_segment_vector *subsegments = &result->subsegments;
     size_t in_order = 1;
-    while (in_order < pieces->count && pieces->items[in_order - 1].source < pieces->items[in_order].source)
+    while (in_order < subsegments->count &&
+           subsegments->items[in_order - 1].source < subsegments->items[in_order].source)
         in_order++;
-    if (in_order >= pieces->count)
+    if (in_order >= subsegments->count)
         return TRIGON_OK;
     SCOPED uint32_t *starts = NULL;
-    SCOPED segment *unsorted = NULL;
+    SCOPED mesh_segment *unsorted = NULL;
     TRY(ALLOCATE_ZEROED(context, &starts, result->edges.count + 1));
-    TRY(ALLOCATE(context, &unsorted, pieces->count));
-    for (size_t i = 0; i < pieces->count; i++) {
-        unsorted[i] = pieces->items[i];
+    TRY(ALLOCATE(context, &unsorted, subsegments->count));
+    for (size_t i = 0; i < subsegments->count; i++) {
+        unsorted[i] = subsegments->items[i];
         starts[unsorted[i].source + 1]++;
     }
     for (size_t edge = 0; edge < result->edges.count; edge++)
         starts[edge + 1] += starts[edge];
-    for (size_t i = 0; i < pieces->count; i++)
-        pieces->items[starts[unsorted[i].source]++] = unsorted[i];
+    for (size_t i = 0; i < subsegments->count; i++)
+        subsegments->items[starts[unsorted[i].source]++] = unsorted[i];
     for (size_t edge = 0, start = 0; edge < result->edges.count; start = starts[edge++]) {
-        segment whole = result->edges.items[edge];
+        mesh_segment whole = result->edges.items[edge];
         if (starts[edge] - start > 1)
-            TRY(strands_order(context, result->mesh.points.items, result->points.items[whole.from],
-                              result->points.items[whole.to], pieces->items + start, starts[edge] - start));
+            TRY(subsegments_order(context, result->mesh.points.items, result->points.items[whole.from],
+                                  result->points.items[whole.to], subsegments->items + start,
+                                  starts[edge] - start));
     }
     return TRIGON_OK;
 }
@@ -108,14 +110,14 @@ trigon_status arrangement_build(trigon_context *context, arrangement *result, co
     if (status == TRIGON_TOO_LARGE && input->regions.region_count == 1)
         context->error.region = input->first_region;
     TRY(status);
-    TRY(sort_pieces(context, result));
-    SCOPED_BY(piece_map_free) piece_map map = {0};
+    TRY(sort_subsegments(context, result));
+    SCOPED_BY(subsegment_map_free) subsegment_map map = {0};
     if (rings.ring_count > (overlapped ? 0 : 1))
-        TRY(piece_map_build(context, &result->pieces, &map));
-    TRY(tangles_report(context, result, &rings, overlapped ? &map : NULL, warnings));
+        TRY(subsegment_map_build(context, &result->subsegments, &map));
+    TRY(self_intersections_report(context, result, &rings, overlapped ? &map : NULL, warnings));
     TRY(label_triangles(context, result, &rings, &map, warnings));
     /* A crossing that was rounded onto a vertex looks like rings that only touch. */
-    if (result->drift > 0 && warnings->count == warned && input->regions.region_count == 1 &&
+    if (result->snap_error > 0 && warnings->count == warned && input->regions.region_count == 1 &&
         input->segment_count == 0)
         ring_table_warn(&rings, warnings, TRIGON_SELF_INTERSECTION, 0,
                         result->points.items[input->point_count + rings.point_count]);
@@ -175,7 +177,7 @@ void arrangement_free(arrangement *result) {
     VECTOR_FREE(&result->points);
     VECTOR_FREE(&result->vertex_of);
     VECTOR_FREE(&result->edges);
-    VECTOR_FREE(&result->pieces);
+    VECTOR_FREE(&result->subsegments);
     VECTOR_FREE(&result->blocked);
     VECTOR_FREE(&result->scratch);
 }

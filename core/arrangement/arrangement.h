@@ -4,7 +4,7 @@
 
 #include "core/mesh/constrain.h"
 
-/* Any part may be empty. The input's points are numbered: `points` first, then those of `regions`. */
+/* Any member may be empty. The input's points are numbered: `points` first, then those of `regions`. */
 typedef struct arrangement_input {
     trigon_regions regions;
     const trigon_point *points;
@@ -22,19 +22,19 @@ typedef struct arrangement {
      * the lowest region that holds it, or TRIGON_NONE. */
     triangle_mesh mesh;
     /* The input's points, flushed, and then those that noding added; and the vertex that each became. Snap
-     * rounding moves the rings' points, within the drift. */
+     * rounding moves the rings' points, within the snap error. */
     point_vector points;
     index_vector vertex_of;
     /* The input's edges, between indices of `points`, without those of no length. The source is an index
      * into the input's segments, or segment_count plus the ring's number among all the input's rings. */
-    segment_vector edges;
+    mesh_segment_vector edges;
     /* The constrained edges, between vertices, once for each of `edges` that runs along them and in its
-     * direction. The source is an index into `edges`; the pieces are sorted by it, and then along
-     * the edge. */
-    segment_vector pieces;
-    /* No piece is further than this from its edge. It is 0 unless edges cross, and at most 2^-46 of the
+     * direction. The source is an index into `edges`; the subsegments are sorted by it, and then along the
+     * edge. */
+    mesh_segment_vector subsegments;
+    /* No subsegment is further than this from its edge. It is 0 unless edges cross, and at most 2^-46 of the
      * largest coordinate, or 2^-116. */
-    double drift;
+    double snap_error;
     /* The first place found where two edges cross, and where two polygons of a region overlap, or NaN. They
      * are set even if the build then fails. */
     trigon_point crossing, overlap;

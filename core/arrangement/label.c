@@ -10,7 +10,7 @@ typedef struct polygon_state {
 } polygon_state;
 
 typedef struct region_state {
-    uint32_t parts_entered;
+    uint32_t polygons_entered;
     bool told_overlap;
 } region_state;
 
@@ -18,13 +18,13 @@ typedef struct labeller {
     trigon_context *context;
     arrangement *result;
     const ring_table *rings;
-    const piece_map *map;
+    const subsegment_map *map;
     trigon_warnings *warnings;
     bool *odd_rings;
     polygon_state *polygons;
     region_state *regions;
     uint64_t *entered, *entered_words; /* a bit for each region that holds the face, and for each such word */
-    index_vector doors;
+    index_vector constrained_edges;
 } labeller;
 
 /* Marks a door on the stack that is to be left by, not entered. */
@@ -36,7 +36,7 @@ static void labeller_free(labeller *state) {
     trigon_memory_free(state->regions);
     trigon_memory_free(state->entered);
     trigon_memory_free(state->entered_words);
-    VECTOR_FREE(&state->doors);
+    VECTOR_FREE(&state->constrained_edges);
 }
 
 static bool polygon_holds_face(const polygon_state *polygon) {
@@ -52,9 +52,9 @@ static void toggle_ring(labeller *state, uint32_t ring) {
         polygon->odd_shell = state->odd_rings[ring];
     else
         polygon->odd_holes += state->odd_rings[ring] ? 1 : UINT32_MAX;
-    state->regions[region].parts_entered += polygon_holds_face(polygon) ? 1 : UINT32_MAX;
+    state->regions[region].polygons_entered += polygon_holds_face(polygon) ? 1 : UINT32_MAX;
     uint64_t *word = &state->entered[region / 64], bit = (uint64_t)1 << region % 64;
-    *word = state->regions[region].parts_entered ? *word | bit : *word & ~bit;
+    *word = state->regions[region].polygons_entered ? *word | bit : *word & ~bit;
     uint64_t *summary = &state->entered_words[region / 4096], word_bit = (uint64_t)1 << region / 64 % 64;
     *summary = *word ? *summary | word_bit : *summary & ~word_bit;
 }
@@ -86,24 +86,25 @@ static void inspect(labeller *state, uint32_t ring, trigon_point at) {
         warn_once(state, &polygon->told_outside, TRIGON_HOLE_OUTSIDE_SHELL, number, at);
     if (polygon->odd_holes > 1)
         warn_once(state, &polygon->told_overlap, TRIGON_OVERLAPPING_HOLES, number, at);
-    if (region->parts_entered > 1 && isnan(state->result->overlap.x))
+    if (region->polygons_entered > 1 && isnan(state->result->overlap.x))
         state->result->overlap = at;
-    if (region->parts_entered > 1)
+    if (region->polygons_entered > 1)
         warn_once(state, &region->told_overlap, TRIGON_OVERLAPPING_PARTS, number, at);
 }
 
-static trigon_status pass_door(labeller *state, uint32_t door, bool entering) {
+static trigon_status cross_constrained_edge(labeller *state, uint32_t edge, bool entering) {
     const triangle_mesh *mesh = &state->result->mesh;
-    uint32_t from = mesh_origin(mesh, door),
-             first = piece_map_find(state->map, from, mesh_target(mesh, door));
-    for (uint32_t piece = first; piece != TRIGON_NONE; piece = state->map->next[piece]) {
-        uint32_t ring = ring_table_ring(state->rings, state->result, piece);
+    uint32_t from = mesh_origin(mesh, edge),
+             first = subsegment_map_find(state->map, from, mesh_target(mesh, edge));
+    for (uint32_t subsegment = first; subsegment != TRIGON_NONE; subsegment = state->map->next[subsegment]) {
+        uint32_t ring = ring_table_ring(state->rings, state->result, subsegment);
         TRY(context_spend(state->context, 4));
         if (ring != TRIGON_NONE)
             toggle_ring(state, ring);
     }
-    for (uint32_t piece = first; entering && piece != TRIGON_NONE; piece = state->map->next[piece]) {
-        uint32_t ring = ring_table_ring(state->rings, state->result, piece);
+    for (uint32_t subsegment = first; entering && subsegment != TRIGON_NONE;
+         subsegment = state->map->next[subsegment]) {
+        uint32_t ring = ring_table_ring(state->rings, state->result, subsegment);
         if (ring != TRIGON_NONE)
             inspect(state, ring, mesh_point(mesh, from));
     }
@@ -124,7 +125,7 @@ static trigon_status flood_face(labeller *state, uint32_t start) {
             if (triangles[edge_triangle(twin)].mark)
                 continue;
             if (triangle->twins[i] & EDGE_CONSTRAINED) {
-                TRY(VECTOR_PUSH(state->context, &state->doors, twin));
+                TRY(VECTOR_PUSH(state->context, &state->constrained_edges, twin));
             } else {
                 triangles[edge_triangle(twin)].mark = 1;
                 stack[depth++] = edge_triangle(twin);
@@ -136,14 +137,14 @@ static trigon_status flood_face(labeller *state, uint32_t start) {
 
 static trigon_status visit_faces(labeller *state, uint32_t ghost) {
     TRY(flood_face(state, ghost));
-    while (state->doors.count > 0) {
-        uint32_t door = state->doors.items[--state->doors.count];
-        if (door & WAY_BACK) {
-            TRY(pass_door(state, door & ~WAY_BACK, false));
-        } else if (!mesh_face(&state->result->mesh, door)->mark) {
-            state->doors.items[state->doors.count++] = door | WAY_BACK;
-            TRY(pass_door(state, door, true));
-            TRY(flood_face(state, edge_triangle(door)));
+    while (state->constrained_edges.count > 0) {
+        uint32_t edge = state->constrained_edges.items[--state->constrained_edges.count];
+        if (edge & WAY_BACK) {
+            TRY(cross_constrained_edge(state, edge & ~WAY_BACK, false));
+        } else if (!mesh_face(&state->result->mesh, edge)->mark) {
+            state->constrained_edges.items[state->constrained_edges.count++] = edge | WAY_BACK;
+            TRY(cross_constrained_edge(state, edge, true));
+            TRY(flood_face(state, edge_triangle(edge)));
         }
     }
     return TRIGON_OK;
@@ -187,7 +188,7 @@ static uint32_t find_ghost(const triangle_mesh *mesh) {
 }
 
 trigon_status label_triangles(trigon_context *context, arrangement *result, const ring_table *rings,
-                              const piece_map *map, trigon_warnings *warnings) {
+                              const subsegment_map *map, trigon_warnings *warnings) {
     uint32_t ghost = find_ghost(&result->mesh);
     size_t region_count = rings->input->regions.region_count;
     TRY(VECTOR_RESERVE(context, &result->scratch, result->mesh.triangles.count + 1));

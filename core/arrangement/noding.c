@@ -5,67 +5,71 @@
 #include "core/mesh/delaunay.h"
 #include "core/space/box_tree.h"
 
-/* Triangulates the points, and constrains the strands that are in `pieces`. */
+/* Triangulates the points, and constrains the subsegments that are in `subsegments`. */
 static trigon_status try_mesh(trigon_context *context, arrangement *result, noding_options options,
                               bool *overlapped) {
     TRY(VECTOR_RESIZE(context, &result->vertex_of, result->points.count));
     uint32_t *vertex_of = result->vertex_of.items;
     TRY(mesh_triangulate(context, &result->mesh, result->points.items, result->points.count, vertex_of));
-    for (size_t i = 0; i < result->pieces.count; i++) {
-        segment *piece = &result->pieces.items[i];
-        *piece = (segment){vertex_of[piece->from], vertex_of[piece->to], piece->source};
+    for (size_t i = 0; i < result->subsegments.count; i++) {
+        mesh_segment *subsegment = &result->subsegments.items[i];
+        *subsegment =
+            (mesh_segment){vertex_of[subsegment->from], vertex_of[subsegment->to], subsegment->source};
     }
     result->blocked.count = 0;
-    constraint_set set = {&result->pieces, options.first_ring_edge, &result->blocked, false, 0};
+    constraint_set set = {&result->subsegments, options.first_ring_edge, &result->blocked, false, 0};
     TRY(mesh_constrain(context, &result->mesh, &set));
     *overlapped = set.overlapped;
     return TRIGON_OK;
 }
 
-/* Moves the pieces, already cut at the vertices that they pass through, out as strands. */
-static trigon_status take_strands(trigon_context *context, arrangement *result, segment_vector *strands) {
+/* Moves the subsegments, already cut at the vertices that they pass through, out as subsegments. */
+static trigon_status take_subsegments(trigon_context *context, arrangement *result,
+                                      mesh_segment_vector *subsegments) {
     TRY(VECTOR_RESERVE(context, &result->scratch, result->mesh.points.count));
-    TRY(VECTOR_RESIZE(context, strands, result->pieces.count));
+    TRY(VECTOR_RESIZE(context, subsegments, result->subsegments.count));
     uint32_t *point_of = result->scratch.items;
     for (uint32_t point = (uint32_t)result->points.count; point-- > 0;)
         point_of[result->vertex_of.items[point]] = point;
-    for (size_t i = 0; i < strands->count; i++) {
-        segment piece = result->pieces.items[i];
-        strands->items[i] = (segment){point_of[piece.from], point_of[piece.to], piece.source};
+    for (size_t i = 0; i < subsegments->count; i++) {
+        mesh_segment subsegment = result->subsegments.items[i];
+        subsegments->items[i] =
+            (mesh_segment){point_of[subsegment.from], point_of[subsegment.to], subsegment.source};
     }
-    result->pieces.count = 0;
+    result->subsegments.count = 0;
     return TRIGON_OK;
 }
 
-static trigon_status index_strands(trigon_context *context, const trigon_point *points,
-                                   const segment_vector *strands, box_tree *tree) {
+static trigon_status index_subsegments(trigon_context *context, const trigon_point *points,
+                                       const mesh_segment_vector *subsegments, box_tree *tree) {
     SCOPED trigon_box *boxes = NULL;
-    TRY(ALLOCATE(context, &boxes, strands->count));
-    for (size_t i = 0; i < strands->count; i++)
-        boxes[i] = box_of_segment(points[strands->items[i].from], points[strands->items[i].to]);
-    return box_tree_build(context, boxes, strands->count, tree);
+    TRY(ALLOCATE(context, &boxes, subsegments->count));
+    for (size_t i = 0; i < subsegments->count; i++)
+        boxes[i] = box_of_segment(points[subsegments->items[i].from], points[subsegments->items[i].to]);
+    return box_tree_build(context, boxes, subsegments->count, tree);
 }
 
-/* Lists the strands of each crossing as two waypoints that have no point yet; stops soon after `limit`
- * crossings. The strands that the mesh took do not cross each other, so only the blocked ones are
+/* Lists the subsegments of each crossing as two waypoints that have no point yet; stops soon after `limit`
+ * crossings. The subsegments that the mesh took do not cross each other, so only the blocked ones are
  * searched. */
 static trigon_status find_crossings(trigon_context *context, arrangement *result,
-                                    const segment_vector *strands, size_t limit, waypoint_vector *pairs) {
+                                    const mesh_segment_vector *subsegments, size_t limit,
+                                    waypoint_vector *pairs) {
     const trigon_point *points = result->points.items;
     SCOPED_BY(box_tree_free) box_tree tree = {0};
     SCOPED index_vector found = {0};
     SCOPED bool *searched = NULL;
-    TRY(index_strands(context, points, strands, &tree));
-    TRY(ALLOCATE_ZEROED(context, &searched, strands->count));
+    TRY(index_subsegments(context, points, subsegments, &tree));
+    TRY(ALLOCATE_ZEROED(context, &searched, subsegments->count));
     pairs->count = 0;
     for (size_t i = 0; i < result->blocked.count && pairs->count / 2 <= limit; i++) {
         uint32_t one = result->blocked.items[i];
-        trigon_point a = points[strands->items[one].from], b = points[strands->items[one].to];
+        trigon_point a = points[subsegments->items[one].from], b = points[subsegments->items[one].to];
         searched[one] = true;
         TRY(box_tree_find_along(context, &tree, a, b, &found));
         for (size_t j = 0; j < found.count; j++) {
             uint32_t other = found.items[j];
-            trigon_point c = points[strands->items[other].from], d = points[strands->items[other].to];
+            trigon_point c = points[subsegments->items[other].from], d = points[subsegments->items[other].to];
             if (searched[other] || !segments_cross(a, b, c, d))
                 continue;
             if (isnan(result->crossing.x))
@@ -94,11 +98,12 @@ static uint32_t nearby_end(const trigon_point *points, const uint32_t ends[4], t
 /* Gives each pair its point. Crossings that earlier rounding caused tend to lie next to an end; with
  * `reuse_ends` they go through it, rather than add a point that may cause the next. */
 static trigon_status place_crossings(trigon_context *context, point_vector *points,
-                                     const segment_vector *strands, waypoint_vector *pairs, bool reuse_ends) {
+                                     const mesh_segment_vector *subsegments, waypoint_vector *pairs,
+                                     bool reuse_ends) {
     TRY(VECTOR_RESERVE(context, points, points->count + pairs->count / 2));
     for (size_t i = 0; i < pairs->count; i += 2) {
-        segment one = strands->items[pairs->items[i].strand],
-                other = strands->items[pairs->items[i + 1].strand];
+        mesh_segment one = subsegments->items[pairs->items[i].subsegment],
+                     other = subsegments->items[pairs->items[i + 1].subsegment];
         const uint32_t ends[4] = {one.from, one.to, other.from, other.to};
         trigon_point *at = points->items;
         trigon_point crossing = crossing_point(at[ends[0]], at[ends[1]], at[ends[2]], at[ends[3]]);
@@ -113,13 +118,13 @@ static trigon_status place_crossings(trigon_context *context, point_vector *poin
     return TRIGON_OK;
 }
 
-static trigon_status untangle(trigon_context *context, arrangement *result, noding_options options,
-                              bool *overlapped) {
-    SCOPED segment_vector original = {0};
-    SCOPED segment_vector later = {0};
+static trigon_status remove_crossings(trigon_context *context, arrangement *result, noding_options options,
+                                      bool *overlapped) {
+    SCOPED mesh_segment_vector original = {0};
+    SCOPED mesh_segment_vector later = {0};
     SCOPED waypoint_vector pairs = {0};
     size_t given = result->points.count;
-    TRY(take_strands(context, result, &original));
+    TRY(take_subsegments(context, result, &original));
     TRY(find_crossings(context, result, &original, TRIGON_MAX_CROSSINGS, &pairs));
     size_t crossings = pairs.count / 2, allowance = crossings + 256;
     if (crossings > TRIGON_MAX_CROSSINGS)
@@ -127,18 +132,19 @@ static trigon_status untangle(trigon_context *context, arrangement *result, nodi
                             TRIGON_MAX_CROSSINGS);
     TRY(place_crossings(context, &result->points, &original, &pairs, false));
     for (unsigned round = 0; round < options.rounds; round++) {
-        TRY(strands_bend(context, result->points.items, round ? &later : &original, &pairs, &result->pieces));
+        TRY(subsegments_bend(context, result->points.items, round ? &later : &original, &pairs,
+                             &result->subsegments));
         TRY(try_mesh(context, result, options, overlapped));
         if (result->blocked.count == 0)
             return TRIGON_OK;
-        TRY(take_strands(context, result, &later));
+        TRY(take_subsegments(context, result, &later));
         TRY(find_crossings(context, result, &later, allowance, &pairs));
         if (pairs.count / 2 > allowance)
             break;
         TRY(place_crossings(context, &result->points, &later, &pairs, true));
     }
     result->points.count = given + crossings;
-    TRY(snap_round(context, &result->points, options.fixed_points, given, &original, &result->pieces));
+    TRY(snap_round(context, &result->points, options.fixed_points, given, &original, &result->subsegments));
     TRY(try_mesh(context, result, options, overlapped));
     if (result->blocked.count > 0)
         return CONTEXT_FAIL(context, TRIGON_UNSUPPORTED, "edges still cross after snap rounding");
@@ -147,15 +153,15 @@ static trigon_status untangle(trigon_context *context, arrangement *result, nodi
 
 trigon_status noding_run(trigon_context *context, arrangement *result, noding_options options,
                          bool *overlapped) {
-    TRY(VECTOR_RESIZE(context, &result->pieces, result->edges.count));
+    TRY(VECTOR_RESIZE(context, &result->subsegments, result->edges.count));
     for (uint32_t edge = 0; edge < result->edges.count; edge++)
-        result->pieces.items[edge] =
-            (segment){result->edges.items[edge].from, result->edges.items[edge].to, edge};
-    result->drift = 0;
+        result->subsegments.items[edge] =
+            (mesh_segment){result->edges.items[edge].from, result->edges.items[edge].to, edge};
+    result->snap_error = 0;
     TRY(try_mesh(context, result, options, overlapped));
     if (result->blocked.count == 0)
         return TRIGON_OK;
     double magnitude = box_magnitude(box_of_points(result->points.items, result->points.count));
-    result->drift = greater(magnitude * 0x1p-46, 0x1p-116);
-    return untangle(context, result, options, overlapped);
+    result->snap_error = greater(magnitude * 0x1p-46, 0x1p-116);
+    return remove_crossings(context, result, options, overlapped);
 }

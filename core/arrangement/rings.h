@@ -26,9 +26,10 @@ static inline uint32_t ring_table_start(const ring_table *table, uint32_t ring) 
            (uint32_t)table->input->point_count;
 }
 
-/* The ring that a piece is part of, or TRIGON_NONE for a loose segment. */
-static inline uint32_t ring_table_ring(const ring_table *table, const arrangement *result, uint32_t piece) {
-    uint32_t source = result->edges.items[result->pieces.items[piece].source].source;
+/* The ring that a subsegment is part of, or TRIGON_NONE for a loose segment. */
+static inline uint32_t ring_table_ring(const ring_table *table, const arrangement *result,
+                                       uint32_t subsegment) {
+    uint32_t source = result->edges.items[result->subsegments.items[subsegment].source].source;
     return source < table->input->segment_count ? TRIGON_NONE
                                                 : source - (uint32_t)table->input->segment_count;
 }

@@ -33,11 +33,12 @@ static bool meets_pixel(trigon_point a, trigon_point b, trigon_box pixel) {
 }
 
 static trigon_status find_hot_pixels(trigon_context *context, const point_vector *points, size_t given,
-                                     const segment_vector *strands, double width, point_vector *hot) {
-    TRY(VECTOR_RESERVE(context, hot, 2 * strands->count + points->count - given));
-    for (size_t i = 0; i < strands->count; i++) {
-        TRY(VECTOR_PUSH(context, hot, snap_point(points->items[strands->items[i].from], width)));
-        TRY(VECTOR_PUSH(context, hot, snap_point(points->items[strands->items[i].to], width)));
+                                     const mesh_segment_vector *subsegments, double width,
+                                     point_vector *hot) {
+    TRY(VECTOR_RESERVE(context, hot, 2 * subsegments->count + points->count - given));
+    for (size_t i = 0; i < subsegments->count; i++) {
+        TRY(VECTOR_PUSH(context, hot, snap_point(points->items[subsegments->items[i].from], width)));
+        TRY(VECTOR_PUSH(context, hot, snap_point(points->items[subsegments->items[i].to], width)));
     }
     /* A crossing that was rounded onto a border may truly lie in the pixel before it. */
     for (size_t i = given; i < points->count; i++) {
@@ -53,8 +54,8 @@ static trigon_status find_hot_pixels(trigon_context *context, const point_vector
 }
 
 static trigon_status find_waypoints(trigon_context *context, const trigon_point *points,
-                                    const segment_vector *strands, const point_vector *hot, double width,
-                                    waypoint_vector *waypoints) {
+                                    const mesh_segment_vector *subsegments, const point_vector *hot,
+                                    double width, waypoint_vector *waypoints) {
     SCOPED trigon_box *pixels = NULL;
     SCOPED_BY(box_tree_free) box_tree tree = {0};
     SCOPED index_vector found = {0};
@@ -62,38 +63,39 @@ static trigon_status find_waypoints(trigon_context *context, const trigon_point 
     for (size_t i = 0; i < hot->count; i++)
         pixels[i] = pixel_box(hot->items[i], width);
     TRY(box_tree_build(context, pixels, hot->count, &tree));
-    for (uint32_t strand = 0; strand < strands->count; strand++) {
-        trigon_point a = points[strands->items[strand].from], b = points[strands->items[strand].to];
+    for (uint32_t subsegment = 0; subsegment < subsegments->count; subsegment++) {
+        trigon_point a = points[subsegments->items[subsegment].from],
+                     b = points[subsegments->items[subsegment].to];
         TRY(box_tree_find_along(context, &tree, a, b, &found));
         for (size_t i = 0; i < found.count; i++)
             if (meets_pixel(a, b, pixels[found.items[i]]))
-                TRY(VECTOR_PUSH(context, waypoints, (waypoint){strand, found.items[i]}));
-        /* Up to two of a strand's waypoints are its own ends. */
-        if (waypoints->count > 2 * strands->count)
-            TRY(mesh_check_cuts(context, waypoints->count - 2 * strands->count));
+                TRY(VECTOR_PUSH(context, waypoints, (waypoint){subsegment, found.items[i]}));
+        /* Up to two of a subsegment's waypoints are its own ends. */
+        if (waypoints->count > 2 * subsegments->count)
+            TRY(mesh_check_cuts(context, waypoints->count - 2 * subsegments->count));
     }
     return TRIGON_OK;
 }
 
 trigon_status snap_round(trigon_context *context, point_vector *points, size_t fixed, size_t given,
-                         const segment_vector *strands, segment_vector *snapped) {
+                         const mesh_segment_vector *subsegments, mesh_segment_vector *snapped) {
     double magnitude = box_magnitude(box_of_points(points->items, points->count));
     double width = greater(ldexp(1, ilogb(magnitude) - 50), 2 * TRIGON_MIN_MAGNITUDE);
     SCOPED point_vector hot = {0};
     SCOPED waypoint_vector waypoints = {0};
-    SCOPED segment_vector moved = {0};
-    TRY(find_hot_pixels(context, points, given, strands, width, &hot));
-    TRY(find_waypoints(context, points->items, strands, &hot, width, &waypoints));
-    TRY(VECTOR_RESIZE(context, &moved, strands->count));
-    for (size_t i = 0; i < strands->count; i++) {
-        segment strand = strands->items[i];
+    SCOPED mesh_segment_vector moved = {0};
+    TRY(find_hot_pixels(context, points, given, subsegments, width, &hot));
+    TRY(find_waypoints(context, points->items, subsegments, &hot, width, &waypoints));
+    TRY(VECTOR_RESIZE(context, &moved, subsegments->count));
+    for (size_t i = 0; i < subsegments->count; i++) {
+        mesh_segment subsegment = subsegments->items[i];
         uint32_t from =
-            (uint32_t)points_find(hot.items, hot.count, snap_point(points->items[strand.from], width));
+            (uint32_t)points_find(hot.items, hot.count, snap_point(points->items[subsegment.from], width));
         uint32_t to =
-            (uint32_t)points_find(hot.items, hot.count, snap_point(points->items[strand.to], width));
-        moved.items[i] = (segment){from, to, strand.source};
+            (uint32_t)points_find(hot.items, hot.count, snap_point(points->items[subsegment.to], width));
+        moved.items[i] = (mesh_segment){from, to, subsegment.source};
     }
-    TRY(strands_bend(context, hot.items, &moved, &waypoints, snapped));
+    TRY(subsegments_bend(context, hot.items, &moved, &waypoints, snapped));
     for (size_t i = 0; i < snapped->count; i++) {
         snapped->items[i].from += (uint32_t)given;
         snapped->items[i].to += (uint32_t)given;

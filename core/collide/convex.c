@@ -26,18 +26,18 @@ static relation relate_by_edges(const convex_cell *a, const convex_cell *b) {
 /* A point, or a segment without its ends. */
 typedef struct {
     trigon_point low, high; /* in point_before's order */
-} open_part;
+} open_span;
 
-static bool part_holds(open_part part, trigon_point point) {
-    return strictly_between(part.low, part.high, point) && orientation(part.low, part.high, point) == 0;
+static bool span_holds(open_span span, trigon_point point) {
+    return strictly_between(span.low, span.high, point) && orientation(span.low, span.high, point) == 0;
 }
 
-static bool parts_meet(open_part a, open_part b) {
+static bool spans_meet(open_span a, open_span b) {
     bool a_is_point = point_equal(a.low, a.high), b_is_point = point_equal(b.low, b.high);
     if (a_is_point && b_is_point)
         return point_equal(a.low, b.low);
     if (a_is_point || b_is_point)
-        return a_is_point ? part_holds(b, a.low) : part_holds(a, b.low);
+        return a_is_point ? span_holds(b, a.low) : span_holds(a, b.low);
     if (orientation(a.low, a.high, b.low) == 0 && orientation(a.low, a.high, b.high) == 0)
         return point_before(a.low, b.high) && point_before(b.low, a.high);
     return segments_cross(a.low, a.high, b.low, b.high);
@@ -45,7 +45,7 @@ static bool parts_meet(open_part a, open_part b) {
 
 /* Index i is what the flag open[i] stands for, and the index after those is a segment's own inside. Returns
  * whether that is interior to the shape. */
-static bool get_part(const convex_cell *cell, uint32_t index, open_part *part) {
+static bool get_span(const convex_cell *cell, uint32_t index, open_span *span) {
     bool is_inside = index == cell->count;
     if (is_inside ? cell->count != 2 : !cell->open[index])
         return false;
@@ -53,16 +53,16 @@ static bool get_part(const convex_cell *cell, uint32_t index, open_part *part) {
     trigon_point to = is_inside         ? cell->points[1]
                       : cell->count > 2 ? cell->points[convex_next(cell, index)]
                                         : from;
-    *part = point_before(from, to) ? (open_part){from, to} : (open_part){to, from};
+    *span = point_before(from, to) ? (open_span){from, to} : (open_span){to, from};
     return true;
 }
 
 /* For cells that are not both polygons, and where neither enters a polygon's inside. */
 static bool thin_interiors_meet(const convex_cell *a, const convex_cell *b) {
-    open_part of_a, of_b;
+    open_span of_a, of_b;
     for (uint32_t i = 0; i <= a->count; i++)
-        for (uint32_t j = 0; j <= b->count && get_part(a, i, &of_a); j++)
-            if (get_part(b, j, &of_b) && parts_meet(of_a, of_b))
+        for (uint32_t j = 0; j <= b->count && get_span(a, i, &of_a); j++)
+            if (get_span(b, j, &of_b) && spans_meet(of_a, of_b))
                 return true;
     return false;
 }

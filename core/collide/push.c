@@ -1,13 +1,13 @@
 /* Pushes between cells do not add up to the push between bodies: that is the shortest move outside the
- * obstacles of all pairs of cells. Few of those matter, so they are found lazily: take the shortest move
- * outside those known, and add one that holds it, until none does. */
+ * Minkowski differences of all pairs of cells. Few of those matter, so they are found lazily: take the
+ * shortest move outside those known, and add one that holds it, until none does. */
 #include "core/collide/push.h"
 
-/* Of the obstacles' size: about thirty roundings. */
+/* Of the Minkowski differences' size: about thirty roundings. */
 #define TOLERANCE 0x1p-48
 
 enum {
-    /* The deepest of this many obstacles that hold a move is added. */
+    /* The deepest of this many Minkowski differences that hold a move is added. */
     RIVALS = 16,
     /* Past this many cells, b is too costly to place again for each pair. */
     MOVABLE_CELLS = 256
@@ -24,7 +24,7 @@ typedef struct {
 } pusher;
 
 void push_room_free(push_room *room) {
-    escape_free(&room->search);
+    translation_free(&room->search);
     cell_lists_free(&room->lists);
 }
 
@@ -33,11 +33,12 @@ static trigon_box box_moved(trigon_box box, trigon_point move, double factor, do
                      margin);
 }
 
-static trigon_status build_obstacle(const pusher *state, const uint32_t cells[2], obstacle *built) {
+static trigon_status build_difference(const pusher *state, const uint32_t cells[2],
+                                      minkowski_difference *built) {
     convex_cell of_a = body_cell(state->a, cells[0]), of_b = body_cell(state->b, cells[1]);
-    escape_search *search = &state->room->search;
+    translation_search *search = &state->room->search;
     search->steps += 4 * (uint64_t)(of_a.count + of_b.count);
-    TRY(obstacle_build(state->context, &of_a, &of_b, &search->edges, built));
+    TRY(minkowski_build(state->context, &of_a, &of_b, &search->edges, built));
     built->cells[0] = cells[0];
     built->cells[1] = cells[1];
     return TRIGON_OK;
@@ -47,27 +48,28 @@ static trigon_status build_obstacle(const pusher *state, const uint32_t cells[2]
 typedef struct {
     size_t count;
     double depth;
-    uint32_t cells[2]; /* of the deepest obstacle that is not yet known, if the depth is above 0 */
+    uint32_t
+        cells[2]; /* of the deepest Minkowski difference that is not yet known, if the depth is above 0 */
 } blockage;
 
-static bool is_known(escape_search *search, const uint32_t cells[2]) {
-    search->steps += search->obstacles.count;
-    for (size_t i = 0; i < search->obstacles.count; i++)
-        if (search->obstacles.items[i].cells[0] == cells[0] &&
-            search->obstacles.items[i].cells[1] == cells[1])
+static bool is_known(translation_search *search, const uint32_t cells[2]) {
+    search->steps += search->differences.count;
+    for (size_t i = 0; i < search->differences.count; i++)
+        if (search->differences.items[i].cells[0] == cells[0] &&
+            search->differences.items[i].cells[1] == cells[1])
             return true;
     return false;
 }
 
 static trigon_status try_cells(const pusher *state, const uint32_t cells[2], trigon_point move,
                                blockage *found) {
-    escape_search *search = &state->room->search;
+    translation_search *search = &state->room->search;
     if (state->a->shape->cells[cells[0]].boundary_only || state->b->shape->cells[cells[1]].boundary_only)
         return TRIGON_OK;
-    obstacle built;
-    TRY(build_obstacle(state, cells, &built));
-    double depth = escape_depth(search, &built, move);
-    bool rests = depth <= 0 && escape_rests_on_cut(search, &built, move);
+    minkowski_difference built;
+    TRY(build_difference(state, cells, &built));
+    double depth = translation_depth(search, &built, move);
+    bool rests = depth <= 0 && translation_rests_on_cut(search, &built, move);
     search->edges.count = built.first;
     found->count += depth > 0 || rests;
     if (rests && !is_known(search, cells))
@@ -78,7 +80,7 @@ static trigon_status try_cells(const pusher *state, const uint32_t cells[2], tri
 }
 
 static trigon_status find_blockage(const pusher *state, trigon_point move, blockage *found) {
-    escape_search *search = &state->room->search;
+    translation_search *search = &state->room->search;
     cell_lists *lists = &state->room->lists;
     double reach = search->radius - state->a->radius - state->b->radius + state->margin;
     *found = (blockage){0};
@@ -98,19 +100,19 @@ static trigon_status find_blockage(const pusher *state, trigon_point move, block
  * is the last that it tried. */
 static trigon_status search_move(const pusher *state, double gap, double longest, trigon_point *move,
                                  bool *found) {
-    escape_search *search = &state->room->search;
-    TRY(escape_start(state->context, search, state->a->radius + state->b->radius + gap,
-                     TOLERANCE * state->size, longest));
-    while ((*found = escape_next(search, state->step_limit, move))) {
+    translation_search *search = &state->room->search;
+    TRY(translation_start(state->context, search, state->a->radius + state->b->radius + gap,
+                          TOLERANCE * state->size, longest));
+    while ((*found = translation_next(search, state->step_limit, move))) {
         blockage blocked;
         TRY(find_blockage(state, *move, &blocked));
         if (blocked.count == 0)
             break;
         if (blocked.depth == 0)
             continue;
-        obstacle built;
-        TRY(build_obstacle(state, blocked.cells, &built));
-        TRY(escape_add(state->context, search, built, state->step_limit));
+        minkowski_difference built;
+        TRY(build_difference(state, blocked.cells, &built));
+        TRY(translation_add(state->context, search, built, state->step_limit));
     }
     return TRIGON_OK;
 }
@@ -226,11 +228,11 @@ trigon_status push_find(trigon_context *context, push_room *room, const push_pai
     *contact = (trigon_contact){.minimal = true};
 
     convex_cell of_a = body_cell(state.a, pair->met.cells[0]), of_b = body_cell(state.b, pair->met.cells[1]);
-    obstacle built;
+    minkowski_difference built;
     room->search.edges.count = room->search.steps = 0;
-    TRY(obstacle_build(context, &of_a, &of_b, &room->search.edges, &built));
-    obstacle_find_contact(room->search.edges.items, built.count, of_a.radius, of_b.radius, &contact->point,
-                          &contact->normal);
+    TRY(minkowski_build(context, &of_a, &of_b, &room->search.edges, &built));
+    minkowski_find_contact(room->search.edges.items, built.count, of_a.radius, of_b.radius, &contact->point,
+                           &contact->normal);
     if (pair->met.kind == OVERLAPPING)
         return push_apart(&state, contact);
     /* The cells' own normal may be that of a cut. The way to open a gap is not. */

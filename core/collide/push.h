@@ -3,11 +3,11 @@
 #define TRIGON_COLLIDE_PUSH_H
 
 #include "core/collide/body.h"
-#include "core/collide/escape.h"
+#include "core/collide/min_translation.h"
 
 /* Scratch that starts as zeros. */
 typedef struct push_room {
-    escape_search search;
+    translation_search search;
     cell_lists lists;
 } push_room;
 

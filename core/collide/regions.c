@@ -1,5 +1,5 @@
-/* Which regions of an index each body meets. A cell meets a part if it meets one of the part's edges, as they
- * were given, or else lies wholly inside. */
+/* Which regions of an index each body meets. A cell meets a polygon if it meets one of the polygon's edges,
+ * as they were given, or else lies wholly inside. */
 #include "core/collide/body.h"
 #include "core/locate/index.h"
 
@@ -36,15 +36,15 @@ static bool meets_chain(const convex_cell *cell, trigon_box box, const trigon_po
     return false;
 }
 
-static trigon_status meets_part(trigon_context *context, const outline_set *outlines, uint32_t part,
-                                const placed_body *body, index_vector *cells, bool *meets) {
+static trigon_status meets_polygon(trigon_context *context, const outline_set *outlines, uint32_t polygon,
+                                   const placed_body *body, index_vector *cells, bool *meets) {
     *meets = false;
-    TRY(body_find_cells(context, body, outlines->boxes[outlines->parts[part].first_box], cells));
+    TRY(body_find_cells(context, body, outlines->boxes[outlines->polygons[polygon].first_box], cells));
     for (size_t i = 0; i < cells->count && !*meets; i++) {
         convex_cell cell = body_cell(body, cells->items[i]);
         outline_cursor cursor;
-        outline_search(&cursor, outlines, part, body->boxes[cells->items[i]]);
-        *meets = outline_side(outlines, part, cell.points[0], &cursor.steps) != SIDE_OUTSIDE;
+        outline_search(&cursor, outlines, polygon, body->boxes[cells->items[i]]);
+        *meets = outline_side(outlines, polygon, cell.points[0], &cursor.steps) != SIDE_OUTSIDE;
         for (const outline_chain *chain = NULL; !*meets && (chain = outline_next_chain(&cursor));) {
             *meets = meets_chain(&cell, cursor.box, outlines->points, *chain);
             TRY(context_spend(context, CHAIN_EDGES * (size_t)cell.count));
@@ -57,15 +57,15 @@ static trigon_status meets_part(trigon_context *context, const outline_set *outl
 static trigon_status match_body(trigon_context *context, index_view view, const placed_body *body,
                                 cell_lists *lists, index_vector *found) {
     const flat_index *index = view.index;
-    index_vector *parts = &lists->of_a;
-    TRY(box_tree_find(context, &index->part_tree, body->box, parts));
-    index_vector_sort(parts);
+    index_vector *polygons = &lists->of_a;
+    TRY(box_tree_find(context, &index->polygon_tree, body->box, polygons));
+    index_vector_sort(polygons);
     uint32_t latest = TRIGON_NONE;
-    for (size_t i = 0; i < parts->count; i++) {
-        uint32_t region = index->outlines.regions[parts->items[i]];
+    for (size_t i = 0; i < polygons->count; i++) {
+        uint32_t region = index->outlines.regions[polygons->items[i]];
         bool meets = false;
         if (region != latest && mask_admits(view.mask, region))
-            TRY(meets_part(context, &index->outlines, parts->items[i], body, &lists->of_b, &meets));
+            TRY(meets_polygon(context, &index->outlines, polygons->items[i], body, &lists->of_b, &meets));
         if (meets)
             TRY(VECTOR_PUSH(context, found, latest = region));
     }

@@ -64,11 +64,11 @@ static trigon_status add_spikes(trigon_context *context, trigon_shape_maker *mak
     const triangle_mesh *mesh = &maker->area.mesh;
     SCOPED bool *on_edge = NULL;
     TRY(ALLOCATE_ZEROED(context, &on_edge, mesh->points.count));
-    for (size_t i = 0; i < maker->area.pieces.count; i++) {
-        segment piece = maker->area.pieces.items[i];
-        uint32_t edge = mesh_find_edge(mesh, piece.from, piece.to);
-        on_edge[piece.from] = on_edge[piece.to] = true;
-        const trigon_point ends[2] = {mesh_point(mesh, piece.from), mesh_point(mesh, piece.to)};
+    for (size_t i = 0; i < maker->area.subsegments.count; i++) {
+        mesh_segment subsegment = maker->area.subsegments.items[i];
+        uint32_t edge = mesh_find_edge(mesh, subsegment.from, subsegment.to);
+        on_edge[subsegment.from] = on_edge[subsegment.to] = true;
+        const trigon_point ends[2] = {mesh_point(mesh, subsegment.from), mesh_point(mesh, subsegment.to)};
         if (edge == TRIGON_NONE || !(triangle_is_inside(mesh_face(mesh, edge)) ||
                                      triangle_is_inside(mesh_face(mesh, mesh_twin(mesh, edge)))))
             TRY(add_segment(context, maker, ends, closed, true));

@@ -1,7 +1,7 @@
 #include "trigon/decompose.h"
 #include "core/base/warnings.h"
 #include "core/decompose/extend.h"
-#include "core/decompose/window.h"
+#include "core/decompose/reoptimise.h"
 
 #include <string.h>
 
@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     arrangement area;
     partition pieces;
-    window view;
+    piece_group group;
     point_vector loop;
 } workspace;
 
@@ -42,7 +42,7 @@ static void job_free(job *work) {
 static void workspace_free(workspace *room) {
     arrangement_free(&room->area);
     partition_free(&room->pieces);
-    window_free(&room->view);
+    piece_group_free(&room->group);
     VECTOR_FREE(&room->loop);
 }
 
@@ -100,9 +100,9 @@ static trigon_status decompose_region(trigon_context *context, const job *work, 
     if (method != TRIGON_DECOMPOSE_TRIANGLES)
         TRY(partition_merge(context, &room->pieces, max_corners, false));
     if (method == TRIGON_DECOMPOSE_MERGE)
-        TRY(window_improve_locally(context, &room->view, &room->pieces, max_corners));
+        TRY(reoptimise_locally(context, &room->group, &room->pieces, max_corners));
     if (method == TRIGON_DECOMPOSE_OPTIMAL)
-        TRY(window_improve_wholly(context, &room->view, &room->pieces, max_corners));
+        TRY(reoptimise_wholly(context, &room->group, &room->pieces, max_corners));
     return list_pieces(context, room, &out->pieces);
 }
 

@@ -83,10 +83,10 @@ static trigon_status cast(caster *state, uint32_t corner) {
         exit = edges[edges[edges[exit].next].twin].next;
     for (;;) {
         TRY(enter_triangle(state, exit / 3, line, &nearest));
-        directed_line door = {partition_origin(triangles, exit), partition_target(triangles, exit)};
-        bool at_vertex = side_of(line, door.to) == 0;
+        directed_line exit_line = {partition_origin(triangles, exit), partition_target(triangles, exit)};
+        bool at_vertex = side_of(line, exit_line.to) == 0;
         int beyond =
-            nearest == TRIGON_NONE ? -1 : crossing_side(door, line, state->rays->items[nearest].line);
+            nearest == TRIGON_NONE ? -1 : crossing_side(exit_line, line, state->rays->items[nearest].line);
         if (beyond >= 0)
             return VECTOR_PUSH(state->context, state->rays, (ray){line, corner, RAY_TO_RAY, nearest});
         if (at_vertex) {

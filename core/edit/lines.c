@@ -133,22 +133,24 @@ trigon_status lines_divide(trigon_context *context, trigon_mesh *mesh, uint32_t 
 trigon_status lines_lay_lifted(trigon_context *context, trigon_mesh *mesh) {
     if (mesh->lifted.count == 0)
         return TRIGON_OK;
-    SCOPED segment_vector pieces = {0};
+    SCOPED mesh_segment_vector subsegments = {0};
     SCOPED index_vector blocked = {0};
-    TRY(VECTOR_RESIZE(context, &pieces, mesh->lifted.count));
-    for (uint32_t i = 0; i < pieces.count; i++) {
+    TRY(VECTOR_RESIZE(context, &subsegments, mesh->lifted.count));
+    for (uint32_t i = 0; i < subsegments.count; i++) {
         const trigon_constraint *line = &mesh->lines.items[mesh->lifted.items[i].line];
-        pieces.items[i] = (segment){line->from, line->to, i};
+        subsegments.items[i] = (mesh_segment){line->from, line->to, i};
         TRY(add_stop(context, mesh, line->from, mesh->lifted.items[i].line));
     }
     mesh->net.pending.count = 0;
-    TRY(mesh_constrain(context, &mesh->net, &(constraint_set){&pieces, TRIGON_NONE, &blocked, false, 0}));
+    TRY(mesh_constrain(context, &mesh->net,
+                       &(constraint_set){&subsegments, TRIGON_NONE, &blocked, false, 0}));
     if (blocked.count > 0) {
-        uint32_t id = live_id(mesh, mesh->lifted.items[pieces.items[blocked.items[0]].source].cause);
+        uint32_t id = live_id(mesh, mesh->lifted.items[subsegments.items[blocked.items[0]].source].cause);
         return LIVE_FAIL(context, TRIGON_CONFLICT, id, "constraints would cross if vertex %u were changed so",
                          id);
     }
-    for (size_t i = 0; i < pieces.count; i++)
-        TRY(add_stop(context, mesh, pieces.items[i].to, mesh->lifted.items[pieces.items[i].source].line));
+    for (size_t i = 0; i < subsegments.count; i++)
+        TRY(add_stop(context, mesh, subsegments.items[i].to,
+                     mesh->lifted.items[subsegments.items[i].source].line));
     return TRIGON_OK;
 }

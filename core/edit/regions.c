@@ -19,11 +19,11 @@ static trigon_status refuse(const labeller *state) {
         "a region would collapse, turn inside out or leave its place if vertex %u were changed so", id);
 }
 
-/* Sets *parts to whether a border lies on a half-edge, and then *label to the region on its left. */
-static trigon_status read_border(const labeller *state, uint32_t edge, bool *parts, uint32_t *label) {
+/* Sets *is_border to whether a border lies on a half-edge, and then *label to the region on its left. */
+static trigon_status read_border(const labeller *state, uint32_t edge, bool *is_border, uint32_t *label) {
     const trigon_mesh *mesh = state->mesh;
     const triangle_mesh *net = &mesh->net;
-    *parts = false;
+    *is_border = false;
     if (!mesh_is_constrained(net, edge))
         return TRIGON_OK;
     uint32_t from = mesh_origin(net, edge), to = mesh_target(net, edge);
@@ -32,11 +32,11 @@ static trigon_status read_border(const labeller *state, uint32_t edge, bool *par
         const trigon_constraint *line = &mesh->lines.items[index];
         if (!line_is_border(line))
             continue;
-        if (*parts)
+        if (*is_border)
             return refuse(state);
         bool along = point_before(mesh_point(net, from), mesh_point(net, to)) ==
                      point_before(mesh_point(net, line->from), mesh_point(net, line->to));
-        *parts = true;
+        *is_border = true;
         *label = along ? line->left : line->right;
     }
     return TRIGON_OK;
@@ -52,11 +52,11 @@ static trigon_status seek_label(const labeller *state, uint32_t start, uint32_t 
         for (uint32_t corner = 0; corner < 3; corner++) {
             uint32_t edge = edge_of(net->pending.items[head], corner), twin = mesh_twin(net, edge);
             mesh_triangle *beyond = mesh_face(net, twin);
-            bool parts = false;
+            bool is_border = false;
             *label = beyond->label;
             TRY(context_spend(state->context, 1));
-            TRY(read_border(state, edge, &parts, label));
-            if (parts || !triangle_is_real(beyond) || beyond->mark == state->settled)
+            TRY(read_border(state, edge, &is_border, label));
+            if (is_border || !triangle_is_real(beyond) || beyond->mark == state->settled)
                 return TRIGON_OK;
             if (beyond->mark != seen)
                 TRY(VECTOR_PUSH(state->context, &net->pending, edge_triangle(twin)));
@@ -83,17 +83,17 @@ static trigon_status spread_label(const labeller *state, uint32_t start, uint32_
             uint32_t edge = edge_of(slot, corner), twin = mesh_twin(net, edge);
             const mesh_triangle *beyond = mesh_face(net, twin);
             uint32_t expected = beyond->label;
-            bool parts = false;
-            TRY(read_border(state, edge, &parts, &expected));
-            if (parts || !triangle_is_real(beyond) || beyond->mark == state->settled) {
+            bool is_border = false;
+            TRY(read_border(state, edge, &is_border, &expected));
+            if (is_border || !triangle_is_real(beyond) || beyond->mark == state->settled) {
                 if (expected != label)
                     return refuse(state);
             } else if (expected != label || journal_covers(net->journal, edge_triangle(twin))) {
                 TRY(settle(state, edge_triangle(twin), label));
             }
             /* Outside the hull there is no region. */
-            if (parts && !triangle_is_real(beyond)) {
-                TRY(read_border(state, twin, &parts, &expected));
+            if (is_border && !triangle_is_real(beyond)) {
+                TRY(read_border(state, twin, &is_border, &expected));
                 if (expected != TRIGON_NONE)
                     return refuse(state);
             }

@@ -145,9 +145,9 @@ static trigon_status sample_block(trigon_context *context, const batch *job, con
     return TRIGON_OK;
 }
 
-static trigon_status sample_part(trigon_context *context, void *data, size_t part) {
+static trigon_status sample_task(trigon_context *context, void *data, size_t task) {
     const batch *job = data;
-    for (size_t at = part * TASK_POINTS; at < (part + 1) * TASK_POINTS && at < job->count; at += BLOCK_POINTS)
+    for (size_t at = task * TASK_POINTS; at < (task + 1) * TASK_POINTS && at < job->count; at += BLOCK_POINTS)
         TRY(sample_block(context, job, job->order + at,
                          job->count - at < BLOCK_POINTS ? (uint32_t)(job->count - at) : BLOCK_POINTS));
     return TRIGON_OK;
@@ -177,5 +177,5 @@ trigon_status trigon_mesh_sample(trigon_context *context, const trigon_mesh *mes
         TRY(hilbert_sort(context, points, order, listed));
     batch job = {mesh,  points, samples,
                  order, listed, many && listed * DENSE_BATCH >= mesh->summary.vertices};
-    return context_parallel(context, (listed + TASK_POINTS - 1) / TASK_POINTS, sample_part, &job);
+    return context_parallel(context, (listed + TASK_POINTS - 1) / TASK_POINTS, sample_task, &job);
 }

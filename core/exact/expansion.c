@@ -9,8 +9,8 @@ typedef struct {
 } rounded;
 
 static inline rounded add_exactly(double a, double b) {
-    double sum = a + b, b_part = sum - a, a_part = sum - b_part;
-    return (rounded){sum, (a - a_part) + (b - b_part)};
+    double sum = a + b, b_virtual = sum - a, a_virtual = sum - b_virtual;
+    return (rounded){sum, (a - a_virtual) + (b - b_virtual)};
 }
 
 /* Two halves of at most 26 significant bits each, so that products of halves are exact. */

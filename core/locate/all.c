@@ -3,7 +3,7 @@
 
 typedef struct {
     index_vector regions;
-    /* For one point. A hit is twice a region, plus 1 if the point is on the boundary of the part that gave
+    /* For one point. A hit is twice a region, plus 1 if the point is on the boundary of the polygon that gave
      * it. */
     index_vector hits;
     size_t limit;
@@ -24,9 +24,10 @@ static trigon_status gather_from_list(const locate_query *query, const grid_leaf
     candidate_list list;
     candidates_list(query, leaf, point, &list);
     for (size_t i = 0; i < list.count; i++) {
-        part_side side = candidate_side(query, &list, i);
+        polygon_side side = candidate_side(query, &list, i);
         if (side != SIDE_OUTSIDE)
-            TRY(add_hit(query, hits, query->index->outlines.regions[list.parts[i]], side == SIDE_BOUNDARY));
+            TRY(add_hit(query, hits, query->index->outlines.regions[list.polygons[i]],
+                        side == SIDE_BOUNDARY));
     }
     return context_spend(query->context, list.steps);
 }

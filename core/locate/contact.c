@@ -2,32 +2,32 @@
 #include "core/exact/crossing.h"
 #include "core/exact/predicates.h"
 
-/* A box of a part's tree. */
+/* A box of a polygon's tree. */
 typedef struct {
-    const outline_part *part;
+    const outline_polygon *polygon;
     const trigon_box *box;
     open_box place;
 } tree_node;
 
-static tree_node top_of(const outline_set *set, uint32_t part) {
-    const outline_part *tree = &set->parts[part];
+static tree_node top_of(const outline_set *set, uint32_t polygon) {
+    const outline_polygon *tree = &set->polygons[polygon];
     return (tree_node){tree, set->boxes + tree->first_box, {outline_top_level(tree), 0, tree->first_box + 1}};
 }
 
 /* Writes the children of a node above the chains, and returns how many it has. */
 static inline uint32_t open_node(const outline_set *set, const tree_node *node, tree_node *children) {
     open_box parent = node->place;
-    uint32_t size = outline_level_size(node->part, parent.level - 1), first = parent.index * OUTLINE_FAN;
+    uint32_t size = outline_level_size(node->polygon, parent.level - 1), first = parent.index * OUTLINE_FAN;
     uint32_t count = size - first < OUTLINE_FAN ? size - first : OUTLINE_FAN;
     for (uint32_t i = 0; i < count; i++)
-        children[i] = (tree_node){node->part,
+        children[i] = (tree_node){node->polygon,
                                   set->boxes + parent.below + first + i,
                                   {parent.level - 1, first + i, parent.below + size}};
     return count;
 }
 
 static outline_chain chain_of(const outline_set *set, const tree_node *node) {
-    return set->chains[node->part->first_chain + node->place.index];
+    return set->chains[node->polygon->first_chain + node->place.index];
 }
 
 /* Whether the points from `first` to `last` are all equal. */
@@ -132,7 +132,8 @@ static bool chains_are_clear(contact_search *search, const tree_node *one, const
         for (; met; met &= met - 1) {
             uint32_t second = b.first + (uint32_t)__builtin_ctz(met);
             if (!edges_are_clear(search, edge, second, ring) &&
-                (one->part == other->part || !rings_only_touch(search->set, edge, a.ring, second, b.ring)))
+                (one->polygon == other->polygon ||
+                 !rings_only_touch(search->set, edge, a.ring, second, b.ring)))
                 return false;
         }
     }
@@ -196,12 +197,12 @@ static bool node_is_clear(contact_search *search, const tree_node *node) {
     return true;
 }
 
-bool contact_none_within(contact_search *search, uint32_t part) {
-    tree_node top = top_of(search->set, part);
+bool contact_none_within(contact_search *search, uint32_t polygon) {
+    tree_node top = top_of(search->set, polygon);
     return node_is_clear(search, &top);
 }
 
-bool contact_none_between(contact_search *search, uint32_t part, uint32_t other) {
-    tree_node one = top_of(search->set, part), two = top_of(search->set, other);
+bool contact_none_between(contact_search *search, uint32_t polygon, uint32_t other) {
+    tree_node one = top_of(search->set, polygon), two = top_of(search->set, other);
     return !boxes_meet(*one.box, *two.box) || nodes_are_clear(search, &one, &two);
 }

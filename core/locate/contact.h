@@ -11,11 +11,12 @@ typedef struct contact_search {
     trigon_point fault;
 } contact_search;
 
-/* Whether it is sure that no two edges of a part meet, but for neighbours at their common end. Edges of no
- * length are passed over. The part must have chains. */
-bool contact_none_within(contact_search *search, uint32_t part);
-/* The same for an edge of each of two parts, but for rings that touch at a common vertex without crossing.
- * Each ring of one part then lies wholly inside the other part or wholly outside, those vertices aside. */
-bool contact_none_between(contact_search *search, uint32_t part, uint32_t other);
+/* Whether it is sure that no two edges of a polygon meet, but for neighbours at their common end. Edges of no
+ * length are passed over. The polygon must have chains. */
+bool contact_none_within(contact_search *search, uint32_t polygon);
+/* The same for an edge of each of two polygons, but for rings that touch at a common vertex without crossing.
+ * Each ring of one polygon then lies wholly inside the other polygon or wholly outside, those vertices
+ * aside. */
+bool contact_none_between(contact_search *search, uint32_t polygon, uint32_t other);
 
 #endif

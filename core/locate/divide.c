@@ -62,7 +62,8 @@ static size_t reserve_for_children(divider *state, bool prepared) {
     for (size_t child = 0; child < CELL_CHILDREN; child++) {
         const cell_tally *tally = &state->survey.tallies[child];
         bool fits = prepared && tally->rows <= LEAF_MOST_ROWS;
-        state->reserves[child] = fits ? leaf_bytes(tally->rows, kind->columns) : leaf_bytes(tally->parts, 1);
+        state->reserves[child] =
+            fits ? leaf_bytes(tally->rows, kind->columns) : leaf_bytes(tally->polygons, 1);
         least += state->reserves[child];
     }
     return least;
@@ -121,7 +122,7 @@ static trigon_status make_children(divider *state, const cell_job *job, cell_job
 static trigon_status write_leaf(divider *state, const cell_job *job, uint32_t *entry) {
     const divide_plan *plan = state->plan;
     bool prepared = can_prepare(plan, job);
-    grid_leaf header = {job->cover, job->lowest, (uint32_t)(prepared ? job->tally.rows : job->tally.parts),
+    grid_leaf header = {job->cover, job->lowest, (uint32_t)(prepared ? job->tally.rows : job->tally.polygons),
                         prepared ? plan->kind->columns : 1, 0};
     grid_store *store = plan->store;
     size_t start = store->leaves.count, length = leaf_length(header.count, header.columns);
@@ -134,10 +135,10 @@ static trigon_status write_leaf(divider *state, const cell_job *job, uint32_t *e
     if (prepared) {
         plan->kind->fill_leaf(plan, job, leaf);
     } else {
-        uint32_t *parts = (uint32_t *)(leaf + 1);
+        uint32_t *polygons = (uint32_t *)(leaf + 1);
         for (size_t i = 0; i < job->tally.items; i++)
-            if (i == 0 || job->items[i].part != job->items[i - 1].part)
-                *parts++ = job->items[i].part;
+            if (i == 0 || job->items[i].polygon != job->items[i - 1].polygon)
+                *polygons++ = job->items[i].polygon;
     }
     return context_spend(state->context, job->tally.items);
 }
@@ -211,7 +212,7 @@ static trigon_status build_cell(divider *state, const cell_job *job, uint32_t *e
     bool above_root = job->cell.bits > ROOT_CELL_BITS;
     bool divide = above_root || (job->tally.load > state->plan->kind->leaf_load &&
                                  job->cell.bits >= state->plan->least_bits + 2);
-    divide &= job->allowance > leaf_bytes(job->tally.parts, 1);
+    divide &= job->allowance > leaf_bytes(job->tally.polygons, 1);
     if (divide)
         TRY(survey_cell(state, job, &divide));
     TRY(divide ? build_children(state, job, entry) : write_leaf(state, job, entry));

@@ -12,30 +12,30 @@ typedef struct cell_item {
             uint32_t first, last; /* the edges from one point of a ring to a later one */
         };
     };
-    uint32_t part;
+    uint32_t polygon;
     uint16_t children; /* in a survey, those that keep the item */
-    bool backdrop;     /* for edges, that of the part in this cell: see run.h */
+    bool backdrop;     /* for edges, that of the polygon in this cell: see run.h */
 } cell_item;
 
 typedef VECTOR(cell_item) item_vector;
 
 /* How much a cell holds. */
 typedef struct cell_tally {
-    size_t items, parts;
+    size_t items, polygons;
     size_t rows; /* that a prepared leaf would have */
     size_t load; /* a measure of the work of testing a point against them, or of sifting them */
 } cell_tally;
 
 typedef struct cell_job {
     grid_cell cell;
-    cell_item *items; /* of the parts whose rings come near the cell, in order of part */
+    cell_item *items; /* of the polygons whose rings come near the cell, in order of polygon */
     cell_tally tally;
     uint32_t cover, lowest;
-    size_t allowance; /* the most bytes that its subtree may take; enough for any list of its parts */
+    size_t allowance; /* the most bytes that its subtree may take; enough for any list of its polygons */
     size_t slot;      /* for a cell below the root: 16 x its parent's node + its place there */
 } cell_job;
 
-/* A region, and the children that one of its parts holds whole. */
+/* A region, and the children that one of its polygons holds whole. */
 typedef struct covering {
     uint32_t region, children;
 } covering;
@@ -48,11 +48,11 @@ typedef struct cell_survey {
     cell_tally tallies[CELL_CHILDREN];
 } cell_survey;
 
-/* Notes the children that keep some of a part's items, and those that lie wholly inside it. */
-static inline trigon_status survey_end_part(trigon_context *context, cell_survey *survey, uint32_t region,
-                                            uint32_t border, uint32_t covered) {
+/* Notes the children that keep some of a polygon's items, and those that lie wholly inside it. */
+static inline trigon_status survey_end_polygon(trigon_context *context, cell_survey *survey, uint32_t region,
+                                               uint32_t border, uint32_t covered) {
     for (; border; border &= border - 1)
-        survey->tallies[__builtin_ctz(border)].parts++;
+        survey->tallies[__builtin_ctz(border)].polygons++;
     if (covered)
         TRY(VECTOR_PUSH(context, &survey->coverings, (covering){region, covered}));
     for (; covered; covered &= covered - 1)
@@ -92,7 +92,7 @@ struct divide_plan {
     const item_kind *kind;
     grid_frame frame;
     const trigon_point *points; /* that edges refer to */
-    const uint32_t *regions;    /* of each part */
+    const uint32_t *regions;    /* of each polygon */
     double slack;
     uint32_t least_bits; /* of a cell with a prepared leaf */
     uint32_t first_link; /* the cover of the store's first link */
@@ -105,9 +105,9 @@ struct divide_plan {
 };
 
 /* Builds the grid of some items, in time proportional to their load and the allowance, which must be enough
- * to list their parts. Appends it to a block of *size bytes, which moves once the items and the plan's arrays
- * have been read. The bytes do not depend on the executor. The caller frees the block, even after a failure.
- */
+ * to list their polygons. Appends it to a block of *size bytes, which moves once the items and the plan's
+ * arrays have been read. The bytes do not depend on the executor. The caller frees the block, even after a
+ * failure. */
 trigon_status grid_build(trigon_context *context, const divide_plan *plan, cell_item *items, cell_tally tally,
                          size_t allowance, void **block, size_t *size, grid_layout *layout);
 

@@ -1,6 +1,6 @@
-/* Sifting edges into a cell's children, and carrying each part's backdrop down to them (see run.h). Placing
- * is monotone, so comparisons of places are exact. Only the test against an edge's line needs slack, and an
- * edge that it cannot rule out is simply kept, so no exact predicate is needed. */
+/* Sifting edges into a cell's children, and carrying each polygon's backdrop down to them (see run.h).
+ * Placing is monotone, so comparisons of places are exact. Only the test against an edge's line needs slack,
+ * and an edge that it cannot rule out is simply kept, so no exact predicate is needed. */
 #include "core/locate/edge_grid.h"
 #include "core/locate/divide.h"
 #include "core/locate/run.h"
@@ -13,14 +13,14 @@ enum {
     LEAST_ALLOWANCE_A_VERTEX = 12
 };
 
-/* One part's edges on their way into the children. */
+/* One polygon's edges on their way into the children. */
 typedef struct {
     trigon_context *context;
     const divide_plan *plan;
     grid_cell cell;
     cell_sieve sieve;
     item_vector *kept;
-    uint32_t part;
+    uint32_t polygon;
     uint32_t border, backdrops; /* a bit for each child */
     size_t *latest;             /* in `kept`, for the children in `border` */
 } edge_sifter;
@@ -79,7 +79,7 @@ static inline trigon_status keep_edges(edge_sifter *sifter, uint32_t child, uint
     sifter->latest[child] = kept->count;
     return VECTOR_PUSH(
         sifter->context, kept,
-        (cell_item){.first = first, .last = last, sifter->part, (uint16_t)(1U << child), false});
+        (cell_item){.first = first, .last = last, sifter->polygon, (uint16_t)(1U << child), false});
 }
 
 static trigon_status sift_chain(edge_sifter *sifter, uint32_t first, uint32_t last) {
@@ -123,18 +123,18 @@ static trigon_status sift_edges(trigon_context *context, const divide_plan *plan
         context, plan, job->cell, cell_sieve_make(job->cell, plan->slack), &survey->kept, .latest = latest};
     for (const cell_item *item = job->items, *end = item + job->tally.items; item < end;) {
         size_t start = survey->kept.count;
-        sifter.part = item->part;
+        sifter.polygon = item->polygon;
         sifter.border = 0;
         sifter.backdrops = item->backdrop ? 0xffff : 0;
-        for (; item < end && item->part == sifter.part; item++)
+        for (; item < end && item->polygon == sifter.polygon; item++)
             TRY(sift_chain(&sifter, item->first, item->last));
         for (size_t i = start; i < survey->kept.count; i++) {
             cell_item *kept = &survey->kept.items[i];
             kept->backdrop = sifter.backdrops & kept->children;
             tally_chain(&survey->tallies[__builtin_ctz(kept->children)], kept);
         }
-        TRY(survey_end_part(context, survey, plan->regions[sifter.part], sifter.border,
-                            sifter.backdrops & ~sifter.border));
+        TRY(survey_end_polygon(context, survey, plan->regions[sifter.polygon], sifter.border,
+                               sifter.backdrops & ~sifter.border));
     }
     return TRIGON_OK;
 }
@@ -149,12 +149,12 @@ static void fill_runs(const divide_plan *plan, const cell_job *job, grid_leaf *l
         uint32_t *first_run = regions;
         for (uint32_t first = item->first; first < item->last; first += RUN_EDGES) {
             uint32_t edges = item->last - first < RUN_EDGES ? item->last - first : RUN_EDGES;
-            *regions++ = plan->regions[item->part];
+            *regions++ = plan->regions[item->polygon];
             *spans++ = first | (edges - 1) << RUN_POINT_BITS;
         }
-        uint32_t ends_part = item + 1 == end || item[1].part != item->part;
+        uint32_t ends_polygon = item + 1 == end || item[1].polygon != item->polygon;
         uint32_t flags = end_counts(plan, job->cell, item->last) << RUN_END_COUNTS |
-                         (ends_part & item->backdrop) << RUN_BACKDROP | ends_part << RUN_ENDS_PART;
+                         (ends_polygon & item->backdrop) << RUN_BACKDROP | ends_polygon << RUN_ENDS_POLYGON;
         *first_run |= end_counts(plan, job->cell, item->first) << RUN_START_COUNTS << LEAF_REGION_BITS;
         regions[-1] |= flags << LEAF_REGION_BITS;
     }
@@ -163,35 +163,36 @@ static void fill_runs(const divide_plan *plan, const cell_job *job, grid_leaf *l
 static const item_kind edge_items = {sift_edges, fill_runs, RUN_COLUMNS, .leaf_load = 30, .bytes_a_visit = 4};
 
 /* Small polygons count for less, since cells much smaller than they are only copy their edges. */
-static size_t root_cells(size_t vertices, size_t parts) {
-    size_t discount = 4 * parts;
+static size_t root_cells(size_t vertices, size_t polygons) {
+    size_t discount = 4 * polygons;
     return 1 + (vertices > discount + vertices / 4 ? vertices - discount : vertices / 4);
 }
 
 trigon_status edge_grid_build(trigon_context *context, const edge_grid_source *source, void **block,
                               size_t *size, grid_layout *layout) {
     const trigon_regions *regions = source->regions;
-    uint32_t parts = regions->region_starts[regions->region_count], rings = regions->polygon_starts[parts];
+    uint32_t polygons = regions->region_starts[regions->region_count],
+             rings = regions->polygon_starts[polygons];
     size_t vertices = regions->ring_starts[rings];
     SCOPED cell_item *items = NULL;
     TRY(ALLOCATE(context, &items, rings));
     cell_tally tally = {0};
-    for (uint32_t part = 0; part < parts; part++) {
+    for (uint32_t polygon = 0; polygon < polygons; polygon++) {
         size_t before = tally.items;
-        for (uint32_t ring = regions->polygon_starts[part]; ring < regions->polygon_starts[part + 1];
+        for (uint32_t ring = regions->polygon_starts[polygon]; ring < regions->polygon_starts[polygon + 1];
              ring++) {
             const uint32_t *starts = regions->ring_starts + ring;
             if (starts[0] == starts[1])
                 continue;
-            items[tally.items] = (cell_item){.first = starts[0], .last = starts[1] - 1, .part = part};
+            items[tally.items] = (cell_item){.first = starts[0], .last = starts[1] - 1, .polygon = polygon};
             tally_chain(&tally, &items[tally.items]);
         }
-        tally.parts += tally.items > before;
+        tally.polygons += tally.items > before;
     }
     divide_plan plan = {&edge_items,
-                        frame_fit(source->box, source->undivided ? 1 : root_cells(vertices, tally.parts)),
+                        frame_fit(source->box, source->undivided ? 1 : root_cells(vertices, tally.polygons)),
                         regions->points,
-                        source->part_regions,
+                        source->polygon_regions,
                         .least_bits = LEAST_CELL_BITS,
                         .first_link = (uint32_t)regions->region_count + 1,
                         .aside = source->aside};
@@ -199,6 +200,6 @@ trigon_status edge_grid_build(trigon_context *context, const edge_grid_source *s
     size_t root = grid_root_bytes(&plan.frame), least = LEAST_ALLOWANCE + LEAST_ALLOWANCE_A_VERTEX * vertices;
     size_t allowance = source->byte_limit > root + least ? source->byte_limit - root : least;
     if (source->undivided)
-        allowance = leaf_length(tally.parts, 1) * sizeof(grid_leaf);
+        allowance = leaf_length(tally.polygons, 1) * sizeof(grid_leaf);
     return grid_build(context, &plan, items, tally, allowance, block, size, layout);
 }

@@ -6,10 +6,10 @@
 
 typedef struct edge_grid_source {
     const trigon_regions *regions; /* in closed form */
-    const uint32_t *part_regions;
+    const uint32_t *polygon_regions;
     trigon_box box;
     size_t byte_limit; /* for the grid; raised to a few bytes a vertex */
-    bool undivided;    /* makes the grid one list of all the parts */
+    bool undivided;    /* makes the grid one list of all the polygons */
     side_tasks aside;
 } edge_grid_source;
 

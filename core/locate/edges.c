@@ -20,14 +20,14 @@ typedef struct {
     index_view view;
     directed_line segment; /* flushed */
     trigon_box box;
-    index_vector entries, parts;
+    index_vector entries, polygons;
     VECTOR(found_edge) found; /* an edge may be there once for each leaf */
     VECTOR(trigon_edge_hit) hits;
 } edge_search;
 
 static void search_free(edge_search *search) {
     VECTOR_FREE(&search->entries);
-    VECTOR_FREE(&search->parts);
+    VECTOR_FREE(&search->polygons);
     VECTOR_FREE(&search->found);
     VECTOR_FREE(&search->hits);
 }
@@ -66,14 +66,14 @@ static trigon_status test_edges(edge_search *search, uint32_t first, uint32_t la
     return context_spend(search->context, last - first);
 }
 
-static trigon_status test_part(edge_search *search, uint32_t part) {
+static trigon_status test_polygon(edge_search *search, uint32_t polygon) {
     const outline_set *set = &search->view.index->outlines;
-    if (!mask_admits(search->view.mask, set->regions[part]))
+    if (!mask_admits(search->view.mask, set->regions[polygon]))
         return TRIGON_OK;
     outline_cursor cursor;
-    outline_search(&cursor, set, part, search->box);
+    outline_search(&cursor, set, polygon, search->box);
     for (const outline_chain *chain = NULL; (chain = outline_next_chain(&cursor));)
-        TRY(test_edges(search, chain->first, chain->last, set->regions[part]));
+        TRY(test_edges(search, chain->first, chain->last, set->regions[polygon]));
     return context_spend(search->context, cursor.steps);
 }
 
@@ -86,12 +86,12 @@ static trigon_status test_runs(edge_search *search, const grid_leaf *leaf) {
     return TRIGON_OK;
 }
 
-/* If any list of parts on the way is long, the parts' tree takes the place of the grid. */
+/* If any list of polygons on the way is long, the polygons' tree takes the place of the grid. */
 static trigon_status find_edges(edge_search *search) {
     const flat_index *index = search->view.index;
     directed_line segment = search->segment;
-    index_vector *parts = &search->parts;
-    parts->count = 0;
+    index_vector *polygons = &search->polygons;
+    polygons->count = 0;
     TRY(grid_traverse(search->context, &index->edges, segment.from, segment.to, &search->entries));
     for (size_t i = 0; i < search->entries.count; i++) {
         uint32_t entry = search->entries.items[i];
@@ -100,17 +100,18 @@ static trigon_status find_edges(edge_search *search) {
             TRY(test_runs(search, leaf));
         } else if (leaf->count <= LONG_LIST) {
             for (uint32_t row = 0; row < leaf->count; row++)
-                TRY(VECTOR_PUSH(search->context, parts, leaf_words(leaf, 0)[row]));
+                TRY(VECTOR_PUSH(search->context, polygons, leaf_words(leaf, 0)[row]));
             TRY(context_spend(search->context, leaf->count));
         } else {
             search->found.count = 0;
-            TRY(box_tree_find_along(search->context, &index->part_tree, segment.from, segment.to, parts));
+            TRY(box_tree_find_along(search->context, &index->polygon_tree, segment.from, segment.to,
+                                    polygons));
             break;
         }
     }
-    index_vector_make_set(parts);
-    for (size_t i = 0; i < parts->count; i++)
-        TRY(test_part(search, parts->items[i]));
+    index_vector_make_set(polygons);
+    for (size_t i = 0; i < polygons->count; i++)
+        TRY(test_polygon(search, polygons->items[i]));
     return TRIGON_OK;
 }
 
@@ -137,11 +138,11 @@ static void describe_contact(directed_line segment, trigon_edge_hit *hit) {
 }
 
 static trigon_edge_hit make_hit(const trigon_regions *regions, const found_edge *found) {
-    const uint32_t *parts = regions->region_starts + found->region;
-    uint32_t ring = regions->polygon_starts[parts[0]];
-    ring += group_of(regions->ring_starts + ring, regions->polygon_starts[parts[1]] - ring, found->edge);
-    uint32_t polygon = group_of(regions->polygon_starts + parts[0], parts[1] - parts[0], ring);
-    trigon_edge_hit hit = {found->region, polygon, ring - regions->polygon_starts[parts[0] + polygon],
+    const uint32_t *polygons = regions->region_starts + found->region;
+    uint32_t ring = regions->polygon_starts[polygons[0]];
+    ring += group_of(regions->ring_starts + ring, regions->polygon_starts[polygons[1]] - ring, found->edge);
+    uint32_t polygon = group_of(regions->polygon_starts + polygons[0], polygons[1] - polygons[0], ring);
+    trigon_edge_hit hit = {found->region, polygon, ring - regions->polygon_starts[polygons[0] + polygon],
                            found->edge - regions->ring_starts[ring],
                            .edge = {regions->points[found->edge], regions->points[found->edge + 1]}};
     describe_contact(*found->segment, &hit);

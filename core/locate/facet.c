@@ -9,7 +9,7 @@ typedef struct {
     trigon_context *context;
     const facet_source *source;
     facet_batch *batch;
-    uint32_t part;
+    uint32_t polygon;
 } facet_writer;
 
 static trigon_point in_quanta(const facet_writer *writer, trigon_point point) {
@@ -19,9 +19,10 @@ static trigon_point in_quanta(const facet_writer *writer, trigon_point point) {
 /* Takes corners in quanta, of either winding: rounding can turn a needle over. */
 static trigon_status add_facet(facet_writer *writer, trigon_point a, trigon_point b, trigon_point c,
                                uint32_t ring_sides) {
-    facet item = {{a, b, c}, writer->part, ring_sides};
+    facet item = {{a, b, c}, writer->polygon, ring_sides};
     if (orientation(a, b, c) < 0)
-        item = (facet){{a, c, b}, writer->part, ring_sides >> 2 | (ring_sides & 2) | (ring_sides & 1) << 2};
+        item =
+            (facet){{a, c, b}, writer->polygon, ring_sides >> 2 | (ring_sides & 2) | (ring_sides & 1) << 2};
     return VECTOR_PUSH(writer->context, &writer->batch->facets, item);
 }
 
@@ -30,7 +31,7 @@ static trigon_status add_guard(facet_writer *writer, trigon_point from, trigon_p
     return add_facet(writer, in_quanta(writer, from), end, end, 1);
 }
 
-/* Guards each constrained side of a triangle outside the part that has no inside beyond it either. */
+/* Guards each constrained side of a triangle outside the polygon that has no inside beyond it either. */
 static trigon_status guard_spikes(facet_writer *writer, const triangle_mesh *mesh, uint32_t triangle) {
     for (uint32_t corner = 0; corner < 3; corner++) {
         uint32_t edge = edge_of(triangle, corner), twin = mesh_twin(mesh, edge);
@@ -63,7 +64,7 @@ static trigon_status add_mesh(facet_writer *writer, const triangle_mesh *mesh) {
  * become one point. */
 static trigon_status guard_rings(facet_writer *writer, const arrangement *arranged) {
     const trigon_regions *regions = writer->source->regions;
-    const uint32_t *rings = regions->polygon_starts + writer->part;
+    const uint32_t *rings = regions->polygon_starts + writer->polygon;
     const trigon_point *points = regions->points;
     bool flat = arranged->mesh.triangles.count == arranged->mesh.free_count;
     for (uint32_t ring = rings[0]; ring < rings[1]; ring++) {
@@ -71,16 +72,17 @@ static trigon_status guard_rings(facet_writer *writer, const arrangement *arrang
         if (flat) {
             for (uint32_t from = start; from + 1 < end; from++)
                 TRY(add_guard(writer, points[from], points[from + 1]));
-        } else if (start < end && (arranged->drift > 0 || point_equal(points[start], points[start + 1]))) {
+        } else if (start < end &&
+                   (arranged->snap_error > 0 || point_equal(points[start], points[start + 1]))) {
             TRY(add_guard(writer, points[start], points[start]));
         }
     }
     return TRIGON_OK;
 }
 
-/* The corners of a part that is one triangle with area, or else NULL. */
-static const trigon_point *sole_triangle(const trigon_regions *regions, uint32_t part) {
-    const uint32_t *rings = regions->polygon_starts + part, *starts = regions->ring_starts + rings[0];
+/* The corners of a polygon that is one triangle with area, or else NULL. */
+static const trigon_point *sole_triangle(const trigon_regions *regions, uint32_t polygon) {
+    const uint32_t *rings = regions->polygon_starts + polygon, *starts = regions->ring_starts + rings[0];
     if (rings[1] - rings[0] != 1 || starts[1] - starts[0] != 4)
         return NULL;
     const trigon_point *corners = regions->points + starts[0];
@@ -88,41 +90,41 @@ static const trigon_point *sole_triangle(const trigon_regions *regions, uint32_t
 }
 
 static trigon_status cover_with_unknown(facet_writer *writer) {
-    trigon_box box = outline_box(writer->source->outlines, writer->part);
+    trigon_box box = outline_box(writer->source->outlines, writer->polygon);
     trigon_point low = in_quanta(writer, box.min), high = in_quanta(writer, box.max);
-    facet below = {{low, {high.x, low.y}, high}, writer->part, FACET_UNKNOWN};
-    facet above = {{low, high, {low.x, high.y}}, writer->part, FACET_UNKNOWN};
+    facet below = {{low, {high.x, low.y}, high}, writer->polygon, FACET_UNKNOWN};
+    facet above = {{low, high, {low.x, high.y}}, writer->polygon, FACET_UNKNOWN};
     TRY(VECTOR_PUSH(writer->context, &writer->batch->facets, below));
     return VECTOR_PUSH(writer->context, &writer->batch->facets, above);
 }
 
-static trigon_status add_part(facet_writer *writer, arrangement *arranged) {
+static trigon_status add_polygon(facet_writer *writer, arrangement *arranged) {
     const facet_source *source = writer->source;
-    if (source->outlines->parts[writer->part].chain_count == 0)
+    if (source->outlines->polygons[writer->polygon].chain_count == 0)
         return TRIGON_OK;
-    const trigon_point *corners = sole_triangle(source->regions, writer->part);
+    const trigon_point *corners = sole_triangle(source->regions, writer->polygon);
     if (corners)
         return add_facet(writer, in_quanta(writer, corners[0]), in_quanta(writer, corners[1]),
                          in_quanta(writer, corners[2]), ALL_SIDES);
-    const uint32_t range[2] = {writer->part, writer->part + 1};
-    trigon_regions polygon = *source->regions;
-    polygon.region_starts = range;
-    polygon.region_count = 1;
+    const uint32_t range[2] = {writer->polygon, writer->polygon + 1};
+    trigon_regions alone = *source->regions;
+    alone.region_starts = range;
+    alone.region_count = 1;
     trigon_warnings unused;
     unused.count = 0;
     bool finished = false;
-    TRY(arrangement_attempt(writer->context, arranged, &polygon, 0, &unused, &finished));
+    TRY(arrangement_attempt(writer->context, arranged, &alone, 0, &unused, &finished));
     if (!finished)
         return cover_with_unknown(writer);
-    writer->batch->drift = greater(writer->batch->drift, arranged->drift);
+    writer->batch->snap_error = greater(writer->batch->snap_error, arranged->snap_error);
     TRY(add_mesh(writer, &arranged->mesh));
     return guard_rings(writer, arranged);
 }
 
 trigon_status facet_batch_fill(trigon_context *context, const facet_source *source, facet_batch *batch) {
     SCOPED_BY(arrangement_free) arrangement arranged = {0};
-    facet_writer writer = {context, source, batch, batch->first_part};
-    for (; writer.part < batch->end_part; writer.part++)
-        TRY(add_part(&writer, &arranged));
+    facet_writer writer = {context, source, batch, batch->first_polygon};
+    for (; writer.polygon < batch->end_polygon; writer.polygon++)
+        TRY(add_polygon(&writer, &arranged));
     return TRIGON_OK;
 }

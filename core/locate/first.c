@@ -33,7 +33,7 @@ static uint32_t first_in_cover(const locate_query *query, uint32_t cover, size_t
     return best;
 }
 
-/* Whether a part of this region, or of a later one, could change the match. */
+/* Whether a polygon of this region, or of a later one, could change the match. */
 static bool may_improve(first_match match, uint32_t region) {
     return region < match.region || (region == match.region && match.touching);
 }
@@ -61,10 +61,10 @@ static trigon_status answer_from_list(const locate_query *query, const grid_leaf
     candidates_list(query, leaf, answers.points[at], &list);
     first_match match = {first_in_cover(query, leaf->cover, &list.steps), false};
     const uint32_t *regions = query->index->outlines.regions;
-    for (size_t i = 0; i < list.count && may_improve(match, regions[list.parts[i]]); i++) {
-        part_side side = candidate_side(query, &list, i);
+    for (size_t i = 0; i < list.count && may_improve(match, regions[list.polygons[i]]); i++) {
+        polygon_side side = candidate_side(query, &list, i);
         if (side != SIDE_OUTSIDE)
-            match = (first_match){regions[list.parts[i]], side == SIDE_BOUNDARY};
+            match = (first_match){regions[list.polygons[i]], side == SIDE_BOUNDARY};
     }
     write_match(answers, at, match);
     return context_spend(query->context, list.steps);
@@ -81,10 +81,10 @@ static bool answer_if_small(const locate_query *query, const grid_leaf *leaf, le
         uint32_t region = leaf_region(leaf, (uint32_t)__builtin_ctz(rows));
         if (region == tested || !may_improve(match, region) || !mask_admits(query->mask, region))
             continue;
-        const uint32_t *parts = query->index->regions.region_starts + region;
-        if (parts[1] - parts[0] > 1 || outlines->parts[parts[0]].chain_count > 1)
+        const uint32_t *polygons = query->index->regions.region_starts + region;
+        if (polygons[1] - polygons[0] > 1 || outlines->polygons[polygons[0]].chain_count > 1)
             return false;
-        part_side side = outline_side(outlines, parts[0], point_flush(answers.points[at]), steps);
+        polygon_side side = outline_side(outlines, polygons[0], point_flush(answers.points[at]), steps);
         if (side == SIDE_INSIDE || (side == SIDE_BOUNDARY && !query->exclude_boundary))
             match = (first_match){region, side == SIDE_BOUNDARY};
         tested = region;

@@ -65,10 +65,10 @@ static inline trigon_point fixed_point_value(fixed_point place) {
 }
 
 /* In quanta, how far a point and a ring can seem to be from where they are, one against the other: 0.51 for
- * rounding each, under 0.1 for evaluating an edge's line in doubles, and the drift of noding. That counts
- * twice, because a ring that noding collapsed is guarded at one of its own points. */
-static inline double frame_slack(const grid_frame *frame, double drift) {
-    return 2 + 2 * drift * frame->scale * 0x1p32;
+ * rounding each, under 0.1 for evaluating an edge's line in doubles, and the snap error of noding. That
+ * counts twice, because a ring that noding collapsed is guarded at one of its own points. */
+static inline double frame_slack(const grid_frame *frame, double snap_error) {
+    return 2 + 2 * snap_error * frame->scale * 0x1p32;
 }
 
 #endif

@@ -11,7 +11,7 @@ typedef enum entry_kind {
     ENTRY_COVER, /* no ring comes near: the index is a cover */
     ENTRY_NODE,  /* into `nodes` */
     ENTRY_LEAF,  /* into `leaves`, of one with triangles or runs */
-    ENTRY_EXACT  /* into `leaves`, of a list of parts */
+    ENTRY_EXACT  /* into `leaves`, of a list of polygons */
 } entry_kind;
 
 enum {

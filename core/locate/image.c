@@ -16,14 +16,14 @@ enum {
 typedef struct {
     trigon_box box;
     grid_layout edges;
-    uint64_t parts, regions, chains, boxes, tree_boxes, tree_items;
+    uint64_t polygons, regions, chains, boxes, tree_boxes, tree_items;
     uint32_t tree_levels, tree_level_starts[BOX_TREE_LEVELS + 1];
 } image_header;
 
 typedef struct {
-    uint32_t first_part, end_part;
+    uint32_t first_polygon, end_polygon;
     validity_report report;
-} part_batch;
+} polygon_batch;
 
 typedef struct {
     const trigon_regions *regions;
@@ -32,7 +32,7 @@ typedef struct {
     void *image;
     size_t size;
     outline_set outlines; /* until the image moves */
-    VECTOR(part_batch) batches;
+    VECTOR(polygon_batch) batches;
 } image_builder;
 
 static void builder_free(image_builder *builder) {
@@ -45,27 +45,27 @@ static outline_set open_outlines(const trigon_regions *regions, const image_head
                          .ring_starts = regions->ring_starts,
                          .chains = (outline_chain *)(image + header->chains),
                          .boxes = (trigon_box *)(image + header->boxes),
-                         .parts = (outline_part *)(image + header->parts),
+                         .polygons = (outline_polygon *)(image + header->polygons),
                          .regions = (uint32_t *)(image + header->regions),
-                         .part_count = regions->region_starts[regions->region_count]};
+                         .polygon_count = regions->region_starts[regions->region_count]};
 }
 
 /* Allocates all but the grid. */
 static trigon_status lay_out(trigon_context *context, image_builder *builder) {
     image_header *header = &builder->header;
-    size_t parts = builder->regions->region_starts[builder->regions->region_count], chains = 0, boxes = 0;
+    size_t polygons = builder->regions->region_starts[builder->regions->region_count], chains = 0, boxes = 0;
     outline_count(builder->regions, &chains, &boxes);
     block_extend(&builder->size, sizeof *header);
-    header->parts = block_extend(&builder->size, parts * sizeof(outline_part));
-    header->regions = block_extend(&builder->size, parts * sizeof(uint32_t));
+    header->polygons = block_extend(&builder->size, polygons * sizeof(outline_polygon));
+    header->regions = block_extend(&builder->size, polygons * sizeof(uint32_t));
     header->chains = block_extend(&builder->size, chains * sizeof(outline_chain));
     header->boxes = block_extend(&builder->size, boxes * sizeof(trigon_box));
-    header->tree_boxes = block_extend(&builder->size, box_tree_size(parts) * sizeof(trigon_box));
-    header->tree_items = block_extend(&builder->size, parts * sizeof(uint32_t));
+    header->tree_boxes = block_extend(&builder->size, box_tree_size(polygons) * sizeof(trigon_box));
+    header->tree_items = block_extend(&builder->size, polygons * sizeof(uint32_t));
     builder->image = memory_resize(context, NULL, builder->size, 1);
     if (!builder->image)
         return TRIGON_NO_MEMORY;
-    const uint64_t padded_ends[] = {header->parts, header->regions, header->chains, header->boxes,
+    const uint64_t padded_ends[] = {header->polygons, header->regions, header->chains, header->boxes,
                                     builder->size};
     for (size_t i = 0; i < sizeof padded_ends / sizeof *padded_ends; i++)
         memset((char *)builder->image + padded_ends[i] - 16, 0, 16);
@@ -76,26 +76,26 @@ static trigon_status lay_out(trigon_context *context, image_builder *builder) {
 
 static trigon_status fill_batch(trigon_context *context, void *data, size_t number) {
     const image_builder *builder = data;
-    part_batch *batch = &builder->batches.items[number];
+    polygon_batch *batch = &builder->batches.items[number];
     SCOPED_BY(arrangement_free) arrangement scratch = {0};
-    for (uint32_t part = batch->first_part; part < batch->end_part; part++) {
-        TRY(outline_fill(context, builder->regions, &builder->outlines, part));
+    for (uint32_t polygon = batch->first_polygon; polygon < batch->end_polygon; polygon++) {
+        TRY(outline_fill(context, builder->regions, &builder->outlines, polygon));
         if (builder->checked)
-            TRY(validity_check_part(context, builder->regions, &builder->outlines, part, &scratch,
-                                    &batch->report));
+            TRY(validity_check_polygon(context, builder->regions, &builder->outlines, polygon, &scratch,
+                                       &batch->report));
     }
     return TRIGON_OK;
 }
 
-/* A batch takes the regions whose first part is in it. */
+/* A batch takes the regions whose first polygon is in it. */
 static trigon_status check_regions(trigon_context *context, void *data, size_t number) {
     const image_builder *builder = data;
-    part_batch *batch = &builder->batches.items[number];
+    polygon_batch *batch = &builder->batches.items[number];
     SCOPED_BY(arrangement_free) arrangement scratch = {0};
-    for (uint32_t part = batch->first_part; part < batch->end_part; part++) {
-        uint32_t region = builder->outlines.regions[part];
+    for (uint32_t polygon = batch->first_polygon; polygon < batch->end_polygon; polygon++) {
+        uint32_t region = builder->outlines.regions[polygon];
         const uint32_t *starts = builder->regions->region_starts + region;
-        if (part == starts[0] && starts[1] - part > 1)
+        if (polygon == starts[0] && starts[1] - polygon > 1)
             TRY(validity_check_region(context, builder->regions, &builder->outlines, region, &scratch,
                                       &batch->report));
     }
@@ -107,20 +107,21 @@ static trigon_status build_outlines(trigon_context *context, image_builder *buil
     if (warning_counts)
         memset(warning_counts, 0, builder->regions->region_count * sizeof *warning_counts);
     size_t count = 0;
-    for (uint32_t first = 0; first < builder->outlines.part_count; first = batch_end(builder->regions, first))
+    for (uint32_t first = 0; first < builder->outlines.polygon_count;
+         first = batch_end(builder->regions, first))
         count++;
     TRY(ALLOCATE_ZEROED(context, &builder->batches.items, count));
-    part_batch *batches = builder->batches.items;
+    polygon_batch *batches = builder->batches.items;
     for (size_t i = 0; i < count; i++) {
-        batches[i].first_part = i ? batches[i - 1].end_part : 0;
-        batches[i].end_part = batch_end(builder->regions, batches[i].first_part);
+        batches[i].first_polygon = i ? batches[i - 1].end_polygon : 0;
+        batches[i].end_polygon = batch_end(builder->regions, batches[i].first_polygon);
         batches[i].report.warning_counts = warning_counts;
     }
     builder->batches.count = count;
     return context_parallel(context, count, fill_batch, builder);
 }
 
-static trigon_status build_part_tree(trigon_context *context, image_builder *builder) {
+static trigon_status build_polygon_tree(trigon_context *context, image_builder *builder) {
     image_header *header = &builder->header;
     SCOPED_BY(box_tree_free) box_tree tree = {0};
     TRY(shortlist_build(context, &builder->outlines, &tree));
@@ -138,11 +139,11 @@ static trigon_status build_part_tree(trigon_context *context, image_builder *bui
 
 static size_t room_for_grid(const image_builder *builder) {
     const trigon_regions *regions = builder->regions;
-    size_t parts = builder->outlines.part_count, rings = regions->polygon_starts[parts];
+    size_t polygons = builder->outlines.polygon_count, rings = regions->polygon_starts[polygons];
     size_t vertices = regions->ring_starts[rings], whole = BYTES_A_VERTEX * vertices;
     size_t taken = builder->size + vertices * sizeof(trigon_point) +
                    BYTES_KEPT_A_REGION * regions->region_count +
-                   (rings + parts + regions->region_count) * sizeof(uint32_t);
+                   (rings + polygons + regions->region_count) * sizeof(uint32_t);
     return whole > taken ? whole - taken : 0;
 }
 
@@ -151,10 +152,10 @@ static trigon_status build(trigon_context *context, const trigon_regions *region
                            size_t *image_size) {
     *image = NULL;
     *image_size = 0;
-    uint32_t parts = regions->region_starts[regions->region_count];
-    *summary =
-        (trigon_index_summary){.regions = regions->region_count, .vertices = part_start(regions, parts)};
-    if (summary->regions > INDEX_MAX_ITEMS || parts > INDEX_MAX_ITEMS ||
+    uint32_t polygons = regions->region_starts[regions->region_count];
+    *summary = (trigon_index_summary){.regions = regions->region_count,
+                                      .vertices = polygon_start(regions, polygons)};
+    if (summary->regions > INDEX_MAX_ITEMS || polygons > INDEX_MAX_ITEMS ||
         summary->vertices / 2 > INDEX_MAX_ITEMS)
         return CONTEXT_FAIL(context, TRIGON_TOO_LARGE,
                             "a layer may have at most %u regions, polygons and vertices", INDEX_MAX_ITEMS);
@@ -162,7 +163,7 @@ static trigon_status build(trigon_context *context, const trigon_regions *region
     SCOPED_BY(builder_free) image_builder builder = {.regions = regions, .checked = checked};
     TRY(lay_out(context, &builder));
     TRY(build_outlines(context, &builder, warning_counts));
-    TRY(build_part_tree(context, &builder));
+    TRY(build_polygon_tree(context, &builder));
     edge_grid_source source = {regions,
                                builder.outlines.regions,
                                builder.header.box,
@@ -203,7 +204,7 @@ void index_open(const trigon_regions *regions, const void *image, flat_index *in
                            (uint32_t *)(bytes + header->tree_items),
                            header->tree_levels,
                            {0}}};
-    memcpy(index->part_tree.level_starts, header->tree_level_starts, sizeof header->tree_level_starts);
+    memcpy(index->polygon_tree.level_starts, header->tree_level_starts, sizeof header->tree_level_starts);
 }
 
 trigon_box index_polygon_box(const flat_index *index, uint32_t polygon) {

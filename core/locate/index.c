@@ -35,17 +35,18 @@ static trigon_status copy_closed(trigon_context *context, const trigon_regions *
     static const uint32_t zero = 0;
     const trigon_regions none = {NULL, &zero, &zero, &zero, 0};
     regions = regions->region_count ? regions : &none;
-    size_t parts = regions->region_starts[regions->region_count] - regions->region_starts[0];
+    size_t polygon_count = regions->region_starts[regions->region_count] - regions->region_starts[0];
     const uint32_t *polygon_starts = regions->polygon_starts + regions->region_starts[0];
-    uint32_t first_ring = polygon_starts[0], rings = polygon_starts[parts] - first_ring;
+    uint32_t first_ring = polygon_starts[0], rings = polygon_starts[polygon_count] - first_ring;
     *vertices = regions->ring_starts[first_ring + rings] - regions->ring_starts[first_ring];
-    if (regions->region_count > INDEX_MAX_ITEMS || parts > INDEX_MAX_ITEMS || *vertices > INDEX_MAX_ITEMS)
+    if (regions->region_count > INDEX_MAX_ITEMS || polygon_count > INDEX_MAX_ITEMS ||
+        *vertices > INDEX_MAX_ITEMS)
         return CONTEXT_FAIL(context, TRIGON_TOO_LARGE,
                             "a layer may have at most %u regions, polygons and vertices", INDEX_MAX_ITEMS);
     TRY(coordinates_check_regions(context, regions));
-    TRY(ALLOCATE(context, &index->offsets, rings + parts + regions->region_count + 3));
-    uint32_t *starts = index->offsets, *polygons = starts + rings + 1, *groups = polygons + parts + 1;
-    copy_rebased(polygons, polygon_starts, parts);
+    TRY(ALLOCATE(context, &index->offsets, rings + polygon_count + regions->region_count + 3));
+    uint32_t *starts = index->offsets, *polygons = starts + rings + 1, *groups = polygons + polygon_count + 1;
+    copy_rebased(polygons, polygon_starts, polygon_count);
     copy_rebased(groups, regions->region_starts, regions->region_count);
     starts[0] = 0;
     for (uint32_t ring = 0; ring < rings; ring++)

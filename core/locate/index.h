@@ -35,7 +35,7 @@ typedef struct flat_index {
     trigon_box box;
     layer_grid edges;
     outline_set outlines;
-    box_tree part_tree; /* its items are the parts */
+    box_tree polygon_tree; /* its items are the polygons */
 } flat_index;
 
 /* The image must be aligned to 16 bytes. Constant time. */

@@ -1,4 +1,4 @@
-/* What a cell holds when rings pass through it: prepared triangles, runs of edges, or a list of parts. */
+/* What a cell holds when rings pass through it: prepared triangles, runs of edges, or a list of polygons. */
 #ifndef TRIGON_LOCATE_LEAF_H
 #define TRIGON_LOCATE_LEAF_H
 
@@ -21,8 +21,8 @@ enum {
     LEAF_OVERRUN = 64
 };
 
-/* Columns of `count` words follow the header: these for triangles, those of run.h for runs, and one of parts
- * for a list. Rows are in order of part. */
+/* Columns of `count` words follow the header: these for triangles, those of run.h for runs, and one of
+ * polygons for a list. Rows are in order of polygon. */
 typedef enum leaf_column {
     COLUMN_REGION,
     COLUMN_BOX,   /* bytes, in 256ths of the cell: min x, min y, 255 - max x, 255 - max y */
@@ -67,8 +67,8 @@ static inline leaf_probe leaf_probe_make(const grid_leaf *leaf, fixed_point plac
     return (leaf_probe){leaf, ((x - LEAF_HALF) & 0xffff) | (y - LEAF_HALF) << 16, coarse | ~coarse << 16};
 }
 
-/* One bit for each row: those whose part may hold or touch the point, and among them those whose part surely
- * holds it strictly inside. */
+/* One bit for each row: those whose polygon may hold or touch the point, and among them those whose polygon
+ * surely holds it strictly inside. */
 typedef struct leaf_verdict {
     uint32_t maybe, sure;
 } leaf_verdict;

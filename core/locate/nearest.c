@@ -1,4 +1,4 @@
-/* The nearest ring edge. A dive through the boxes of the parts' tree and of their outlines, nearest box
+/* The nearest ring edge. A dive through the boxes of the polygons' tree and of their outlines, nearest box
  * first, lists the edges that may be it by cheap bounds. Only the few that stay in reach are then
  * measured. */
 #include "core/base/heap.h"
@@ -19,12 +19,12 @@
 /* Longitudes may be unwrapped round a pole. */
 #define MOST_LONGITUDE 1080
 
-#define IN_PARTS_TREE UINT32_MAX
+#define IN_POLYGON_TREE UINT32_MAX
 
-/* A box of the parts' tree, or of a part's outline. */
+/* A box of the polygons' tree, or of a polygon's outline. */
 typedef struct node {
     double bound;
-    uint32_t part; /* or IN_PARTS_TREE */
+    uint32_t polygon; /* or IN_PARTS_TREE */
     uint32_t level, index;
     uint32_t below; /* in an outline, where the next level's boxes start */
 } node;
@@ -34,7 +34,7 @@ typedef struct search {
     const flat_index *index;
     const uint64_t *mask;
     trigon_nearest_options options;
-    min_heap edges; /* each is a part in the high half, and a first point in the low */
+    min_heap edges; /* each is a polygon in the high half, and a first point in the low */
     trigon_point point;
     earth_place place;
     double best;
@@ -90,32 +90,32 @@ static inline uint32_t at_most(uint32_t count, uint32_t most) {
     return count < most ? count : most;
 }
 
-static void open_parts(search *state, node parent) {
-    const box_tree *tree = &state->index->part_tree;
+static void open_polygons(search *state, node parent) {
+    const box_tree *tree = &state->index->polygon_tree;
     uint32_t first = parent.index * BOX_TREE_FAN, start = tree->level_starts[parent.level - 1] + first;
     stack_boxes(state, tree->boxes + start, at_most(tree->level_starts[parent.level] - start, BOX_TREE_FAN),
-                (node){.part = IN_PARTS_TREE, .level = parent.level - 1, .index = first});
+                (node){.polygon = IN_POLYGON_TREE, .level = parent.level - 1, .index = first});
 }
 
-static bool takes_part(const uint64_t *mask, const int32_t *ranks, uint32_t region) {
+static bool is_candidate(const uint64_t *mask, const int32_t *ranks, uint32_t region) {
     return mask_admits(mask, region) && (!ranks || ranks[region] >= 0);
 }
 
-/* Goes from a part's box in the tree to the top of its outline, unless its region is passed over. */
-static bool enter_part(const search *state, node *leaf) {
+/* Goes from a polygon's box in the tree to the top of its outline, unless its region is passed over. */
+static bool enter_polygon(const search *state, node *leaf) {
     const outline_set *set = &state->index->outlines;
-    uint32_t part = state->index->part_tree.items[leaf->index];
-    *leaf =
-        (node){leaf->bound, part, outline_top_level(&set->parts[part]), 0, set->parts[part].first_box + 1};
-    return takes_part(state->mask, state->options.ranks, set->regions[part]);
+    uint32_t polygon = state->index->polygon_tree.items[leaf->index];
+    *leaf = (node){leaf->bound, polygon, outline_top_level(&set->polygons[polygon]), 0,
+                   set->polygons[polygon].first_box + 1};
+    return is_candidate(state->mask, state->options.ranks, set->regions[polygon]);
 }
 
 static void open_outline(search *state, node parent) {
     const outline_set *set = &state->index->outlines;
-    uint32_t size = outline_level_size(&set->parts[parent.part], parent.level - 1);
+    uint32_t size = outline_level_size(&set->polygons[parent.polygon], parent.level - 1);
     uint32_t first = parent.index * OUTLINE_FAN;
     stack_boxes(state, set->boxes + parent.below + first, at_most(size - first, OUTLINE_FAN),
-                (node){0, parent.part, parent.level - 1, first, parent.below + size});
+                (node){0, parent.polygon, parent.level - 1, first, parent.below + size});
 }
 
 /* Sets a bound for each edge of a chain, and narrows the reach to what the chain is sure to offer. */
@@ -141,28 +141,28 @@ static void bound_edges(search *state, const trigon_point *points, uint32_t coun
 
 static trigon_status open_chain(search *state, node leaf) {
     const outline_set *set = &state->index->outlines;
-    outline_chain chain = set->chains[set->parts[leaf.part].first_chain + leaf.index];
+    outline_chain chain = set->chains[set->polygons[leaf.polygon].first_chain + leaf.index];
     uint32_t count = chain.last - chain.first;
     double bounds[CHAIN_EDGES];
     bound_edges(state, set->points + chain.first, count, bounds);
     for (uint32_t i = 0; i < count; i++)
         if (bounds[i] <= state->reach)
             TRY(heap_push(state->context, &state->edges,
-                          (heap_entry){bounds[i], (uint64_t)leaf.part << 32 | (chain.first + i)}));
+                          (heap_entry){bounds[i], (uint64_t)leaf.polygon << 32 | (chain.first + i)}));
     return TRIGON_OK;
 }
 
 static trigon_status list_edges(search *state) {
     state->edges.count = 0;
-    state->pending[0] = (node){.part = IN_PARTS_TREE, .level = state->index->part_tree.levels};
+    state->pending[0] = (node){.polygon = IN_POLYGON_TREE, .level = state->index->polygon_tree.levels};
     for (state->depth = 1; state->depth > 0;) {
         node next = state->pending[--state->depth];
         if (next.bound > state->reach)
             continue;
-        if (next.part == IN_PARTS_TREE && next.level == 0 && !enter_part(state, &next))
+        if (next.polygon == IN_POLYGON_TREE && next.level == 0 && !enter_polygon(state, &next))
             continue;
-        if (next.part == IN_PARTS_TREE)
-            open_parts(state, next);
+        if (next.polygon == IN_POLYGON_TREE)
+            open_polygons(state, next);
         else if (next.level > 0)
             open_outline(state, next);
         else
@@ -253,9 +253,9 @@ static bool is_in_degrees(trigon_box box) {
 
 static trigon_box box_of_candidates(const outline_set *set, const uint64_t *mask, const int32_t *ranks) {
     trigon_box box = BOX_EMPTY;
-    for (uint32_t part = 0; part < set->part_count; part++)
-        if (takes_part(mask, ranks, set->regions[part]))
-            box = box_union(box, outline_box(set, part));
+    for (uint32_t polygon = 0; polygon < set->polygon_count; polygon++)
+        if (is_candidate(mask, ranks, set->regions[polygon]))
+            box = box_union(box, outline_box(set, polygon));
     return box;
 }
 
@@ -272,7 +272,7 @@ static trigon_status check_options(trigon_context *context, index_view view, tri
             context, TRIGON_UNSUPPORTED,
             "distances in metres need longitude and latitude, but the regions reach %.9g in x and %.9g in y",
             greater(-box.min.x, box.max.x), greater(-box.min.y, box.max.y));
-    return context_spend(context, view.index->outlines.part_count);
+    return context_spend(context, view.index->outlines.polygon_count);
 }
 
 trigon_status index_locate_nearest(trigon_context *context, index_view view, trigon_nearest_options options,

@@ -2,21 +2,22 @@
 #include "core/base/memory.h"
 #include "core/space/hilbert.h"
 
-/* With more rings than this, a part's rings are sorted so that neighbours share boxes. */
+/* With more rings than this, a polygon's rings are sorted so that neighbours share boxes. */
 enum {
     UNSORTED_RINGS = 8
 };
 
-static uint32_t count_boxes(const outline_part *part) {
+static uint32_t count_boxes(const outline_polygon *polygon) {
     uint32_t count = 0;
-    for (uint32_t level = 0; part->chain_count > 0 && level <= outline_top_level(part); level++)
-        count += outline_level_size(part, level);
+    for (uint32_t level = 0; polygon->chain_count > 0 && level <= outline_top_level(polygon); level++)
+        count += outline_level_size(polygon, level);
     return count;
 }
 
-static uint32_t count_chains(const trigon_regions *regions, uint32_t part) {
+static uint32_t count_chains(const trigon_regions *regions, uint32_t polygon) {
     uint32_t count = 0;
-    for (uint32_t ring = regions->polygon_starts[part]; ring < regions->polygon_starts[part + 1]; ring++)
+    for (uint32_t ring = regions->polygon_starts[polygon]; ring < regions->polygon_starts[polygon + 1];
+         ring++)
         count +=
             (regions->ring_starts[ring + 1] - regions->ring_starts[ring] + CHAIN_EDGES - 2) / CHAIN_EDGES;
     return count;
@@ -24,8 +25,8 @@ static uint32_t count_chains(const trigon_regions *regions, uint32_t part) {
 
 void outline_count(const trigon_regions *regions, size_t *chains, size_t *boxes) {
     *chains = *boxes = 0;
-    for (uint32_t part = 0; part < regions->region_starts[regions->region_count]; part++) {
-        outline_part tree = {.chain_count = count_chains(regions, part)};
+    for (uint32_t polygon = 0; polygon < regions->region_starts[regions->region_count]; polygon++) {
+        outline_polygon tree = {.chain_count = count_chains(regions, polygon)};
         *chains += tree.chain_count;
         *boxes += count_boxes(&tree);
     }
@@ -34,12 +35,12 @@ void outline_count(const trigon_regions *regions, size_t *chains, size_t *boxes)
 void outline_lay_out(const trigon_regions *regions, const outline_set *set) {
     uint32_t boxes = 0, chains = 0;
     for (uint32_t region = 0; region < regions->region_count; region++)
-        for (uint32_t part = regions->region_starts[region]; part < regions->region_starts[region + 1];
-             part++) {
-            set->parts[part] = (outline_part){boxes, chains, count_chains(regions, part)};
-            set->regions[part] = region;
-            chains += set->parts[part].chain_count;
-            boxes += count_boxes(&set->parts[part]);
+        for (uint32_t polygon = regions->region_starts[region]; polygon < regions->region_starts[region + 1];
+             polygon++) {
+            set->polygons[polygon] = (outline_polygon){boxes, chains, count_chains(regions, polygon)};
+            set->regions[polygon] = region;
+            chains += set->polygons[polygon].chain_count;
+            boxes += count_boxes(&set->polygons[polygon]);
         }
 }
 
@@ -56,15 +57,15 @@ static trigon_status sort_rings(trigon_context *context, const trigon_regions *r
     return hilbert_sort(context, places, *order, count);
 }
 
-static void fill_boxes(const outline_set *set, const outline_part *part) {
-    trigon_box *boxes = set->boxes + part->first_box + count_boxes(part) - part->chain_count;
-    for (uint32_t i = 0; i < part->chain_count; i++) {
-        outline_chain chain = set->chains[part->first_chain + i];
+static void fill_boxes(const outline_set *set, const outline_polygon *polygon) {
+    trigon_box *boxes = set->boxes + polygon->first_box + count_boxes(polygon) - polygon->chain_count;
+    for (uint32_t i = 0; i < polygon->chain_count; i++) {
+        outline_chain chain = set->chains[polygon->first_chain + i];
         boxes[i] = box_of_points(set->points + chain.first, chain.last - chain.first + 1);
     }
-    for (uint32_t level = 0; level < outline_top_level(part); level++) {
-        trigon_box *parents = boxes - outline_level_size(part, level + 1);
-        for (uint32_t i = 0; i < outline_level_size(part, level); i++)
+    for (uint32_t level = 0; level < outline_top_level(polygon); level++) {
+        trigon_box *parents = boxes - outline_level_size(polygon, level + 1);
+        for (uint32_t i = 0; i < outline_level_size(polygon, level); i++)
             parents[i / OUTLINE_FAN] =
                 i % OUTLINE_FAN ? box_union(parents[i / OUTLINE_FAN], boxes[i]) : boxes[i];
         boxes = parents;
@@ -72,10 +73,10 @@ static void fill_boxes(const outline_set *set, const outline_part *part) {
 }
 
 trigon_status outline_fill(trigon_context *context, const trigon_regions *regions, const outline_set *set,
-                           uint32_t part) {
-    const uint32_t *rings = regions->polygon_starts + part;
+                           uint32_t polygon) {
+    const uint32_t *rings = regions->polygon_starts + polygon;
     uint32_t ring_count = rings[1] - rings[0];
-    outline_chain *chain = set->chains + set->parts[part].first_chain;
+    outline_chain *chain = set->chains + set->polygons[polygon].first_chain;
     SCOPED uint32_t *order = NULL;
     if (ring_count > UNSORTED_RINGS)
         TRY(sort_rings(context, regions, rings[0], ring_count, &order));
@@ -85,17 +86,17 @@ trigon_status outline_fill(trigon_context *context, const trigon_regions *region
             *chain++ =
                 (outline_chain){first, first + CHAIN_EDGES < end ? first + CHAIN_EDGES : end - 1, ring};
     }
-    fill_boxes(set, &set->parts[part]);
-    return context_spend(context, (size_t)set->parts[part].chain_count * CHAIN_EDGES + ring_count);
+    fill_boxes(set, &set->polygons[polygon]);
+    return context_spend(context, (size_t)set->polygons[polygon].chain_count * CHAIN_EDGES + ring_count);
 }
 
-void outline_search(outline_cursor *cursor, const outline_set *set, uint32_t part, trigon_box box) {
+void outline_search(outline_cursor *cursor, const outline_set *set, uint32_t polygon, trigon_box box) {
     cursor->set = set;
-    cursor->part = &set->parts[part];
+    cursor->polygon = &set->polygons[polygon];
     cursor->box = box;
     cursor->steps = 1;
-    cursor->depth = boxes_meet(set->boxes[cursor->part->first_box], box);
-    cursor->pending[0] = (open_box){outline_top_level(cursor->part), 0, cursor->part->first_box + 1};
+    cursor->depth = boxes_meet(set->boxes[cursor->polygon->first_box], box);
+    cursor->pending[0] = (open_box){outline_top_level(cursor->polygon), 0, cursor->polygon->first_box + 1};
 }
 
 const outline_chain *outline_next_chain(outline_cursor *cursor) {
@@ -103,8 +104,8 @@ const outline_chain *outline_next_chain(outline_cursor *cursor) {
         open_box parent = cursor->pending[--cursor->depth];
         cursor->steps += OUTLINE_FAN;
         if (parent.level == 0)
-            return &cursor->set->chains[cursor->part->first_chain + parent.index];
-        uint32_t size = outline_level_size(cursor->part, parent.level - 1),
+            return &cursor->set->chains[cursor->polygon->first_chain + parent.index];
+        uint32_t size = outline_level_size(cursor->polygon, parent.level - 1),
                  first = parent.index * OUTLINE_FAN;
         for (uint32_t i = first; i < first + OUTLINE_FAN && i < size; i++) {
             cursor->pending[cursor->depth] = (open_box){parent.level - 1, i, parent.below + size};

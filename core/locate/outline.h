@@ -1,5 +1,5 @@
-/* A layer's rings as they were given, indexed for exact tests. Each polygon is a part; parts are numbered
- * through the layer, so in order of region. */
+/* A layer's rings as they were given, indexed for exact tests. Polygons are numbered through the layer, so in
+ * order of region. */
 #ifndef TRIGON_LOCATE_OUTLINE_H
 #define TRIGON_LOCATE_OUTLINE_H
 
@@ -19,13 +19,13 @@ typedef struct outline_chain {
     uint32_t ring;
 } outline_chain;
 
-/* A part's boxes form a tree, stored level by level from the one box at the top. Level 0 has a box for each
- * chain, and box i of a higher level encloses boxes i x OUTLINE_FAN and on of the level below. A part
+/* A polygon's boxes form a tree, stored level by level from the one box at the top. Level 0 has a box for
+ * each chain, and box i of a higher level encloses boxes i x OUTLINE_FAN and on of the level below. A polygon
  * without points has no chains and no boxes. */
-typedef struct outline_part {
+typedef struct outline_polygon {
     uint32_t first_box;
     uint32_t first_chain, chain_count;
-} outline_part;
+} outline_polygon;
 
 /* Owns nothing. Its own arrays are written only while they are laid out and filled. */
 typedef struct outline_set {
@@ -33,63 +33,63 @@ typedef struct outline_set {
     const uint32_t *ring_starts;
     outline_chain *chains;
     trigon_box *boxes;
-    outline_part *parts;
-    uint32_t *regions; /* of each part */
-    uint32_t part_count;
+    outline_polygon *polygons;
+    uint32_t *regions; /* of each polygon */
+    uint32_t polygon_count;
 } outline_set;
 
-typedef enum part_side {
+typedef enum polygon_side {
     SIDE_OUTSIDE,
     SIDE_BOUNDARY,
     SIDE_INSIDE
-} part_side;
+} polygon_side;
 
-/* For a part that has chains: the level of its top box, and the number of boxes on a level. */
-static inline uint32_t outline_top_level(const outline_part *part) {
-    uint32_t bits = part->chain_count > 1 ? 32 - (uint32_t)__builtin_clz(part->chain_count - 1) : 0;
+/* For a polygon that has chains: the level of its top box, and the number of boxes on a level. */
+static inline uint32_t outline_top_level(const outline_polygon *polygon) {
+    uint32_t bits = polygon->chain_count > 1 ? 32 - (uint32_t)__builtin_clz(polygon->chain_count - 1) : 0;
     return (bits + OUTLINE_FAN_BITS - 1) / OUTLINE_FAN_BITS;
 }
 
-static inline uint32_t outline_level_size(const outline_part *part, uint32_t level) {
-    return ((part->chain_count - 1) >> (level * OUTLINE_FAN_BITS)) + 1;
+static inline uint32_t outline_level_size(const outline_polygon *polygon, uint32_t level) {
+    return ((polygon->chain_count - 1) >> (level * OUTLINE_FAN_BITS)) + 1;
 }
 
-static inline trigon_box outline_box(const outline_set *set, uint32_t part) {
-    return set->parts[part].chain_count ? set->boxes[set->parts[part].first_box] : BOX_EMPTY;
+static inline trigon_box outline_box(const outline_set *set, uint32_t polygon) {
+    return set->polygons[polygon].chain_count ? set->boxes[set->polygons[polygon].first_box] : BOX_EMPTY;
 }
 
-/* One of a part's boxes: its level, its place there, and where the level below starts. */
+/* One of a polygon's boxes: its level, its place there, and where the level below starts. */
 typedef struct open_box {
     uint32_t level, index, below;
 } open_box;
 
-/* A search for a part's chains whose boxes meet `box`, which the caller may shrink as it goes. */
+/* A search for a polygon's chains whose boxes meet `box`, which the caller may shrink as it goes. */
 typedef struct outline_cursor {
     const outline_set *set;
-    const outline_part *part;
+    const outline_polygon *polygon;
     trigon_box box;
     size_t depth, steps;
     open_box pending[OUTLINE_LEVELS * OUTLINE_FAN];
 } outline_cursor;
 
-/* For a part that has chains. */
-void outline_search(outline_cursor *cursor, const outline_set *set, uint32_t part, trigon_box box);
+/* For a polygon that has chains. */
+void outline_search(outline_cursor *cursor, const outline_set *set, uint32_t polygon, trigon_box box);
 /* The next chain, or NULL. */
 const outline_chain *outline_next_chain(outline_cursor *cursor);
 
 /* How many chains and boxes regions in closed form need. */
 void outline_count(const trigon_regions *regions, size_t *chains, size_t *boxes);
-/* Sets `parts` and `regions`, in a set whose arrays have room. */
+/* Sets `polygons` and `regions`, in a set whose arrays have room. */
 void outline_lay_out(const trigon_regions *regions, const outline_set *set);
-/* Sets one part's chains and boxes. Threads may fill different parts at once. */
+/* Sets one polygon's chains and boxes. Threads may fill different polygons at once. */
 trigon_status outline_fill(trigon_context *context, const trigon_regions *regions, const outline_set *set,
-                           uint32_t part);
+                           uint32_t polygon);
 
-/* Where a flushed point lies by the even-odd rule, exactly, for a part that has chains. NaN is outside.
+/* Where a flushed point lies by the even-odd rule, exactly, for a polygon that has chains. NaN is outside.
  * Only boxes that hold the point are opened. Adds the work done to *steps. */
-part_side outline_side(const outline_set *set, uint32_t part, trigon_point point, size_t *steps);
+polygon_side outline_side(const outline_set *set, uint32_t polygon, trigon_point point, size_t *steps);
 /* The same as if one ring were not there. No point of that ring may lie right of `point`. */
-part_side outline_side_without(const outline_set *set, uint32_t part, uint32_t ring, trigon_point point,
-                               size_t *steps);
+polygon_side outline_side_without(const outline_set *set, uint32_t polygon, uint32_t ring, trigon_point point,
+                                  size_t *steps);
 
 #endif

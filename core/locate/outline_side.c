@@ -13,9 +13,9 @@ static bool chains_cross_oddly(const outline_set *set, outline_chain first, outl
     return odd;
 }
 
-part_side outline_side_without(const outline_set *set, uint32_t part, uint32_t ring, trigon_point point,
-                               size_t *steps) {
-    const outline_part *tree = &set->parts[part];
+polygon_side outline_side_without(const outline_set *set, uint32_t polygon, uint32_t ring, trigon_point point,
+                                  size_t *steps) {
+    const outline_polygon *tree = &set->polygons[polygon];
     const outline_chain *chains = set->chains + tree->first_chain;
     ++*steps;
     if (!box_holds(set->boxes[tree->first_box], point))
@@ -50,6 +50,6 @@ part_side outline_side_without(const outline_set *set, uint32_t part, uint32_t r
     return odd ? SIDE_INSIDE : SIDE_OUTSIDE;
 }
 
-part_side outline_side(const outline_set *set, uint32_t part, trigon_point point, size_t *steps) {
-    return outline_side_without(set, part, TRIGON_NONE, point, steps);
+polygon_side outline_side(const outline_set *set, uint32_t polygon, trigon_point point, size_t *steps) {
+    return outline_side_without(set, polygon, TRIGON_NONE, point, steps);
 }

@@ -46,36 +46,36 @@ static inline uint32_t query_rows(const locate_query *query, leaf_verdict verdic
     return query->exclude_boundary ? verdict.sure : verdict.maybe;
 }
 
-/* The parts that may hold or touch a point, ascending. Those in its cell's cover may be left out. */
+/* The polygons that may hold or touch a point, ascending. Those in its cell's cover may be left out. */
 typedef struct candidate_list {
-    const uint32_t *parts;
+    const uint32_t *polygons;
     size_t count;
     uint32_t room[SHORTLIST_ROOM];
     trigon_point point; /* flushed */
     size_t steps;       /* of work done for the point */
 } candidate_list;
 
-/* For a leaf that is a list of parts. */
+/* For a leaf that is a list of polygons. */
 static inline void candidates_list(const locate_query *query, const grid_leaf *leaf, trigon_point point,
                                    candidate_list *list) {
-    list->parts = list->room;
+    list->polygons = list->room;
     list->steps = 0;
     list->point = point_flush(point);
     if (leaf->count > LONG_LIST &&
-        shortlist_find(&query->index->part_tree, list->point, list->room, &list->count, &list->steps))
+        shortlist_find(&query->index->polygon_tree, list->point, list->room, &list->count, &list->steps))
         return;
-    list->parts = leaf_words(leaf, 0);
+    list->polygons = leaf_words(leaf, 0);
     list->count = leaf->count;
 }
 
 /* A region that is masked, and a boundary that the query excludes, read as outside. */
-static inline part_side candidate_side(const locate_query *query, candidate_list *list, size_t candidate) {
+static inline polygon_side candidate_side(const locate_query *query, candidate_list *list, size_t candidate) {
     const outline_set *outlines = &query->index->outlines;
-    uint32_t part = list->parts[candidate];
+    uint32_t polygon = list->polygons[candidate];
     list->steps++;
-    if (query->mask && !mask_admits(query->mask, outlines->regions[part]))
+    if (query->mask && !mask_admits(query->mask, outlines->regions[polygon]))
         return SIDE_OUTSIDE;
-    part_side side = outline_side(outlines, part, list->point, &list->steps);
+    polygon_side side = outline_side(outlines, polygon, list->point, &list->steps);
     return side == SIDE_BOUNDARY && query->exclude_boundary ? SIDE_OUTSIDE : side;
 }
 

@@ -1,8 +1,8 @@
 /* Leaves that hold runs of the rings' own edges, tested by the backdrop method of tile rasterisers.
  *
- * A point is inside a part if the ray going right from it crosses an odd number of edges. A leaf lists only
- * the edges that come near its cell. Of the others, only those that pass right of the cell are crossed, and
- * along a string of them the crossings cancel but for its two ends. An end above or below the cell's rows
+ * A point is inside a polygon if the ray going right from it crosses an odd number of edges. A leaf lists
+ * only the edges that come near its cell. Of the others, only those that pass right of the cell are crossed,
+ * and along a string of them the crossings cancel but for its two ends. An end above or below the cell's rows
  * counts the same for every point in the cell, and the backdrop sums those. An end within the rows is also
  * the end of a listed run, which is flagged. So the parity is the backdrop, plus the crossings of listed
  * edges, plus one for each flagged end that is above the point. */
@@ -24,8 +24,8 @@ enum {
 typedef enum run_flag {
     RUN_START_COUNTS, /* the first point is within the cell's rows, and right of it */
     RUN_END_COUNTS,   /* the same for the last */
-    RUN_BACKDROP,     /* set on at most one of a part's runs */
-    RUN_ENDS_PART
+    RUN_BACKDROP,     /* set on at most one of a polygon's runs */
+    RUN_ENDS_POLYGON
 } run_flag;
 
 typedef struct edge_run {
@@ -46,7 +46,7 @@ typedef struct run_crossings {
 
 typedef run_crossings (*run_test)(const trigon_point *vertices, uint32_t edges, trigon_point point);
 
-/* Gives each part's verdict in the row of its last run. Always inlined, so that `test` is too. */
+/* Gives each polygon's verdict in the row of its last run. Always inlined, so that `test` is too. */
 __attribute__((always_inline)) static inline leaf_verdict
 runs_judge(const grid_leaf *leaf, const trigon_point *vertices, trigon_point point, run_test test) {
     uint32_t odd = 0, doubt = 0, inside = 0, doubtful = 0;
@@ -54,15 +54,15 @@ runs_judge(const grid_leaf *leaf, const trigon_point *vertices, trigon_point poi
         edge_run run = leaf_run(leaf, row);
         const trigon_point *start = vertices + run.first;
         run_crossings found = test(start, run.edges, point);
-        uint32_t ends_part = run.flags >> RUN_ENDS_PART;
+        uint32_t ends_polygon = run.flags >> RUN_ENDS_POLYGON;
         odd ^= found.odd ^ (run.flags >> RUN_BACKDROP) ^
                (run.flags >> RUN_START_COUNTS & (start->y > point.y)) ^
                (run.flags >> RUN_END_COUNTS & (start[run.edges].y > point.y));
         doubt |= found.doubt;
-        inside |= (odd & ends_part) << row;
-        doubtful |= (doubt & ends_part) << row;
-        odd &= ends_part ^ 1;
-        doubt &= ends_part ^ 1;
+        inside |= (odd & ends_polygon) << row;
+        doubtful |= (doubt & ends_polygon) << row;
+        odd &= ends_polygon ^ 1;
+        doubt &= ends_polygon ^ 1;
     }
     return (leaf_verdict){inside | doubtful, inside & ~doubtful};
 }

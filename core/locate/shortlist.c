@@ -2,16 +2,16 @@
 
 trigon_status shortlist_build(trigon_context *context, const outline_set *set, box_tree *tree) {
     SCOPED trigon_box *boxes = NULL;
-    TRY(ALLOCATE(context, &boxes, set->part_count));
-    for (uint32_t i = 0; i < set->part_count; i++)
+    TRY(ALLOCATE(context, &boxes, set->polygon_count));
+    for (uint32_t i = 0; i < set->polygon_count; i++)
         boxes[i] = outline_box(set, i);
-    return box_tree_build(context, boxes, set->part_count, tree);
+    return box_tree_build(context, boxes, set->polygon_count, tree);
 }
 
-static void insert_in_order(uint32_t *parts, size_t count, uint32_t part) {
-    for (; count > 0 && parts[count - 1] > part; count--)
-        parts[count] = parts[count - 1];
-    parts[count] = part;
+static void insert_in_order(uint32_t *polygons, size_t count, uint32_t polygon) {
+    for (; count > 0 && polygons[count - 1] > polygon; count--)
+        polygons[count] = polygons[count - 1];
+    polygons[count] = polygon;
 }
 
 /* Up to BOX_TREE_FAN boxes of a level, which share a parent. */
@@ -19,7 +19,8 @@ typedef struct {
     uint32_t level, first;
 } siblings;
 
-bool shortlist_find(const box_tree *tree, trigon_point point, uint32_t *parts, size_t *count, size_t *steps) {
+bool shortlist_find(const box_tree *tree, trigon_point point, uint32_t *polygons, size_t *count,
+                    size_t *steps) {
     siblings pending[BOX_TREE_LEVELS * BOX_TREE_FAN];
     pending[0] = (siblings){tree->levels - 1, 0};
     *count = 0;
@@ -32,7 +33,7 @@ bool shortlist_find(const box_tree *tree, trigon_point point, uint32_t *parts, s
             if (group.level > 0)
                 pending[depth++] = (siblings){group.level - 1, i * BOX_TREE_FAN};
             else if (*count < SHORTLIST_ROOM)
-                insert_in_order(parts, (*count)++, tree->items[i]);
+                insert_in_order(polygons, (*count)++, tree->items[i]);
             else
                 return false;
         }

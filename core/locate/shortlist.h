@@ -1,4 +1,4 @@
-/* Narrowing a long list of parts by their boxes. Lists grow long where the grid cannot divide further, as
+/* Narrowing a long list of polygons by their boxes. Lists grow long where the grid cannot divide further, as
  * when one region lies so far off that all the others share a cell. */
 #ifndef TRIGON_LOCATE_SHORTLIST_H
 #define TRIGON_LOCATE_SHORTLIST_H
@@ -7,16 +7,17 @@
 #include "core/space/box_tree.h"
 
 enum {
-    /* A list of more parts than this is worth a search. */
+    /* A list of more polygons than this is worth a search. */
     LONG_LIST = 256,
     SHORTLIST_ROOM = 32
 };
 
-/* Builds a tree whose items are the parts. It must be freed even after a failure. */
+/* Builds a tree whose items are the polygons. It must be freed even after a failure. */
 trigon_status shortlist_build(trigon_context *context, const outline_set *set, box_tree *tree);
 
-/* Writes the parts whose boxes hold a flushed point, ascending, and their number. Returns false instead if
+/* Writes the polygons whose boxes hold a flushed point, ascending, and their number. Returns false instead if
  * there are more than SHORTLIST_ROOM. Allocates nothing, and adds the work done to *steps. */
-bool shortlist_find(const box_tree *tree, trigon_point point, uint32_t *parts, size_t *count, size_t *steps);
+bool shortlist_find(const box_tree *tree, trigon_point point, uint32_t *polygons, size_t *count,
+                    size_t *steps);
 
 #endif

@@ -13,8 +13,8 @@ enum {
     LEAST_BYTES_A_TRIANGLE = 2 * LEAF_COLUMNS * sizeof(uint32_t)
 };
 
-/* A child that a part's rings stay clear of is wholly inside the part or wholly outside. Its middle tells
- * which, being too far from the rings for rounding to matter. */
+/* A child that a polygon's rings stay clear of is wholly inside the polygon or wholly outside. Its middle
+ * tells which, being too far from the rings for rounding to matter. */
 static uint32_t covered_children(grid_cell cell, const cell_item *items, size_t count, uint32_t clear) {
     cell_sieve middles = cell_sieve_make(cell, -(double)((int64_t)1 << (cell.bits - 4)));
     uint32_t covered = 0;
@@ -31,8 +31,8 @@ static trigon_status sift_facets(trigon_context *context, const divide_plan *pla
     cell_item *kept = survey->kept.items;
     cell_sieve sieve = cell_sieve_make(job->cell, plan->slack);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        uint32_t part = job->items[first].part, met = 0, border = 0;
-        for (; end < count && job->items[end].part == part; end++) {
+        uint32_t polygon = job->items[first].polygon, met = 0, border = 0;
+        for (; end < count && job->items[end].polygon == polygon; end++) {
             cell_contact contact = cell_sieve_test(&sieve, job->items[end].facet);
             kept[end] = job->items[end];
             kept[end].children = contact.area;
@@ -41,7 +41,7 @@ static trigon_status sift_facets(trigon_context *context, const divide_plan *pla
         }
         uint32_t covered =
             met & ~border ? covered_children(job->cell, kept + first, end - first, met & ~border) : 0;
-        TRY(survey_end_part(context, survey, covered ? plan->regions[part] : 0, border, covered));
+        TRY(survey_end_polygon(context, survey, covered ? plan->regions[polygon] : 0, border, covered));
         for (size_t i = first; i < end; i++) {
             kept[i].children &= (uint16_t)border;
             for (uint32_t children = kept[i].children; children; children &= children - 1)
@@ -56,7 +56,8 @@ static trigon_status sift_facets(trigon_context *context, const divide_plan *pla
 static void fill_triangles(const divide_plan *plan, const cell_job *job, grid_leaf *leaf) {
     leaf->step_bits = (uint16_t)(job->cell.bits - LEAF_STEP_BITS);
     for (size_t row = 0; row < leaf->count; row++)
-        leaf_prepare(leaf, row, job->cell.corner, job->items[row].facet, plan->regions[job->items[row].part]);
+        leaf_prepare(leaf, row, job->cell.corner, job->items[row].facet,
+                     plan->regions[job->items[row].polygon]);
 }
 
 static const item_kind facet_items = {sift_facets, fill_triangles, LEAF_COLUMNS, .leaf_load = 16,
@@ -74,9 +75,10 @@ static void builder_free(triangle_builder *builder) {
     trigon_memory_free(builder->batches.items);
 }
 
-/* About how many triangles a range of parts makes. */
+/* About how many triangles a range of polygons makes. */
 static size_t expected_triangles(const trigon_regions *regions, uint32_t first, uint32_t end) {
-    size_t vertices = part_start(regions, end) - part_start(regions, first), lost = 3 * (size_t)(end - first);
+    size_t vertices = polygon_start(regions, end) - polygon_start(regions, first),
+           lost = 3 * (size_t)(end - first);
     return 1 + (vertices > lost + vertices / 4 ? vertices - lost : vertices / 4);
 }
 
@@ -85,15 +87,16 @@ static trigon_status triangulate_batch(trigon_context *context, void *data, size
     const trigon_regions *regions = &builder->index->regions;
     facet_batch *batch = &builder->batches.items[number];
     TRY(VECTOR_RESERVE(context, &batch->facets,
-                       expected_triangles(regions, batch->first_part, batch->end_part)));
+                       expected_triangles(regions, batch->first_polygon, batch->end_polygon)));
     return facet_batch_fill(context, &(facet_source){regions, &builder->index->outlines, &builder->frame},
                             batch);
 }
 
-static trigon_status triangulate_parts(trigon_context *context, triangle_builder *builder) {
-    for (uint32_t first = 0, end = 0; first < builder->index->outlines.part_count; first = end) {
+static trigon_status triangulate_polygons(trigon_context *context, triangle_builder *builder) {
+    for (uint32_t first = 0, end = 0; first < builder->index->outlines.polygon_count; first = end) {
         end = batch_end(&builder->index->regions, first);
-        TRY(VECTOR_PUSH(context, &builder->batches, (facet_batch){.first_part = first, .end_part = end}));
+        TRY(VECTOR_PUSH(context, &builder->batches,
+                        (facet_batch){.first_polygon = first, .end_polygon = end}));
     }
     return context_parallel(context, builder->batches.count, triangulate_batch, builder);
 }
@@ -103,21 +106,21 @@ static trigon_status divide_facets(trigon_context *context, const triangle_build
                                    void **block, grid_layout *layout) {
     const facet_batch *batches = builder->batches.items;
     cell_tally tally = {0};
-    double drift = 0;
+    double snap_error = 0;
     for (size_t i = 0; i < builder->batches.count; i++) {
         tally.load = tally.rows += batches[i].facets.count;
-        drift = greater(drift, batches[i].drift);
+        snap_error = greater(snap_error, batches[i].snap_error);
     }
     SCOPED cell_item *items = NULL;
     TRY(ALLOCATE(context, &items, tally.rows));
     for (size_t i = 0; i < builder->batches.count; i++)
         for (size_t j = 0; j < batches[i].facets.count; j++) {
             const facet *item = &batches[i].facets.items[j];
-            items[tally.items++] = (cell_item){.facet = item, .part = item->part};
-            tally.parts += j == 0 || item->part != item[-1].part;
+            items[tally.items++] = (cell_item){.facet = item, .polygon = item->polygon};
+            tally.polygons += j == 0 || item->polygon != item[-1].polygon;
         }
     divide_plan plan = {&facet_items, builder->frame, .regions = builder->index->outlines.regions,
-                        .slack = frame_slack(&builder->frame, drift),
+                        .slack = frame_slack(&builder->frame, snap_error),
                         .first_link = builder->index->edges.first_link};
     /* A leaf's step must be long enough to absorb the slack. */
     plan.least_bits = LEAF_STEP_BITS + (uint32_t)ilogb(nextafter(plan.slack, 0)) + 1;
@@ -130,14 +133,15 @@ trigon_status triangle_grid_create(trigon_context *context, const flat_index *in
                                    triangle_grid **grid) {
     *grid = NULL;
     TRY(context_check(context));
-    uint32_t parts = index->outlines.part_count;
-    size_t triangles = expected_triangles(&index->regions, 0, parts);
+    uint32_t polygons = index->outlines.polygon_count;
+    size_t triangles = expected_triangles(&index->regions, 0, polygons);
     SCOPED_BY(builder_free) triangle_builder builder = {index, frame_fit(index->box, triangles), {0}};
     size_t fixed = sizeof(triangle_grid) + grid_root_bytes(&builder.frame);
     if (byte_limit < fixed + LEAST_BYTES_A_TRIANGLE * triangles)
         return CONTEXT_FAIL(context, TRIGON_TOO_LARGE, "the triangles need more than %zu bytes", byte_limit);
-    size_t allowance = LEAST_ALLOWANCE + ALLOWANCE_A_VERTEX * (size_t)part_start(&index->regions, parts);
-    TRY(triangulate_parts(context, &builder));
+    size_t allowance =
+        LEAST_ALLOWANCE + ALLOWANCE_A_VERTEX * (size_t)polygon_start(&index->regions, polygons);
+    TRY(triangulate_polygons(context, &builder));
     SCOPED void *block = NULL;
     grid_layout layout;
     TRY(divide_facets(context, &builder, allowance < byte_limit - fixed ? allowance : byte_limit - fixed,

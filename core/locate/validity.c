@@ -13,9 +13,9 @@ enum {
     QUICK_STEPS_A_POINT = 256
 };
 
-static contact_search search_for(const trigon_regions *regions, const outline_set *set, uint32_t first_part,
-                                 uint32_t end_part) {
-    size_t points = part_start(regions, end_part) - part_start(regions, first_part);
+static contact_search search_for(const trigon_regions *regions, const outline_set *set,
+                                 uint32_t first_polygon, uint32_t end_polygon) {
+    size_t points = polygon_start(regions, end_polygon) - polygon_start(regions, first_polygon);
     return (contact_search){set, 0, QUICK_STEPS + QUICK_STEPS_A_POINT * points, {NAN, NAN}};
 }
 
@@ -32,12 +32,13 @@ static void warn_if_placed(validity_report *report, trigon_warning_kind kind, ui
     count_warnings(report, region, 1);
 }
 
-/* By Euler's formula, n + 2h - 2 for n edges that have length and h holes. Sets *all_long to whether the part
- * has rings, and each has three such edges. */
-static size_t clean_triangles(const trigon_regions *regions, uint32_t part, bool *all_long) {
+/* By Euler's formula, n + 2h - 2 for n edges that have length and h holes. Sets *all_long to whether the
+ * polygon has rings, and each has three such edges. */
+static size_t clean_triangles(const trigon_regions *regions, uint32_t polygon, bool *all_long) {
     size_t sum = 0;
-    *all_long = regions->polygon_starts[part] < regions->polygon_starts[part + 1];
-    for (uint32_t ring = regions->polygon_starts[part]; ring < regions->polygon_starts[part + 1]; ring++) {
+    *all_long = regions->polygon_starts[polygon] < regions->polygon_starts[polygon + 1];
+    for (uint32_t ring = regions->polygon_starts[polygon]; ring < regions->polygon_starts[polygon + 1];
+         ring++) {
         size_t edges = 0;
         for (size_t i = regions->ring_starts[ring]; i + 1 < regions->ring_starts[ring + 1]; i++)
             edges += (regions->points[i].x != regions->points[i + 1].x) |
@@ -50,36 +51,37 @@ static size_t clean_triangles(const trigon_regions *regions, uint32_t part, bool
 
 /* For rings that do not meet. If each hole is within an odd number of other rings, then only the shell is
  * within none, and no ring is within two. */
-static bool holes_are_nested(contact_search *search, const trigon_regions *regions, uint32_t part) {
-    for (uint32_t ring = regions->polygon_starts[part] + 1; ring < regions->polygon_starts[part + 1];
+static bool holes_are_nested(contact_search *search, const trigon_regions *regions, uint32_t polygon) {
+    for (uint32_t ring = regions->polygon_starts[polygon] + 1; ring < regions->polygon_starts[polygon + 1];
          ring++) {
         trigon_point rightmost = regions->points[regions->ring_starts[ring]];
         for (uint32_t i = regions->ring_starts[ring]; i < regions->ring_starts[ring + 1]; i++)
             rightmost = regions->points[i].x > rightmost.x ? regions->points[i] : rightmost;
         if (search->steps > search->step_limit ||
-            outline_side_without(search->set, part, ring, rightmost, &search->steps) != SIDE_INSIDE)
+            outline_side_without(search->set, polygon, ring, rightmost, &search->steps) != SIDE_INSIDE)
             return false;
     }
     return true;
 }
 
-trigon_status validity_check_part(trigon_context *context, const trigon_regions *regions,
-                                  const outline_set *set, uint32_t part, arrangement *scratch,
-                                  validity_report *report) {
-    contact_search search = search_for(regions, set, part, part + 1);
+trigon_status validity_check_polygon(trigon_context *context, const trigon_regions *regions,
+                                     const outline_set *set, uint32_t polygon, arrangement *scratch,
+                                     validity_report *report) {
+    contact_search search = search_for(regions, set, polygon, polygon + 1);
     bool all_long = false, finished = false;
-    size_t triangles = clean_triangles(regions, part, &all_long);
-    bool clean = all_long && contact_none_within(&search, part) && holes_are_nested(&search, regions, part);
+    size_t triangles = clean_triangles(regions, polygon, &all_long);
+    bool clean =
+        all_long && contact_none_within(&search, polygon) && holes_are_nested(&search, regions, polygon);
     TRY(context_spend(context, search.steps));
     if (clean) {
         report->triangles += triangles;
         return TRIGON_OK;
     }
-    const uint32_t range[2] = {part, part + 1}, region = set->regions[part];
-    trigon_regions polygon = {regions->points, regions->ring_starts, regions->polygon_starts, range, 1};
+    const uint32_t range[2] = {polygon, polygon + 1}, region = set->regions[polygon];
+    trigon_regions alone = {regions->points, regions->ring_starts, regions->polygon_starts, range, 1};
     trigon_warnings found;
     found.count = 0;
-    TRY(arrangement_attempt(context, scratch, &polygon, region, &found, &finished));
+    TRY(arrangement_attempt(context, scratch, &alone, region, &found, &finished));
     if (!finished) {
         report->triangles += triangles;
         warn_if_placed(report, TRIGON_SELF_INTERSECTION, region,
@@ -93,12 +95,12 @@ trigon_status validity_check_part(trigon_context *context, const trigon_regions 
     return TRIGON_OK;
 }
 
-/* Whether a ring of `part` starts in or on `other`. If strictly inside, that is the search's fault. */
-static bool has_ring_in(contact_search *search, uint32_t part, uint32_t other) {
+/* Whether a ring of `polygon` starts in or on `other`. If strictly inside, that is the search's fault. */
+static bool has_ring_in(contact_search *search, uint32_t polygon, uint32_t other) {
     const outline_set *set = search->set;
     outline_cursor cursor;
-    outline_search(&cursor, set, part, outline_box(set, other));
-    part_side side = SIDE_OUTSIDE;
+    outline_search(&cursor, set, polygon, outline_box(set, other));
+    polygon_side side = SIDE_OUTSIDE;
     for (const outline_chain *chain = NULL; side == SIDE_OUTSIDE && (chain = outline_next_chain(&cursor));) {
         if (search->steps > search->step_limit)
             return true;
@@ -113,11 +115,11 @@ static bool has_ring_in(contact_search *search, uint32_t part, uint32_t other) {
 
 typedef struct {
     contact_search search;
-    uint32_t first, count; /* of a region's parts */
+    uint32_t first, count; /* of a region's polygons */
     bool *suspects;
 } suspect_search;
 
-/* Flags each part that may share area with another, unless the search passes its limit. */
+/* Flags each polygon that may share area with another, unless the search passes its limit. */
 static trigon_status find_suspects(trigon_context *context, void *data, size_t index) {
     (void)index;
     suspect_search *job = data;
@@ -159,13 +161,14 @@ static void polygon_list_free(polygon_list *list) {
 }
 
 static trigon_status polygon_list_add(trigon_context *context, polygon_list *list,
-                                      const trigon_regions *regions, uint32_t part) {
-    uint32_t start = part_start(regions, part), count = part_start(regions, part + 1) - start;
+                                      const trigon_regions *regions, uint32_t polygon) {
+    uint32_t start = polygon_start(regions, polygon), count = polygon_start(regions, polygon + 1) - start;
     uint32_t base = (uint32_t)list->points.count;
     TRY(VECTOR_RESIZE(context, &list->points, (size_t)base + count));
     memcpy(list->points.items + base, regions->points + start, count * sizeof *regions->points);
     TRY(VECTOR_PUSH(context, &list->polygon_starts, (uint32_t)list->ring_starts.count));
-    for (uint32_t ring = regions->polygon_starts[part]; ring < regions->polygon_starts[part + 1]; ring++)
+    for (uint32_t ring = regions->polygon_starts[polygon]; ring < regions->polygon_starts[polygon + 1];
+         ring++)
         TRY(VECTOR_PUSH(context, &list->ring_starts, regions->ring_starts[ring] - start + base));
     return TRIGON_OK;
 }

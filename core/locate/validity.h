@@ -12,14 +12,14 @@ typedef struct validity_report {
     uint32_t *warning_counts; /* NULL, or one for each region; reports on several threads may share them */
 } validity_report;
 
-/* Adds a part's warnings and triangles, which are those of its arrangement. If that takes too much work, they
- * are one warning at a crossing, if any was found, and the triangles of a clean polygon of its size. The
- * regions are in closed form, and the part's outline is filled. */
-trigon_status validity_check_part(trigon_context *context, const trigon_regions *regions,
-                                  const outline_set *set, uint32_t part, arrangement *scratch,
-                                  validity_report *report);
+/* Adds a polygon's warnings and triangles, which are those of its arrangement. If that takes too much work,
+ * they are one warning at a crossing, if any was found, and the triangles of a clean polygon of its size. The
+ * regions are in closed form, and the polygon's outline is filled. */
+trigon_status validity_check_polygon(trigon_context *context, const trigon_regions *regions,
+                                     const outline_set *set, uint32_t polygon, arrangement *scratch,
+                                     validity_report *report);
 
-/* Adds a warning if two parts of a region share area. All their outlines must be filled. */
+/* Adds a warning if two polygons of a region share area. All their outlines must be filled. */
 trigon_status validity_check_region(trigon_context *context, const trigon_regions *regions,
                                     const outline_set *set, uint32_t region, arrangement *scratch,
                                     validity_report *report);

@@ -93,7 +93,7 @@ trigon_status cavity_fill(trigon_context *context, triangle_mesh *mesh, uint32_t
     for (uint32_t i = 0, before = slots[count - 1]; i < count; i++) {
         uint32_t slot = slots[i], outer = rim[i].outer & ~EDGE_FLAGS;
         triangles[slot] = (mesh_triangle){{rim[i].origin, rim[i + 1].origin, vertex},
-                                          rim[i].label,
+                                          {rim[i].label},
                                           {rim[i].outer, edge_of(slots[i + 1], 2), edge_of(before, 1)},
                                           0};
         triangles[edge_triangle(outer)].twins[outer & 3] = edge_of(slot, 0) | (rim[i].outer & EDGE_FLAGS);

@@ -36,7 +36,7 @@ static exit_kind exit_at(const triangle_mesh *mesh, uint32_t spoke, uint32_t goa
 }
 
 /* Turns round both ends in step, so that a hub of many segments costs no more than their other ends. */
-static exit_kind find_exit(const triangle_mesh *mesh, segment line, uint32_t *spoke, size_t *steps) {
+static exit_kind find_exit(const triangle_mesh *mesh, mesh_segment line, uint32_t *spoke, size_t *steps) {
     uint32_t spokes[2] = {mesh->spokes.items[line.from], mesh->spokes.items[line.to]};
     for (size_t end = 0;; end ^= 1, ++*steps) {
         *spoke = spokes[end];
@@ -143,15 +143,15 @@ trigon_status mesh_check_cuts(trigon_context *context, size_t cuts) {
     return TRIGON_OK;
 }
 
-static trigon_status add_piece(trigon_context *context, constraint_set *set, segment piece) {
+static trigon_status add_subsegment(trigon_context *context, constraint_set *set, mesh_segment subsegment) {
     TRY(mesh_check_cuts(context, ++set->cuts));
-    return VECTOR_PUSH(context, set->segments, piece);
+    return VECTOR_PUSH(context, set->segments, subsegment);
 }
 
 static trigon_status insert_segment(trigon_context *context, triangle_mesh *mesh, constraint_set *set,
                                     uint32_t index, corridor *path) {
     for (;;) {
-        segment line = set->segments->items[index];
+        mesh_segment line = set->segments->items[index];
         uint32_t edge = 0;
         size_t steps = 1;
         exit_kind kind = find_exit(mesh, line, &edge, &steps);
@@ -169,8 +169,8 @@ static trigon_status insert_segment(trigon_context *context, triangle_mesh *mesh
         TRY(mesh_legalize(context, mesh));
         if (reached == goal)
             return TRIGON_OK;
-        segment head = {line.from, reached, line.source}, tail = {reached, line.to, line.source};
-        TRY(add_piece(context, set, forward ? head : tail));
+        mesh_segment head = {line.from, reached, line.source}, tail = {reached, line.to, line.source};
+        TRY(add_subsegment(context, set, forward ? head : tail));
         set->segments->items[index] = forward ? tail : head;
     }
 }
@@ -179,10 +179,10 @@ static trigon_status insert_segment(trigon_context *context, triangle_mesh *mesh
 static trigon_status cut_along_line(trigon_context *context, constraint_set *set) {
     set->overlapped = true;
     for (size_t index = 0, count = set->segments->count; index < count; index++) {
-        segment line = set->segments->items[index];
+        mesh_segment line = set->segments->items[index];
         uint32_t step = line.from < line.to ? 1 : UINT32_MAX;
         for (; line.from + step != line.to; line.from += step)
-            TRY(add_piece(context, set, (segment){line.from, line.from + step, line.source}));
+            TRY(add_subsegment(context, set, (mesh_segment){line.from, line.from + step, line.source}));
         set->segments->items[index] = line;
     }
     return TRIGON_OK;
@@ -194,7 +194,7 @@ trigon_status mesh_constrain(trigon_context *context, triangle_mesh *mesh, const
     /* Most segments are Delaunay edges already. */
     SCOPED index_vector missing = {0};
     for (uint32_t index = 0; index < set->segments->count; index++) {
-        segment line = set->segments->items[index];
+        mesh_segment line = set->segments->items[index];
         uint32_t edge = mesh_find_edge(mesh, line.from, line.to);
         TRY(context_spend(context, 4));
         if (edge != TRIGON_NONE)

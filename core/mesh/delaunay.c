@@ -78,10 +78,10 @@ static void take_strips(builder *job, const strip_plan *plan) {
     }
 }
 
-static trigon_status sort_strip(trigon_context *context, const builder *job, const strip *part) {
-    size_t count = part->end - part->first;
-    trigon_point *points = job->mesh->points.items + part->first;
-    uint32_t *input = job->input + part->first, *order = job->mesh->spokes.items + part->first;
+static trigon_status sort_strip(trigon_context *context, const builder *job, const strip *current) {
+    size_t count = current->end - current->first;
+    trigon_point *points = job->mesh->points.items + current->first;
+    uint32_t *input = job->input + current->first, *order = job->mesh->spokes.items + current->first;
     for (uint32_t i = 0; i < count; i++)
         order[i] = i;
     TRY(hilbert_sort(context, points, order, count));
@@ -97,21 +97,21 @@ static trigon_status sort_strip(trigon_context *context, const builder *job, con
 }
 
 /* `mesh` has the job's arrays, and the count of triangles at which the strip's begin. */
-static trigon_status fill_strip(trigon_context *context, const builder *job, strip *part,
+static trigon_status fill_strip(trigon_context *context, const builder *job, strip *current,
                                 triangle_mesh *mesh) {
-    if (part->end - part->first > WORTH_SORTING)
-        TRY(sort_strip(context, job, part));
+    if (current->end - current->first > WORTH_SORTING)
+        TRY(sort_strip(context, job, current));
     uint32_t near = edge_of((uint32_t)mesh->triangles.count, 0), *vertex_of = job->vertex_of,
              corners[3] = {0};
-    for (uint32_t vertex = part->first; vertex < part->end; vertex++) {
+    for (uint32_t vertex = current->first; vertex < current->end; vertex++) {
         vertex_of[job->input[vertex]] = vertex;
         mesh->spokes.items[vertex] = TRIGON_NONE;
     }
-    mesh_find_triangle(mesh->points.items, NULL, part->first, part->end, corners);
+    mesh_find_triangle(mesh->points.items, NULL, current->first, current->end, corners);
     mesh_plant_triangle(mesh, corners);
     size_t offset = 0;
-    for (rounds order = rounds_start(part->end - part->first); rounds_next(&order, &offset);) {
-        uint32_t vertex = part->first + (uint32_t)offset;
+    for (rounds order = rounds_start(current->end - current->first); rounds_next(&order, &offset);) {
+        uint32_t vertex = current->first + (uint32_t)offset;
         trigon_point point = mesh_point(mesh, vertex);
         mesh_place place = mesh_walk(mesh, near, point);
         if (place.kind == PLACE_VERTEX) {
@@ -135,21 +135,21 @@ static void free_scratch(triangle_mesh *view) {
 
 static trigon_status build_strip(trigon_context *context, void *data, size_t index) {
     builder *job = data;
-    strip *part = &job->strips[index];
+    strip *current = &job->strips[index];
     SCOPED_BY(free_scratch)
     triangle_mesh view = {
         .points = job->mesh->points, .spokes = job->mesh->spokes, .triangles = job->mesh->triangles};
-    view.triangles.count = 2 * (size_t)part->first;
-    TRY(fill_strip(context, job, part, &view));
-    part->end_slot = (uint32_t)view.triangles.count;
-    part->leftmost = part->rightmost = job->vertex_of[job->input[part->first]];
-    for (uint32_t vertex = part->first; vertex < part->end; vertex++) {
+    view.triangles.count = 2 * (size_t)current->first;
+    TRY(fill_strip(context, job, current, &view));
+    current->end_slot = (uint32_t)view.triangles.count;
+    current->leftmost = current->rightmost = job->vertex_of[job->input[current->first]];
+    for (uint32_t vertex = current->first; vertex < current->end; vertex++) {
         if (view.spokes.items[vertex] == TRIGON_NONE)
             continue;
-        if (point_before(mesh_point(&view, vertex), mesh_point(&view, part->leftmost)))
-            part->leftmost = vertex;
-        if (point_before(mesh_point(&view, part->rightmost), mesh_point(&view, vertex)))
-            part->rightmost = vertex;
+        if (point_before(mesh_point(&view, vertex), mesh_point(&view, current->leftmost)))
+            current->leftmost = vertex;
+        if (point_before(mesh_point(&view, current->rightmost), mesh_point(&view, vertex)))
+            current->rightmost = vertex;
     }
     return TRIGON_OK;
 }
@@ -158,10 +158,10 @@ static trigon_status build_strips(trigon_context *context, builder *job) {
     triangle_mesh *mesh = job->mesh;
     TRY(context_parallel(context, job->strip_count, build_strip, job));
     mesh->triangles.count = job->strips[job->strip_count - 1].end_slot;
-    for (const strip *part = job->strips; part + 1 < job->strips + job->strip_count; part++) {
-        for (uint32_t slot = part->end_slot; slot < 2 * part->end; slot++)
+    for (const strip *current = job->strips; current + 1 < job->strips + job->strip_count; current++) {
+        for (uint32_t slot = current->end_slot; slot < 2 * current->end; slot++)
             mesh_release_slot(mesh, slot);
-        TRY(mesh_stitch(context, mesh, part->rightmost, part[1].leftmost));
+        TRY(mesh_stitch(context, mesh, current->rightmost, current[1].leftmost));
     }
     return TRIGON_OK;
 }

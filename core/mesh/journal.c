@@ -35,7 +35,7 @@ trigon_status journal_keep_patch(trigon_context *context, const triangle_mesh *m
     }
     for (uint32_t i = 0, slot = mesh->free_slot; i < taken && i < mesh->free_count; i++) {
         TRY(mesh_keep(context, mesh, slot));
-        slot = mesh->triangles.items[slot].label;
+        slot = mesh->triangles.items[slot].next_free;
     }
     return TRIGON_OK;
 }

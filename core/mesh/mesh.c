@@ -34,7 +34,7 @@ trigon_status mesh_add_vertex(trigon_context *context, triangle_mesh *mesh, trig
 
 void mesh_release_slot(triangle_mesh *mesh, uint32_t slot) {
     mesh->triangles.items[slot] =
-        (mesh_triangle){.corners = {MESH_GHOST, MESH_GHOST, MESH_GHOST}, .label = mesh->free_slot};
+        (mesh_triangle){.corners = {MESH_GHOST, MESH_GHOST, MESH_GHOST}, .next_free = mesh->free_slot};
     mesh->free_slot = slot;
     mesh->free_count++;
 }

@@ -20,10 +20,13 @@
 #define EDGE_ODD 0x40000000U /* an odd number of ring edges lie here */
 #define EDGE_FLAGS (EDGE_CONSTRAINED | EDGE_ODD)
 
-/* A free slot has MESH_GHOST at every corner, and the next free slot as its label. */
+/* A free slot has MESH_GHOST at every corner. */
 typedef struct mesh_triangle {
     uint32_t corners[3];
-    uint32_t label; /* the region that it belongs to, or TRIGON_NONE */
+    union {
+        uint32_t label;     /* the region that it belongs to, or TRIGON_NONE */
+        uint32_t next_free; /* in a free slot */
+    };
     uint32_t twins[3];
     uint32_t mark; /* scratch for whoever is working on the mesh */
 } mesh_triangle;
@@ -155,7 +158,7 @@ static inline uint32_t mesh_take_slot(triangle_mesh *mesh) {
     if (mesh->free_count == 0)
         return (uint32_t)mesh->triangles.count++;
     uint32_t slot = mesh->free_slot;
-    mesh->free_slot = mesh->triangles.items[slot].label;
+    mesh->free_slot = mesh->triangles.items[slot].next_free;
     mesh->free_count--;
     return slot;
 }

@@ -21,7 +21,7 @@ static inline rounds rounds_start(size_t count) {
 }
 
 /* Which of its eight parts stands for a block. */
-static inline size_t rounds_chosen_part(size_t block, unsigned level) {
+static inline size_t rounds_chosen_child(size_t block, unsigned level) {
     uint64_t mixed = (block * 16 + level) * 0x9E3779B97F4A7C15U;
     return block * 8 + (size_t)(((mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93U) >> 61);
 }
@@ -36,10 +36,10 @@ static inline bool rounds_next(rounds *order, size_t *index) {
             order->block = 0;
         }
         size_t item = order->block++;
-        if (order->level < order->top_level && rounds_chosen_part(item / 8, order->level + 1) == item)
+        if (order->level < order->top_level && rounds_chosen_child(item / 8, order->level + 1) == item)
             continue;
         for (unsigned level = order->level; level > 0; level--)
-            item = rounds_chosen_part(item, level);
+            item = rounds_chosen_child(item, level);
         *index = item;
         if (item < order->count)
             return true;

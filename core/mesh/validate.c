@@ -61,7 +61,7 @@ static const char *check_counts(const triangle_mesh *mesh) {
     for (uint32_t i = 0, slot = mesh->free_slot; i < mesh->free_count; i++) {
         if (slot >= mesh->triangles.count || !triangle_is_free(&mesh->triangles.items[slot]))
             return "the free list holds a triangle in use";
-        slot = mesh->triangles.items[slot].label;
+        slot = mesh->triangles.items[slot].next_free;
     }
     /* With the ghost vertex, the mesh is a sphere. */
     size_t expected = used_vertices ? 2 * (used_vertices + 1) - 4 : 0;

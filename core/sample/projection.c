@@ -2,8 +2,8 @@
 #include "core/exact/expansion.h"
 #include "core/exact/predicates.h"
 
-/* In normal . (b x c): each part of b x c carries four roundings of its terms' magnitudes, and the product
- * and sums three. The normal's parts carry up to nine, apart from a common factor. */
+/* In normal . (b x c): each component of b x c carries four roundings of its terms' magnitudes, and the
+ * product and sums three. The normal's components carry up to nine, apart from a common factor. */
 #define AREA_ERROR (16 * ROUNDING)
 /* With areas that sum to this share of their magnitudes, each weight is within 2^-41. */
 #define LEAST_AREA_SHARE 0x1p-7
@@ -24,8 +24,9 @@ static double dot(space_point a, space_point b) {
     return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
 }
 
-/* One part of (b - a) x (c - a), exactly. */
-static size_t cross_part(space_point a, space_point b, space_point c, int axis, double terms[CROSS_TERMS]) {
+/* One component of (b - a) x (c - a), exactly. */
+static size_t cross_component(space_point a, space_point b, space_point c, int axis,
+                              double terms[CROSS_TERMS]) {
     trigon_point from = space_along(a, axis);
     return expansion_cross(from, space_along(b, axis), from, space_along(c, axis), terms);
 }
@@ -35,7 +36,7 @@ space_point projection_normal(const space_point corners[3]) {
     for (int axis = 0; axis < 3; axis++) {
         double terms[CROSS_TERMS];
         normal.at[axis] =
-            expansion_estimate(terms, cross_part(corners[0], corners[1], corners[2], axis, terms));
+            expansion_estimate(terms, cross_component(corners[0], corners[1], corners[2], axis, terms));
     }
     return scaled(normal, 1 / sqrt(dot(normal, normal)));
 }
@@ -45,12 +46,13 @@ static double area_exactly(const space_point corners[3], space_point point, int 
     double sums[2][3 * PRODUCT_TERMS];
     size_t count = 0;
     for (int axis = 0; axis < 3; axis++) {
-        double whole[CROSS_TERMS], part[CROSS_TERMS];
+        double whole[CROSS_TERMS], opposite[CROSS_TERMS];
         double product[PRODUCT_TERMS], scratch[PRODUCT_TERMS + 2 * CROSS_TERMS];
-        size_t whole_count = cross_part(corners[0], corners[1], corners[2], axis, whole);
-        size_t part_count =
-            cross_part(point, corners[(corner + 1) % 3], corners[(corner + 2) % 3], axis, part);
-        size_t product_count = expansion_multiply(whole, whole_count, part, part_count, product, scratch);
+        size_t whole_count = cross_component(corners[0], corners[1], corners[2], axis, whole);
+        size_t opposite_count =
+            cross_component(point, corners[(corner + 1) % 3], corners[(corner + 2) % 3], axis, opposite);
+        size_t product_count =
+            expansion_multiply(whole, whole_count, opposite, opposite_count, product, scratch);
         count = expansion_add(sums[axis % 2], count, product, product_count, sums[(axis + 1) % 2]);
     }
     return expansion_estimate(sums[1], count);

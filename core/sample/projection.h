@@ -39,7 +39,8 @@ typedef struct projection {
     bool moved; /* it fell outside by no more than the slack, and was moved onto an edge */
 } projection;
 
-/* The unit normal of a triangle with some area. However thin that is, each part is right to a few ulps. */
+/* The unit normal of a triangle with some area. However thin that is, each component is right to a few
+ * ulps. */
 space_point projection_normal(const space_point corners[3]);
 
 /* Whether the plane is within the tolerance and the triangle holds the projection, both up to the slack. */

@@ -2,7 +2,7 @@
 #include "core/exact/coordinates.h"
 
 #define DEFAULT_TOLERANCE 1e-3 /* of the radius */
-/* The bulge of a quarter circle, rounded up. No piece turns further, whatever the tolerance. */
+/* The bulge of a quarter circle, rounded up. No chord turns further, whatever the tolerance. */
 #define MOST_BULGE 0.4143
 
 enum {
@@ -50,10 +50,10 @@ static trigon_status add_arc(const cutter *state, arc_end from, arc_end to, doub
         return add_point(state, from, side);
     double radius = chord * (1 / fabs(bulge) + fabs(bulge)) / 4, length = 4 * atan(fabs(bulge)) * radius;
     double tolerance = state->tolerance > 0 ? state->tolerance : DEFAULT_TOLERANCE * radius;
-    double pieces = length / lesser(sqrt(8 * tolerance * radius),
-                                    lesser(state->bounds->boundary_size, state->bounds->size));
-    if (pieces > TRIGON_MAX_ADDED_VERTICES)
-        return bounds_refuse_estimate(state->context, pieces);
+    double chord_count = length / lesser(sqrt(8 * tolerance * radius),
+                                         lesser(state->bounds->boundary_size, state->bounds->size));
+    if (chord_count > TRIGON_MAX_ADDED_VERTICES)
+        return bounds_refuse_estimate(state->context, chord_count);
     struct {
         arc_end end;
         double bulge;

@@ -14,8 +14,8 @@ typedef struct straight_rings {
     index_vector ring_starts, polygon_starts;
 } straight_rings;
 
-/* Halves each arc until its pieces are within the tolerance and the sizes.
- * The input has regions and bulges. */
+/* Halves each arc until its chords are within the tolerance and the sizes. The input has regions and
+ * bulges. */
 trigon_status arcs_straighten(trigon_context *context, const trigon_mesh_input *input,
                               const mesh_bounds *bounds, double tolerance, straight_rings *rings);
 void straight_rings_free(straight_rings *rings);

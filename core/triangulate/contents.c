@@ -8,7 +8,7 @@ typedef struct line_writer {
     const result_source *source;
     const trigon_triangulation *result;
     VECTOR(trigon_constraint) lines;
-    bool *has_border; /* for each piece that is the first on its edge */
+    bool *has_border; /* for each subsegment that is the first on its edge */
 } line_writer;
 
 static void line_writer_free(line_writer *writer) {
@@ -34,23 +34,24 @@ static uint32_t label_of(const triangle_mesh *mesh, uint32_t edge) {
 }
 
 /* Each input edge keeps its own constraints, but one ring stands for all that share an edge. */
-static trigon_status add_piece(line_writer *writer, uint32_t index) {
+static trigon_status add_subsegment(line_writer *writer, uint32_t index) {
     const result_source *source = writer->source;
-    const mesh_draft *draft = source->draft;
-    const triangle_mesh *mesh = &draft->area.mesh;
-    segment piece = draft->area.pieces.items[index], edge = draft->area.edges.items[piece.source];
-    uint32_t first = piece_map_find(&draft->map, piece.from, piece.to), to = piece.to;
+    const mesh_builder *builder = source->builder;
+    const triangle_mesh *mesh = &builder->area.mesh;
+    mesh_segment subsegment = builder->area.subsegments.items[index],
+                 edge = builder->area.edges.items[subsegment.source];
+    uint32_t first = subsegment_map_find(&builder->map, subsegment.from, subsegment.to), to = subsegment.to;
     bool is_ring = edge.source >= source->input->segment_count;
     if (is_ring && writer->has_border[first])
         return TRIGON_OK;
     writer->has_border[first] |= is_ring;
-    if (draft->second_vertex[first] != draft->area.pieces.items[first].to) {
-        piece = draft->area.pieces.items[first];
-        to = draft->second_vertex[first];
+    if (builder->second_vertex[first] != builder->area.subsegments.items[first].to) {
+        subsegment = builder->area.subsegments.items[first];
+        to = builder->second_vertex[first];
     }
     trigon_constraint line = {0, 0, edge.source, result_side(source, edge), TRIGON_NONE, TRIGON_NONE};
-    for (uint32_t from = piece.from; from != piece.to;
-         from = to, to = to == piece.to ? to : draft_added(draft, to)->next) {
+    for (uint32_t from = subsegment.from; from != subsegment.to;
+         from = to, to = to == subsegment.to ? to : builder_added(builder, to)->next) {
         uint32_t half = mesh_find_edge(mesh, from, to);
         uint32_t left = half == TRIGON_NONE ? half : label_of(mesh, half);
         uint32_t right = half == TRIGON_NONE ? half : label_of(mesh, mesh_twin(mesh, half));
@@ -79,10 +80,10 @@ static bool is_on_hull(const triangle_mesh *mesh, uint32_t vertex) {
 /* A vertex that was rounded outward can hide others far along a straight side of the hull. So if the hull
  * was divided anywhere, all of it is flagged. */
 static void mark_fringe(const line_writer *writer, uint8_t *flags) {
-    const mesh_draft *draft = writer->source->draft;
-    const triangle_mesh *mesh = &draft->area.mesh;
+    const mesh_builder *builder = writer->source->builder;
+    const triangle_mesh *mesh = &builder->area.mesh;
     bool divided = false;
-    for (uint32_t vertex = draft->given_vertices; vertex < mesh->points.count && !divided; vertex++)
+    for (uint32_t vertex = builder->given_vertices; vertex < mesh->points.count && !divided; vertex++)
         divided = is_on_hull(mesh, vertex);
     for (uint32_t vertex = 0; vertex < mesh->points.count && divided; vertex++)
         if (mesh->spokes.items[vertex] != TRIGON_NONE && is_on_hull(mesh, vertex))
@@ -91,7 +92,7 @@ static void mark_fringe(const line_writer *writer, uint8_t *flags) {
 
 trigon_status contents_write(trigon_context *context, const result_source *source,
                              const trigon_triangulation *result, trigon_mesh_contents *contents) {
-    const segment_vector *pieces = &source->draft->area.pieces;
+    const mesh_segment_vector *subsegments = &source->builder->area.subsegments;
     size_t count = contents->vertex_count = result->vertex_count;
     contents->has_regions = source->input->regions.region_count > 0;
     TRY(ALLOCATE(context, &contents->vertices, count));
@@ -104,12 +105,12 @@ trigon_status contents_write(trigon_context *context, const result_source *sourc
     for (size_t i = 0; i < result->duplicate_count; i++)
         contents->flags[result->duplicates[2 * i]] = TRIGON_VERTEX_DUPLICATE;
     SCOPED_BY(line_writer_free) line_writer writer = {.context = context, .source = source, .result = result};
-    TRY(ALLOCATE_ZEROED(context, &writer.has_border, pieces->count));
+    TRY(ALLOCATE_ZEROED(context, &writer.has_border, subsegments->count));
     if (!contents->has_regions)
         mark_fringe(&writer, contents->flags);
-    for (uint32_t index = 0; index < pieces->count; index++)
-        if (pieces->items[index].source != TRIGON_NONE)
-            TRY(add_piece(&writer, index));
+    for (uint32_t index = 0; index < subsegments->count; index++)
+        if (subsegments->items[index].source != TRIGON_NONE)
+            TRY(add_subsegment(&writer, index));
     contents->constraint_count = writer.lines.count;
     contents->constraints = TAKE(writer.lines.items);
     return TRIGON_OK;

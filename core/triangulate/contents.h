@@ -1,4 +1,4 @@
-/* Writing a finished draft out as the contents of a mesh that can be edited. */
+/* Writing a finished mesh out as the contents of a mesh that can be edited. */
 #ifndef TRIGON_TRIANGULATE_CONTENTS_H
 #define TRIGON_TRIANGULATE_CONTENTS_H
 

@@ -52,13 +52,13 @@ static trigon_status fill_from_known(trigon_context *context, const arrangement 
 }
 
 static void fill_along_edges(const arrangement *area, double *heights) {
-    for (const segment *piece = area->pieces.items; piece < area->pieces.items + area->pieces.count;
-         piece++) {
-        segment edge = area->edges.items[piece->source];
-        if (isnan(heights[piece->to]))
-            heights[piece->to] =
-                surface_height_on_edge(&area->mesh, heights, area->vertex_of.items[edge.from],
-                                       area->vertex_of.items[edge.to], mesh_point(&area->mesh, piece->to));
+    for (const mesh_segment *subsegment = area->subsegments.items;
+         subsegment < area->subsegments.items + area->subsegments.count; subsegment++) {
+        mesh_segment edge = area->edges.items[subsegment->source];
+        if (isnan(heights[subsegment->to]))
+            heights[subsegment->to] = surface_height_on_edge(
+                &area->mesh, heights, area->vertex_of.items[edge.from], area->vertex_of.items[edge.to],
+                mesh_point(&area->mesh, subsegment->to));
     }
 }
 
@@ -87,7 +87,7 @@ trigon_status heights_start(trigon_context *context, const trigon_mesh_input *in
         VECTOR_FREE(&field->heights);
         return TRIGON_OK;
     }
-    if (area->pieces.count > 0)
+    if (area->subsegments.count > 0)
         fill_along_edges(area, heights);
     return fill_from_known(context, area, heights);
 }
@@ -103,19 +103,19 @@ trigon_status heights_keep_surface(trigon_context *context, const triangle_mesh 
     return TRIGON_OK;
 }
 
-trigon_status heights_finish(trigon_context *context, const mesh_draft *draft, height_field *field) {
-    const triangle_mesh *mesh = &draft->area.mesh;
-    if (field->heights.count == 0 || draft->added.count == 0)
+trigon_status heights_finish(trigon_context *context, const mesh_builder *builder, height_field *field) {
+    const triangle_mesh *mesh = &builder->area.mesh;
+    if (field->heights.count == 0 || builder->added.count == 0)
         return TRIGON_OK;
     TRY(VECTOR_RESIZE(context, &field->heights, mesh->points.count));
     double *heights = field->heights.items;
-    for (uint32_t vertex = draft->given_vertices; vertex < mesh->points.count; vertex++) {
-        uint32_t piece = draft_added(draft, vertex)->piece;
-        heights[vertex] =
-            piece == TRIGON_NONE
-                ? NAN
-                : surface_height_on_edge(mesh, heights, draft->area.pieces.items[piece].from,
-                                         draft->area.pieces.items[piece].to, mesh_point(mesh, vertex));
+    for (uint32_t vertex = builder->given_vertices; vertex < mesh->points.count; vertex++) {
+        uint32_t subsegment = builder_added(builder, vertex)->subsegment;
+        heights[vertex] = subsegment == TRIGON_NONE
+                              ? NAN
+                              : surface_height_on_edge(
+                                    mesh, heights, builder->area.subsegments.items[subsegment].from,
+                                    builder->area.subsegments.items[subsegment].to, mesh_point(mesh, vertex));
     }
     return interpolate_missing(context, &field->mesh, heights, mesh, heights);
 }

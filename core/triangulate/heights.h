@@ -2,7 +2,7 @@
 #ifndef TRIGON_TRIANGULATE_HEIGHTS_H
 #define TRIGON_TRIANGULATE_HEIGHTS_H
 
-#include "core/triangulate/draft.h"
+#include "core/triangulate/builder.h"
 
 /* The surface that the input spans, kept from before refinement. Starts as zeros. */
 typedef struct height_field {
@@ -18,7 +18,7 @@ trigon_status heights_start(trigon_context *context, const trigon_mesh_input *in
 /* Keeps the surface, for a mesh that is about to be refined. */
 trigon_status heights_keep_surface(trigon_context *context, const triangle_mesh *mesh, height_field *field);
 /* Gives the added vertices their heights on that surface. */
-trigon_status heights_finish(trigon_context *context, const mesh_draft *draft, height_field *field);
+trigon_status heights_finish(trigon_context *context, const mesh_builder *builder, height_field *field);
 void heights_free(height_field *field);
 
 #endif

@@ -19,16 +19,16 @@ typedef enum {
     FLAW_LARGE
 } flaw;
 
-/* An angle between two constrained edges cannot be helped, nor one that faces across a cleft. */
+/* An angle between two constrained edges cannot be helped, nor one that faces across a small input angle. */
 static inline bool has_sharp_angle(const refiner *state, uint32_t slot, const triangle_shape *shape,
                                    uint32_t facing) {
     const uint32_t *links = state->mesh->triangles.items[slot].twins, before = (facing + 1) % 3,
                    after = (facing + 2) % 3;
     trigon_point back = {-shape->edges[before].x, -shape->edges[before].y};
     const uint32_t *corners = state->mesh->triangles.items[slot].corners;
-    return bounds_angle_is_sharp(&state->draft->bounds, back, shape->edges[after]) &&
+    return bounds_angle_is_sharp(&state->builder->bounds, back, shape->edges[after]) &&
            !(links[before] & links[after] & EDGE_CONSTRAINED) &&
-           !(state->across_cleft && refiner_spans_cleft(state, corners[facing], corners[before]));
+           !(state->across_small_angle && refiner_spans_small_angle(state, corners[facing], corners[before]));
 }
 
 static inline flaw flaw_of(const refiner *state, uint32_t slot, const triangle_shape *shape) {
@@ -36,11 +36,11 @@ static inline flaw flaw_of(const refiner *state, uint32_t slot, const triangle_s
     if (has_sharp_angle(state, slot, shape, shape->shortest))
         return FLAW_SKINNY;
     /* If the smallest angle is exempt, the next may still be too small. */
-    bool may_be_exempt = (links[0] | links[1] | links[2]) & EDGE_CONSTRAINED || state->across_cleft;
+    bool may_be_exempt = (links[0] | links[1] | links[2]) & EDGE_CONSTRAINED || state->across_small_angle;
     if (may_be_exempt && shape->shortest != shape->longest &&
         has_sharp_angle(state, slot, shape, 3 - shape->shortest - shape->longest))
         return FLAW_SKINNY;
-    return bounds_too_large(&state->draft->bounds, shape) ? FLAW_LARGE : FLAW_NONE;
+    return bounds_too_large(&state->builder->bounds, shape) ? FLAW_LARGE : FLAW_NONE;
 }
 
 static trigon_status inspect(refiner *state, uint32_t slot) {
@@ -50,28 +50,29 @@ static trigon_status inspect(refiner *state, uint32_t slot) {
         return TRIGON_OK;
     const uint32_t *corners = state->mesh->triangles.items[slot].corners;
     bool skinny = found == FLAW_SKINNY;
-    return backlog_add(state->context, state->work,
-                       backlog_rank(shape.squares[skinny ? shape.shortest : shape.longest], skinny),
-                       (backlog_entry){slot, {corners[0], corners[1], corners[2]}});
+    return bad_triangles_add(
+        state->context, state->queue,
+        bad_triangles_rank(shape.squares[skinny ? shape.shortest : shape.longest], skinny),
+        (bad_triangle){slot, {corners[0], corners[1], corners[2]}});
 }
 
 trigon_status refiner_add_vertex(refiner *state, trigon_point point, mesh_place place, added_vertex record) {
     triangle_mesh *mesh = state->mesh;
     uint32_t vertex = 0;
-    TRY(VECTOR_PUSH(state->context, &state->draft->added, record));
+    TRY(VECTOR_PUSH(state->context, &state->builder->added, record));
     TRY(mesh_add_vertex(state->context, mesh, point, &vertex));
     TRY(cavity_fill(state->context, mesh, vertex, place));
-    state->draft->room--;
+    state->builder->room--;
     for (size_t i = 0; i < mesh->doomed.count; i++) {
         const mesh_triangle *triangle = &mesh->triangles.items[mesh->doomed.items[i]];
         if (triangle->label == TRIGON_NONE)
             continue;
-        if (record.piece != TRIGON_NONE && triangle->twins[0] & EDGE_CONSTRAINED)
+        if (record.subsegment != TRIGON_NONE && triangle->twins[0] & EDGE_CONSTRAINED)
             TRY(VECTOR_PUSH(state->context, &state->suspects,
                             (suspect_edge){triangle->corners[0], triangle->corners[1], record.scale}));
         TRY(inspect(state, mesh->doomed.items[i]));
     }
-    return context_spend(state->context, mesh->doomed.count * (state->draft->bounds.source_count + 1));
+    return context_spend(state->context, mesh->doomed.count * (state->builder->bounds.source_count + 1));
 }
 
 /* The circumcentre, or a point short of it on the shortest edge's bisector. */
@@ -129,17 +130,17 @@ static bool check_hole(const refiner *state, trigon_point point, uint32_t *crowd
 }
 
 /* Returns 0 if the triangle is to be given up. */
-static double scale_after(const refiner *state, const backlog_entry *entry, const triangle_shape *shape,
+static double scale_after(const refiner *state, const bad_triangle *entry, const triangle_shape *shape,
                           flaw found) {
     uint32_t one = entry->corners[shape->shortest], other = entry->corners[(shape->shortest + 1) % 3];
-    const added_vertex *parent = draft_added(state->draft, one > other ? one : other);
+    const added_vertex *parent = builder_added(state->builder, one > other ? one : other);
     double length = sqrt(shape->squares[shape->shortest]);
     if (found == FLAW_LARGE || !parent)
         return length;
     return length * MOST_SHRINKAGE < parent->scale ? 0 : greater(length, parent->scale);
 }
 
-static trigon_status mend(refiner *state, const backlog_entry *entry) {
+static trigon_status mend(refiner *state, const bad_triangle *entry) {
     triangle_mesh *mesh = state->mesh;
     triangle_shape shape = triangle_shape_at(mesh, entry->slot);
     flaw found = flaw_of(state, entry->slot, &shape);
@@ -173,7 +174,7 @@ static trigon_status mend(refiner *state, const backlog_entry *entry) {
 
 /* Triangles are mended in order of size, and so all over the mesh. This starts to load those that
  * come next. */
-static void look_ahead(const triangle_mesh *mesh, const backlog_entry *entry, uint32_t following) {
+static void look_ahead(const triangle_mesh *mesh, const bad_triangle *entry, uint32_t following) {
     if (following >= 8)
         __builtin_prefetch(&mesh->triangles.items[entry[8].slot]);
     for (uint32_t i = 0; i < 3 && following >= 3; i++) {
@@ -187,14 +188,14 @@ static trigon_status mend_all(refiner *state) {
     for (uint32_t slot = 0; slot < mesh->triangles.count; slot++) {
         if (triangle_is_inside(&mesh->triangles.items[slot]))
             TRY(inspect(state, slot));
-        TRY(context_spend(state->context, state->draft->bounds.source_count + 1));
+        TRY(context_spend(state->context, state->builder->bounds.source_count + 1));
     }
     TRY(refiner_split_suspects(state));
     uint32_t following = 0;
-    for (const backlog_entry *next = NULL;
-         state->draft->room > 0 && (next = backlog_take(state->work, &following));) {
+    for (const bad_triangle *next = NULL;
+         state->builder->room > 0 && (next = bad_triangles_take(state->queue, &following));) {
         look_ahead(mesh, next, following);
-        backlog_entry entry = *next;
+        bad_triangle entry = *next;
         if (memcmp(mesh->triangles.items[entry.slot].corners, entry.corners, sizeof entry.corners) == 0)
             TRY(mend(state, &entry));
     }
@@ -203,29 +204,30 @@ static trigon_status mend_all(refiner *state) {
 
 static void refiner_free(refiner *state) {
     trigon_memory_free(state->is_acute);
-    trigon_memory_free(state->across_cleft);
+    trigon_memory_free(state->across_small_angle);
     VECTOR_FREE(&state->suspects);
-    if (state->work) {
-        VECTOR_FREE(&state->work->entries);
-        VECTOR_FREE(&state->work->next_page);
+    if (state->queue) {
+        VECTOR_FREE(&state->queue->entries);
+        VECTOR_FREE(&state->queue->next_page);
     }
-    trigon_memory_free(state->work);
+    trigon_memory_free(state->queue);
 }
 
-trigon_status refine(trigon_context *context, mesh_draft *draft, trigon_point *shortfall) {
-    double cosine_squared = lesser(draft->bounds.cosine_squared, WIDEST_COSINE_SQUARED),
+trigon_status refine(trigon_context *context, mesh_builder *builder, trigon_point *shortfall) {
+    double cosine_squared = lesser(builder->bounds.cosine_squared, WIDEST_COSINE_SQUARED),
            cosine = sqrt(cosine_squared);
-    SCOPED_BY(refiner_free) refiner state = {context, draft, &draft->area.mesh, .shortfall = {NAN, NAN}};
-    double lens_cosine = 2 * (draft->bounds.limits_angle ? draft->bounds.cosine_squared : cosine_squared) - 1;
+    SCOPED_BY(refiner_free) refiner state = {context, builder, &builder->area.mesh, .shortfall = {NAN, NAN}};
+    double lens_cosine =
+        2 * (builder->bounds.limits_angle ? builder->bounds.cosine_squared : cosine_squared) - 1;
     double lens = lens_cosine * lens_cosine;
     state.lens_cosine_squared = lens - LENS_WIDENING * lesser(lens, 1 - lens);
     state.off_centre = OFF_CENTRE_SHARE / 2 * sqrt((1 + cosine) / (1 - cosine));
-    TRY(ALLOCATE_ZEROED(context, &state.work, 1));
+    TRY(ALLOCATE_ZEROED(context, &state.queue, 1));
     TRY(refiner_survey_edges(&state));
     do {
         state.flipped = false;
         TRY(mend_all(&state));
-    } while (state.flipped && draft->room > 0);
+    } while (state.flipped && builder->room > 0);
     for (uint32_t slot = 0; slot < state.mesh->triangles.count && isnan(state.shortfall.x); slot++) {
         if (!triangle_is_inside(&state.mesh->triangles.items[slot]))
             continue;

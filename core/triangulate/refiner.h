@@ -4,8 +4,8 @@
 #define TRIGON_TRIANGULATE_REFINER_H
 
 #include "core/mesh/cavity.h"
-#include "core/triangulate/backlog.h"
-#include "core/triangulate/draft.h"
+#include "core/triangulate/bad_triangles.h"
+#include "core/triangulate/builder.h"
 
 /* A constrained edge that may need splitting. */
 typedef struct suspect_edge {
@@ -15,19 +15,20 @@ typedef struct suspect_edge {
 
 typedef struct refiner {
     trigon_context *context;
-    mesh_draft *draft;
+    mesh_builder *builder;
     triangle_mesh *mesh;
     double lens_cosine_squared; /* of the angle at which a vertex is too near an edge that it sees */
     double off_centre;          /* its height above the shortest edge, in lengths of that */
     bool *is_acute; /* for each given vertex, whether constrained edges meet there at under 90 degrees */
-    /* A cleft is a corner under the least angle where the mesh goes on beyond a side. At 2 x piece for the
-     * start of a piece, and one more for its end: the piece across the cleft that opens counter-clockwise
-     * there, or TRIGON_NONE. NULL if there are no clefts. */
-    uint32_t *across_cleft;
+    /* A small input angle is a corner under the least angle where the mesh goes on beyond a side. At 2 x
+     * subsegment for the start of a subsegment, and one more for its end: the subsegment across the small
+     * input angle that opens counter-clockwise there, or TRIGON_NONE. NULL if there are no small input
+     * angles. */
+    uint32_t *across_small_angle;
     VECTOR(suspect_edge) suspects;
     bool flipped;           /* so some triangles have changed unseen */
     trigon_point shortfall; /* where a bound is left unmet, or NaN */
-    backlog *work;
+    bad_triangle_queue *queue;
 } refiner;
 
 /* Whether a length, given as its square, is within a few thousand ulps at a place. Nothing that small is
@@ -50,9 +51,9 @@ trigon_status refiner_add_vertex(refiner *state, trigon_point point, mesh_place 
 
 /* Marks the corners, and suspects every constrained edge. */
 trigon_status refiner_survey_edges(refiner *state);
-/* Whether two vertices lie on the two sides of a cleft. Well-shaped triangles across a cleft would need ever
- * smaller ones outside its tip, so those across it share its exemption. */
-bool refiner_spans_cleft(const refiner *state, uint32_t one, uint32_t other);
+/* Whether two vertices lie on the two sides of a small input angle. Well-shaped triangles across a small
+ * input angle would need ever smaller ones outside its tip, so those across it share its exemption. */
+bool refiner_spans_small_angle(const refiner *state, uint32_t one, uint32_t other);
 /* Splits the suspects that are too long or have a vertex in their lens, until none is left. */
 trigon_status refiner_split_suspects(refiner *state);
 /* Splits a constrained half-edge of a labelled triangle, if rounding and the room for vertices allow. */

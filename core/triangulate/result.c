@@ -36,16 +36,16 @@ trigon_status result_number_vertices(trigon_context *context, const trigon_mesh_
 }
 
 uint32_t result_number(const result_source *source, const trigon_triangulation *result, uint32_t vertex) {
-    const mesh_draft *draft = source->draft;
-    return vertex < draft->given_vertices
+    const mesh_builder *builder = source->builder;
+    return vertex < builder->given_vertices
                ? source->numbers[vertex]
-               : (uint32_t)(result->vertex_count - (draft->area.mesh.points.count - vertex));
+               : (uint32_t)(result->vertex_count - (builder->area.mesh.points.count - vertex));
 }
 
 static trigon_status write_vertices(trigon_context *context, const result_source *source,
                                     trigon_triangulation *result) {
-    const triangle_mesh *mesh = &source->draft->area.mesh;
-    result->vertex_count += source->draft->added.count;
+    const triangle_mesh *mesh = &source->builder->area.mesh;
+    result->vertex_count += source->builder->added.count;
     TRY(ALLOCATE(context, &result->vertices, result->vertex_count));
     if (source->heights)
         TRY(ALLOCATE(context, &result->heights, result->vertex_count));
@@ -68,7 +68,7 @@ static trigon_status write_vertices(trigon_context *context, const result_source
 
 static trigon_status write_triangles(trigon_context *context, const result_source *source,
                                      trigon_triangulation *result) {
-    const triangle_mesh *mesh = &source->draft->area.mesh;
+    const triangle_mesh *mesh = &source->builder->area.mesh;
     size_t count = 0;
     for (size_t slot = 0; slot < mesh->triangles.count; slot++)
         count += triangle_is_inside(&mesh->triangles.items[slot]);
@@ -95,33 +95,35 @@ static bool borders_area(const triangle_mesh *mesh, uint32_t from, uint32_t to) 
                                    triangle_is_inside(mesh_face(mesh, mesh_twin(mesh, edge))));
 }
 
-uint32_t result_side(const result_source *source, segment edge) {
+uint32_t result_side(const result_source *source, mesh_segment edge) {
     const trigon_mesh_input *input = source->input;
     if (edge.source < input->segment_count)
         return 0;
-    arrangement_input parts = {.regions = input->regions, .point_count = input->point_count};
-    ring_table rings = ring_table_of(&parts);
+    arrangement_input geometry = {.regions = input->regions, .point_count = input->point_count};
+    ring_table rings = ring_table_of(&geometry);
     return source->sides ? source->sides[edge.from - input->point_count]
                          : edge.from - ring_table_start(&rings, edge.source - (uint32_t)input->segment_count);
 }
 
 static trigon_status write_segments(trigon_context *context, const result_source *source,
                                     trigon_triangulation *result) {
-    const mesh_draft *draft = source->draft;
-    size_t most = draft->area.pieces.count;
-    for (size_t i = 0; i < draft->added.count; i++)
-        most += draft->added.items[i].piece != TRIGON_NONE;
+    const mesh_builder *builder = source->builder;
+    size_t most = builder->area.subsegments.count;
+    for (size_t i = 0; i < builder->added.count; i++)
+        most += builder->added.items[i].subsegment != TRIGON_NONE;
     TRY(ALLOCATE(context, &result->segments, 2 * most));
     TRY(ALLOCATE(context, &result->segment_tags, most));
     TRY(ALLOCATE(context, &result->segment_sides, most));
-    for (uint32_t index = 0; index < draft->area.pieces.count; index++) {
-        segment piece = draft->area.pieces.items[index];
-        uint32_t from = piece.from, to = draft->second_vertex[index];
-        if (piece.source == TRIGON_NONE || piece_map_find(&draft->map, piece.from, piece.to) != index ||
-            (to == piece.to && !borders_area(&draft->area.mesh, from, to)))
+    for (uint32_t index = 0; index < builder->area.subsegments.count; index++) {
+        mesh_segment subsegment = builder->area.subsegments.items[index];
+        uint32_t from = subsegment.from, to = builder->second_vertex[index];
+        if (subsegment.source == TRIGON_NONE ||
+            subsegment_map_find(&builder->map, subsegment.from, subsegment.to) != index ||
+            (to == subsegment.to && !borders_area(&builder->area.mesh, from, to)))
             continue;
-        segment edge = draft->area.edges.items[piece.source];
-        for (; from != piece.to; from = to, to = to == piece.to ? to : draft_added(draft, to)->next) {
+        mesh_segment edge = builder->area.edges.items[subsegment.source];
+        for (; from != subsegment.to;
+             from = to, to = to == subsegment.to ? to : builder_added(builder, to)->next) {
             size_t at = result->segment_count++;
             result->segments[2 * at] = result_number(source, result, from);
             result->segments[2 * at + 1] = result_number(source, result, to);

@@ -4,7 +4,7 @@
 
 typedef struct {
     trigon_context *context;
-    mesh_draft *draft;
+    mesh_builder *builder;
     triangle_mesh *mesh;
     bool is_complete;
     index_vector flips; /* the ends of each diagonal that the present move has made */
@@ -16,7 +16,7 @@ static void smoother_free(smoother *state) {
 
 /* The sharp triangles of a complete mesh are exempt only as they lie: changed, they may no longer be. */
 static bool breaks_bounds(const smoother *state, const triangle_shape *shape) {
-    const mesh_bounds *bounds = &state->draft->bounds;
+    const mesh_bounds *bounds = &state->builder->bounds;
     trigon_point before = shape->edges[(shape->shortest + 1) % 3],
                  after = shape->edges[(shape->shortest + 2) % 3];
     return bounds_too_large(bounds, shape) ||
@@ -54,7 +54,7 @@ static trigon_status find_mean(smoother *state, uint32_t vertex, trigon_point *m
         spoke = mesh_rotate(mesh, spoke);
     } while (spoke != first);
     *mean = point_flush(point_along(centre, sum, 2 / (double)mesh->pending.count));
-    return context_spend(state->context, mesh->pending.count * (state->draft->bounds.source_count + 2));
+    return context_spend(state->context, mesh->pending.count * (state->builder->bounds.source_count + 2));
 }
 
 /* Flips never lower the smallest angle, but may break a bound: then *kept is false. */
@@ -94,11 +94,11 @@ static trigon_status smooth_vertex(smoother *state, uint32_t vertex) {
     return TRIGON_OK;
 }
 
-trigon_status smooth(trigon_context *context, mesh_draft *draft, unsigned rounds, bool is_complete) {
-    SCOPED_BY(smoother_free) smoother state = {context, draft, &draft->area.mesh, is_complete, {0}};
+trigon_status smooth(trigon_context *context, mesh_builder *builder, unsigned rounds, bool is_complete) {
+    SCOPED_BY(smoother_free) smoother state = {context, builder, &builder->area.mesh, is_complete, {0}};
     for (unsigned round = 0; round < rounds; round++)
-        for (uint32_t i = 0; i < draft->added.count; i++)
-            if (draft->added.items[i].piece == TRIGON_NONE)
-                TRY(smooth_vertex(&state, draft->given_vertices + i));
+        for (uint32_t i = 0; i < builder->added.count; i++)
+            if (builder->added.items[i].subsegment == TRIGON_NONE)
+                TRY(smooth_vertex(&state, builder->given_vertices + i));
     return TRIGON_OK;
 }

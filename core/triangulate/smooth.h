@@ -2,10 +2,10 @@
 #ifndef TRIGON_TRIANGULATE_SMOOTH_H
 #define TRIGON_TRIANGULATE_SMOOTH_H
 
-#include "core/triangulate/draft.h"
+#include "core/triangulate/builder.h"
 
 /* Moves each to the mean of its neighbours and flips edges back to Delaunay, unless that would lower the
  * smallest angle round it, make a triangle too large, or cost a complete mesh its least angle. */
-trigon_status smooth(trigon_context *context, mesh_draft *draft, unsigned rounds, bool is_complete);
+trigon_status smooth(trigon_context *context, mesh_builder *builder, unsigned rounds, bool is_complete);
 
 #endif

@@ -7,30 +7,32 @@
 /* Lengths that rounding has put a hair over a size still fit it. */
 #define SIZE_SLACK (1 + 0x1p-40)
 
-static size_t piece_end(const mesh_draft *draft, uint32_t piece, uint32_t tip) {
-    return 2 * (size_t)piece + (draft->area.pieces.items[piece].to == tip);
+static size_t subsegment_end(const mesh_builder *builder, uint32_t subsegment, uint32_t tip) {
+    return 2 * (size_t)subsegment + (builder->area.subsegments.items[subsegment].to == tip);
 }
 
 /* Looks at the corner that opens counter-clockwise from a constrained half-edge. */
 static trigon_status survey_corner(refiner *state, uint32_t edge) {
     const triangle_mesh *mesh = state->mesh;
-    const mesh_draft *draft = state->draft;
+    const mesh_builder *builder = state->builder;
     uint32_t next = mesh_next_constraint(mesh, edge), tip = mesh_origin(mesh, edge);
     trigon_point at = mesh_point(mesh, tip), one = mesh_point(mesh, mesh_target(mesh, edge)),
                  other = mesh_point(mesh, mesh_target(mesh, next));
     if (dot_sign(at, one, at, other) <= 0 || orientation(at, one, other) <= 0)
         return TRIGON_OK;
     state->is_acute[tip] = true;
-    if (!bounds_angle_is_sharp(&draft->bounds, point_minus(one, at), point_minus(other, at)) ||
+    if (!bounds_angle_is_sharp(&builder->bounds, point_minus(one, at), point_minus(other, at)) ||
         !(triangle_is_inside(mesh_face(mesh, next)) ||
           triangle_is_inside(mesh_face(mesh, mesh_twin(mesh, edge)))))
         return TRIGON_OK;
-    if (!state->across_cleft) {
-        TRY(ALLOCATE(state->context, &state->across_cleft, 2 * draft->area.pieces.count));
-        memset(state->across_cleft, 0xFF, 2 * draft->area.pieces.count * sizeof *state->across_cleft);
+    if (!state->across_small_angle) {
+        TRY(ALLOCATE(state->context, &state->across_small_angle, 2 * builder->area.subsegments.count));
+        memset(state->across_small_angle, 0xFF,
+               2 * builder->area.subsegments.count * sizeof *state->across_small_angle);
     }
-    state->across_cleft[piece_end(draft, piece_map_find(&draft->map, tip, mesh_target(mesh, edge)), tip)] =
-        piece_map_find(&draft->map, tip, mesh_target(mesh, next));
+    state->across_small_angle[subsegment_end(
+        builder, subsegment_map_find(&builder->map, tip, mesh_target(mesh, edge)), tip)] =
+        subsegment_map_find(&builder->map, tip, mesh_target(mesh, next));
     return TRIGON_OK;
 }
 
@@ -50,26 +52,26 @@ trigon_status refiner_survey_edges(refiner *state) {
 }
 
 static bool is_acute(const refiner *state, uint32_t vertex) {
-    return vertex < state->draft->given_vertices && state->is_acute[vertex];
+    return vertex < state->builder->given_vertices && state->is_acute[vertex];
 }
 
-bool refiner_spans_cleft(const refiner *state, uint32_t one, uint32_t other) {
-    const mesh_draft *draft = state->draft;
+bool refiner_spans_small_angle(const refiner *state, uint32_t one, uint32_t other) {
+    const mesh_builder *builder = state->builder;
     uint32_t earlier = one > other ? other : one;
-    const added_vertex *added = draft_added(draft, one > other ? one : other),
-                       *fellow = draft_added(draft, earlier);
-    if (!added || added->piece == TRIGON_NONE)
+    const added_vertex *added = builder_added(builder, one > other ? one : other),
+                       *fellow = builder_added(builder, earlier);
+    if (!added || added->subsegment == TRIGON_NONE)
         return false;
-    segment piece = draft->area.pieces.items[added->piece];
+    mesh_segment subsegment = builder->area.subsegments.items[added->subsegment];
     for (int end = 0; end < 2; end++) {
-        uint32_t tip = end ? piece.to : piece.from;
-        uint32_t facing = fellow ? fellow->piece : piece_map_find(&draft->map, earlier, tip);
-        if (facing == TRIGON_NONE || facing == added->piece)
+        uint32_t tip = end ? subsegment.to : subsegment.from;
+        uint32_t facing = fellow ? fellow->subsegment : subsegment_map_find(&builder->map, earlier, tip);
+        if (facing == TRIGON_NONE || facing == added->subsegment)
             continue;
-        segment side = draft->area.pieces.items[facing];
+        mesh_segment side = builder->area.subsegments.items[facing];
         if ((side.from == tip || side.to == tip) &&
-            (state->across_cleft[piece_end(draft, added->piece, tip)] == facing ||
-             state->across_cleft[piece_end(draft, facing, tip)] == added->piece))
+            (state->across_small_angle[subsegment_end(builder, added->subsegment, tip)] == facing ||
+             state->across_small_angle[subsegment_end(builder, facing, tip)] == added->subsegment))
             return true;
     }
     return false;
@@ -85,10 +87,10 @@ static trigon_point choose_split(const refiner *state, uint32_t from, uint32_t t
     double length = point_length(point_minus(far, near));
     if (is_acute(state, from) != is_acute(state, to))
         return point_flush(point_between(near, far, ldexp(1, ilogb(length * 2 / 3)) / length));
-    double parts =
-        ceil(length / SIZE_SLACK / bounds_edge_size(&state->draft->bounds, point_between(near, far, 0.5)));
-    return point_flush(
-        point_between(near, far, parts > 2 && parts < 0x1p40 ? floor(parts / 2) / parts : 0.5));
+    double divisions =
+        ceil(length / SIZE_SLACK / bounds_edge_size(&state->builder->bounds, point_between(near, far, 0.5)));
+    return point_flush(point_between(
+        near, far, divisions > 2 && divisions < 0x1p40 ? floor(divisions / 2) / divisions : 0.5));
 }
 
 /* What lies outside the regions is not looked at, and may be another edge an ulp away. So a point that was
@@ -125,18 +127,19 @@ static bool hole_meets_itself(const triangle_mesh *mesh, uint32_t inner) {
     return false;
 }
 
-/* Threads the next vertex to be added into its piece's chain. */
-static added_vertex link_on_piece(mesh_draft *draft, uint32_t from, uint32_t to, double scale) {
-    const added_vertex *known = draft_added(draft, from > to ? from : to);
-    uint32_t piece = known ? known->piece : piece_map_find(&draft->map, from, to);
-    uint32_t *link = &draft->second_vertex[piece], start = draft->area.pieces.items[piece].from;
+/* Threads the next vertex to be added into its subsegment's chain. */
+static added_vertex link_on_subsegment(mesh_builder *builder, uint32_t from, uint32_t to, double scale) {
+    const added_vertex *known = builder_added(builder, from > to ? from : to);
+    uint32_t subsegment = known ? known->subsegment : subsegment_map_find(&builder->map, from, to);
+    uint32_t *link = &builder->second_vertex[subsegment],
+             start = builder->area.subsegments.items[subsegment].from;
     if (from != start && to != start) {
-        added_vertex *at_from = draft_added(draft, from);
-        link = at_from && at_from->next == to ? &at_from->next : &draft_added(draft, to)->next;
+        added_vertex *at_from = builder_added(builder, from);
+        link = at_from && at_from->next == to ? &at_from->next : &builder_added(builder, to)->next;
     }
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the earlier end is the start, or was added */
-    added_vertex record = {piece, *link, scale};
-    *link = (uint32_t)draft->area.mesh.points.count;
+    added_vertex record = {subsegment, *link, scale};
+    *link = (uint32_t)builder->area.mesh.points.count;
     return record;
 }
 
@@ -158,7 +161,7 @@ trigon_status refiner_split_edge(refiner *state, uint32_t edge, double scale, bo
     uint32_t from = mesh_origin(mesh, edge), to = mesh_target(mesh, edge);
     uint32_t inner = triangle_is_inside(mesh_face(mesh, edge)) ? edge : mesh_twin(mesh, edge);
     trigon_point point = keep_inward(mesh, inner, choose_split(state, from, to));
-    *split = state->draft->room > 0 &&
+    *split = state->builder->room > 0 &&
              !is_negligible(point_distance_squared(mesh_point(mesh, from), mesh_point(mesh, to)), point) &&
              stays_within(mesh, edge, point) && stays_within(mesh, mesh_twin(mesh, edge), point);
     if (!*split)
@@ -168,7 +171,7 @@ trigon_status refiner_split_edge(refiner *state, uint32_t edge, double scale, bo
     *split = !hole_meets_itself(mesh, inner);
     if (!*split)
         return TRIGON_OK;
-    TRY(refiner_add_vertex(state, point, place, link_on_piece(state->draft, from, to, scale)));
+    TRY(refiner_add_vertex(state, point, place, link_on_subsegment(state->builder, from, to, scale)));
     uint32_t vertex = (uint32_t)mesh->points.count - 1;
     TRY(VECTOR_PUSH(state->context, &state->suspects, (suspect_edge){from, vertex, scale}));
     TRY(VECTOR_PUSH(state->context, &state->suspects, (suspect_edge){vertex, to, scale}));
@@ -177,7 +180,7 @@ trigon_status refiner_split_edge(refiner *state, uint32_t edge, double scale, bo
 
 /* A vertex that is on the edge but for rounding would be chased for ever. */
 static bool is_encroached(const refiner *state, uint32_t edge, trigon_point from, trigon_point to) {
-    if (!state->draft->bounds.limits_angle || !triangle_is_inside(mesh_face(state->mesh, edge)))
+    if (!state->builder->bounds.limits_angle || !triangle_is_inside(mesh_face(state->mesh, edge)))
         return false;
     trigon_point apex = mesh_point(state->mesh, mesh_apex(state->mesh, edge));
     return refiner_encroaches(state, from, to, apex) &&
@@ -189,11 +192,11 @@ trigon_status refiner_split_suspects(refiner *state) {
     while (state->suspects.count > 0) {
         suspect_edge suspect = state->suspects.items[--state->suspects.count];
         uint32_t edge = mesh_find_edge(mesh, suspect.from, suspect.to);
-        TRY(context_spend(state->context, 8 + state->draft->bounds.source_count));
+        TRY(context_spend(state->context, 8 + state->builder->bounds.source_count));
         if (edge == TRIGON_NONE || !mesh_is_constrained(mesh, edge))
             continue;
         trigon_point from = mesh_point(mesh, suspect.from), to = mesh_point(mesh, suspect.to);
-        double size = SIZE_SLACK * bounds_edge_size(&state->draft->bounds, point_between(from, to, 0.5));
+        double size = SIZE_SLACK * bounds_edge_size(&state->builder->bounds, point_between(from, to, 0.5));
         bool split = false, too_long = point_distance_squared(from, to) > size * size;
         if (too_long || is_encroached(state, edge, from, to) ||
             is_encroached(state, mesh_twin(mesh, edge), from, to))

@@ -8,11 +8,11 @@
 #include "core/triangulate/result.h"
 #include "core/triangulate/smooth.h"
 
-static void draft_free(mesh_draft *draft) {
-    arrangement_free(&draft->area);
-    piece_map_free(&draft->map);
-    trigon_memory_free(draft->second_vertex);
-    VECTOR_FREE(&draft->added);
+static void builder_free(mesh_builder *builder) {
+    arrangement_free(&builder->area);
+    subsegment_map_free(&builder->map);
+    trigon_memory_free(builder->second_vertex);
+    VECTOR_FREE(&builder->added);
 }
 
 /* With no regions the hull is the area. Refinement needs its edges constrained. */
@@ -29,77 +29,77 @@ static trigon_status take_hull(trigon_context *context, arrangement *area, bool 
             if ((from | to) == MESH_GHOST || mesh_is_constrained(mesh, edge))
                 continue;
             mesh_join(mesh, edge, mesh_link(mesh, edge) | EDGE_CONSTRAINED);
-            TRY(VECTOR_PUSH(context, &area->pieces, (segment){to, from, TRIGON_NONE}));
+            TRY(VECTOR_PUSH(context, &area->subsegments, (mesh_segment){to, from, TRIGON_NONE}));
         }
     }
     return TRIGON_OK;
 }
 
-static trigon_status start_draft(trigon_context *context, const trigon_mesh_input *input, bool refines,
-                                 mesh_draft *draft) {
+static trigon_status start_builder(trigon_context *context, const trigon_mesh_input *input, bool refines,
+                                   mesh_builder *builder) {
     if (input->regions.region_count == 0)
-        TRY(take_hull(context, &draft->area, refines));
-    const segment_vector *pieces = &draft->area.pieces;
-    TRY(piece_map_build(context, pieces, &draft->map));
-    TRY(ALLOCATE(context, &draft->second_vertex, pieces->count));
-    for (size_t i = 0; i < pieces->count; i++)
-        draft->second_vertex[i] = pieces->items[i].to;
-    draft->given_vertices = (uint32_t)draft->area.mesh.points.count;
+        TRY(take_hull(context, &builder->area, refines));
+    const mesh_segment_vector *subsegments = &builder->area.subsegments;
+    TRY(subsegment_map_build(context, subsegments, &builder->map));
+    TRY(ALLOCATE(context, &builder->second_vertex, subsegments->count));
+    for (size_t i = 0; i < subsegments->count; i++)
+        builder->second_vertex[i] = subsegments->items[i].to;
+    builder->given_vertices = (uint32_t)builder->area.mesh.points.count;
     return TRIGON_OK;
 }
 
-static trigon_status improve(trigon_context *context, const trigon_mesh_options *options, mesh_draft *draft,
-                             height_field *field, trigon_triangulation *result) {
+static trigon_status improve(trigon_context *context, const trigon_mesh_options *options,
+                             mesh_builder *builder, height_field *field, trigon_triangulation *result) {
     size_t allowed =
         options->max_vertices > result->vertex_count ? options->max_vertices - result->vertex_count : 0;
     bool is_capped = options->max_vertices > 0 && allowed <= TRIGON_MAX_ADDED_VERTICES;
     double estimate = 0;
-    if (!is_capped && (draft->bounds.limits_size || options->boundary_size > 0))
-        TRY(bounds_estimate(context, &draft->bounds, &draft->area.mesh, &estimate));
+    if (!is_capped && (builder->bounds.limits_size || options->boundary_size > 0))
+        TRY(bounds_estimate(context, &builder->bounds, &builder->area.mesh, &estimate));
     if (estimate > TRIGON_MAX_ADDED_VERTICES)
         return bounds_refuse_estimate(context, estimate);
-    draft->room = is_capped ? allowed : TRIGON_MAX_ADDED_VERTICES;
-    result->quality.exempt = quality_count_exempt(&draft->area.mesh, &draft->bounds);
+    builder->room = is_capped ? allowed : TRIGON_MAX_ADDED_VERTICES;
+    result->quality.exempt = quality_count_exempt(&builder->area.mesh, &builder->bounds);
     trigon_point shortfall;
-    TRY(heights_keep_surface(context, &draft->area.mesh, field));
-    TRY(refine(context, draft, &shortfall));
+    TRY(heights_keep_surface(context, &builder->area.mesh, field));
+    TRY(refine(context, builder, &shortfall));
     result->quality.complete = isnan(shortfall.x);
-    TRY(smooth(context, draft, options->smoothing, result->quality.complete));
+    TRY(smooth(context, builder, options->smoothing, result->quality.complete));
     if (!result->quality.complete)
-        warnings_add(&result->warnings, draft->room ? TRIGON_UNREFINABLE : TRIGON_VERTEX_LIMIT, TRIGON_NONE,
+        warnings_add(&result->warnings, builder->room ? TRIGON_UNREFINABLE : TRIGON_VERTEX_LIMIT, TRIGON_NONE,
                      shortfall);
-    return heights_finish(context, draft, field);
+    return heights_finish(context, builder, field);
 }
 
 static trigon_status triangulate(trigon_context *context, trigon_mesh_input input,
                                  const trigon_mesh_options *options, trigon_triangulation *result,
                                  trigon_mesh_contents *contents) {
-    SCOPED_BY(draft_free) mesh_draft draft = {0};
+    SCOPED_BY(builder_free) mesh_builder builder = {0};
     SCOPED_BY(straight_rings_free) straight_rings rings = {0};
     SCOPED_BY(heights_free) height_field field = {0};
     SCOPED uint32_t *numbers = NULL;
-    TRY(bounds_from_options(context, options, &draft.bounds));
+    TRY(bounds_from_options(context, options, &builder.bounds));
     if (input.bulges && input.regions.region_count > 0) {
-        TRY(arcs_straighten(context, &input, &draft.bounds, options->arc_tolerance, &rings));
+        TRY(arcs_straighten(context, &input, &builder.bounds, options->arc_tolerance, &rings));
         input.regions = rings.regions;
         input.ring_heights = rings.heights.items;
     }
-    arrangement_input parts = {input.regions, input.points, input.point_count, input.segments,
-                               .segment_count = input.segment_count};
-    TRY(arrangement_build(context, &draft.area, &parts, &result->warnings));
-    TRY(heights_start(context, &input, &draft.area, &field));
-    TRY(result_number_vertices(context, &input, &rings.kept, &draft.area, &numbers, result));
-    bool has_triangles = draft.area.mesh.triangles.count > 0;
+    arrangement_input geometry = {input.regions, input.points, input.point_count, input.segments,
+                                  .segment_count = input.segment_count};
+    TRY(arrangement_build(context, &builder.area, &geometry, &result->warnings));
+    TRY(heights_start(context, &input, &builder.area, &field));
+    TRY(result_number_vertices(context, &input, &rings.kept, &builder.area, &numbers, result));
+    bool has_triangles = builder.area.mesh.triangles.count > 0;
     bool refines = has_triangles &&
-                   (draft.bounds.limits_angle || draft.bounds.limits_size || options->boundary_size > 0);
-    TRY(start_draft(context, &input, refines, &draft));
+                   (builder.bounds.limits_angle || builder.bounds.limits_size || options->boundary_size > 0);
+    TRY(start_builder(context, &input, refines, &builder));
     result->quality.complete = true;
     if (refines)
-        TRY(improve(context, options, &draft, &field, result));
+        TRY(improve(context, options, &builder, &field, result));
     if (!has_triangles && input.regions.region_count == 0)
         warnings_add(&result->warnings, TRIGON_COLLINEAR, TRIGON_NONE, (trigon_point){NAN, NAN});
-    TRY(quality_measure(context, &draft.area.mesh, &result->quality));
-    result_source source = {&input, &draft, numbers, field.heights.items, rings.sides.items};
+    TRY(quality_measure(context, &builder.area.mesh, &result->quality));
+    result_source source = {&input, &builder, numbers, field.heights.items, rings.sides.items};
     TRY(result_write(context, &source, result));
     return contents ? contents_write(context, &source, result, contents) : TRIGON_OK;
 }

@@ -18,25 +18,27 @@ static double distance_from_line(trigon_point a, trigon_point b, trigon_point po
     return distance;
 }
 
-/* Every piece is a constrained edge within the drift of its input edge, and no other edge is constrained. */
-static void check_pieces(arrangement *result, const trigon_point *given) {
+/* Every subsegment is a constrained edge within the snap error of its input edge, and no other edge is
+ * constrained. */
+static void check_subsegments(arrangement *result, const trigon_point *given) {
     triangle_mesh *mesh = &result->mesh;
-    for (size_t i = 0; i < result->pieces.count; i++) {
-        segment piece = result->pieces.items[i], edge = result->edges.items[piece.source];
-        if (distance_from_line(given[edge.from], given[edge.to], mesh_point(mesh, piece.to)) > result->drift)
-            cr_assert_fail("piece %zu drifted too far", i);
+    for (size_t i = 0; i < result->subsegments.count; i++) {
+        mesh_segment subsegment = result->subsegments.items[i], edge = result->edges.items[subsegment.source];
+        if (distance_from_line(given[edge.from], given[edge.to], mesh_point(mesh, subsegment.to)) >
+            result->snap_error)
+            cr_assert_fail("subsegment %zu is beyond the snap error", i);
         if (mesh->triangles.count == 0)
             continue;
-        uint32_t found = mesh_find_edge(mesh, piece.from, piece.to);
+        uint32_t found = mesh_find_edge(mesh, subsegment.from, subsegment.to);
         if (found == TRIGON_NONE || !mesh_is_constrained(mesh, found))
-            cr_assert_fail("piece %zu is not a constrained edge", i);
+            cr_assert_fail("subsegment %zu is not a constrained edge", i);
         mesh_face(mesh, found)->mark |= 2U << (found & 3);
         mesh_face(mesh, mesh_twin(mesh, found))->mark |= 2U << (mesh_twin(mesh, found) & 3);
     }
     for (uint32_t slot = 0; slot < mesh->triangles.count; slot++)
         for (uint32_t i = 0; i < 3; i++)
             if (mesh_is_constrained(mesh, edge_of(slot, i)) && !(mesh->triangles.items[slot].mark & 2U << i))
-                cr_assert_fail("an edge is constrained for no piece");
+                cr_assert_fail("an edge is constrained for no subsegment");
 }
 
 /* Compares labels at the centroids of the triangles that are wide enough to be sure of, and counts those. */
@@ -53,7 +55,7 @@ static size_t check_labels(const arrangement *result, const trigon_regions *regi
         trigon_point centre = {(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3};
         double clearance = fmin(distance_from_line(a, b, centre),
                                 fmin(distance_from_line(b, c, centre), distance_from_line(c, a, centre)));
-        if (clearance <= result->drift || rational_orientation(a, b, centre) <= 0 ||
+        if (clearance <= result->snap_error || rational_orientation(a, b, centre) <= 0 ||
             rational_orientation(b, c, centre) <= 0 || rational_orientation(c, a, centre) <= 0)
             continue;
         uint32_t expected = TRIGON_NONE;
@@ -71,7 +73,7 @@ static void build_and_validate(trigon_context *context, arrangement *result, con
                  context->error.detail);
     const char *fault = mesh_validate(&result->mesh, false);
     cr_assert_null(fault, "%s", fault);
-    check_pieces(result, input->points ? input->points : input->regions.points);
+    check_subsegments(result, input->points ? input->points : input->regions.points);
 }
 
 static void check_random_regions(uint64_t seed, bool snap_at_once) {
@@ -106,13 +108,13 @@ Test(arrangement, edges_shorter_than_a_pixel_snap_away) {
     shapes set = shapes_parse("0 0, 1e-20 0, 1e-20 1e-20, 2e-20 1e-20, 3e-20 0, 2 2, 2 0, 0 2");
     build_and_validate(context, &result,
                        &(arrangement_input){.regions = shapes_view(&set), .snap_at_once = true});
-    cr_assert_eq(result.pieces.count, 6);
+    cr_assert_eq(result.subsegments.count, 6);
     shapes_free(&set);
     arrangement_free(&result);
     harness_close(context);
 }
 
-Test(arrangement, lines_through_nearly_one_point_are_untangled) {
+Test(arrangement, lines_through_nearly_one_point_are_noded) {
     trigon_context *context = harness_open(1);
     arrangement result = {0};
     random_source source = {3};
@@ -131,7 +133,7 @@ Test(arrangement, lines_through_nearly_one_point_are_untangled) {
             context, &result,
             &(arrangement_input){
                 .points = points, .point_count = 120, .segments = segments, .segment_count = 60});
-        cr_assert_gt(result.drift, 0);
+        cr_assert_gt(result.snap_error, 0);
         for (uint32_t i = 0; i < 120; i++)
             cr_assert(point_equal(mesh_point(&result.mesh, result.vertex_of.items[i]), points[i]));
     }
@@ -156,7 +158,7 @@ Test(arrangement, a_valid_polygon_gains_no_vertex_and_no_warning) {
         for (size_t slot = 0; slot < result.mesh.triangles.count; slot++)
             inside += triangle_is_inside(&result.mesh.triangles.items[slot]);
         cr_assert_null(mesh_validate(&result.mesh, false));
-        cr_assert(inside == 2 * (size_t)count && warnings.count == 0 && result.drift == 0);
+        cr_assert(inside == 2 * (size_t)count && warnings.count == 0 && result.snap_error == 0);
         shapes_free(&set);
     }
     arrangement_free(&result);

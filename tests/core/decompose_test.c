@@ -158,14 +158,14 @@ Test(decompose, extend_makes_a_piece_at_most_for_each_reflex_vertex_and_part) {
         }
 }
 
-static void check_fewest(terrain ground, uint32_t points, uint32_t max_vertices) {
+static void check_optimal(terrain ground, uint32_t points, uint32_t max_vertices) {
     shapes set = figure_region(&source, ground, points, 0, 0);
     trigon_pieces pieces;
     cr_assert_eq(cut(&set, (trigon_decompose_options){TRIGON_DECOMPOSE_OPTIMAL, max_vertices}, &pieces),
                  TRIGON_OK);
-    uint32_t fewest = tiling_fewest(set.points, set.point_count, max_vertices);
-    cr_assert_eq(pieces.count, fewest, "%zu pieces, not %u: max_vertices %u, %s", pieces.count, fewest,
-                 max_vertices, text_of(&set));
+    uint32_t optimal_count = tiling_optimal_count(set.points, set.point_count, max_vertices);
+    cr_assert_eq(pieces.count, optimal_count, "%zu pieces, not %u: max_vertices %u, %s", pieces.count,
+                 optimal_count, max_vertices, text_of(&set));
     trigon_pieces_free(&pieces);
     shapes_free(&set);
 }
@@ -173,12 +173,12 @@ static void check_fewest(terrain ground, uint32_t points, uint32_t max_vertices)
 Test(decompose, optimal_equals_an_exhaustive_search) {
     for (terrain ground = 0; ground < TERRAIN_COUNT; ground++)
         for (uint32_t round = 0; round < (ground == TERRAIN_GRID ? 1500 : 150); round++)
-            check_fewest(ground, 4 + round % 11, 0);
+            check_optimal(ground, 4 + round % 11, 0);
 }
 
 Test(decompose, optimal_with_max_vertices_equals_an_exhaustive_search_in_general_position) {
     for (uint32_t round = 0; round < 1000; round++)
-        check_fewest(TERRAIN_UNIT, 4 + round % 11, 3 + round % 4);
+        check_optimal(TERRAIN_UNIT, 4 + round % 11, 3 + round % 4);
 }
 
 static void expect_refusal(shapes set, trigon_decompose_options options, trigon_status status) {

@@ -87,8 +87,8 @@ static size_t triangle_count(void) {
 
 /* An edit, now and then an undo or two, and some samples. */
 static void take_step(random_source *source, editing_style style) {
-    editing_draft draft;
-    apply(editing_random_edit(&model, source, style, &draft));
+    editing_arrays arrays;
+    apply(editing_random_edit(&model, source, style, &arrays));
     while (!random_below(source, 6))
         expect_sound(editing_undo(&model), NULL);
     trigon_point probes[PROBES];
@@ -149,7 +149,7 @@ Test(edit, segments_that_overlap_and_meet_on_a_grid) {
     expect_both_outcomes();
 }
 
-Test(edit, tangled_regions_on_every_terrain) {
+Test(edit, self_intersecting_regions_on_every_terrain) {
     for (seed = 0; seed < SEEDS * TERRAIN_COUNT; seed++) {
         random_source source = {seed};
         terrain ground = seed / SEEDS;
@@ -404,8 +404,8 @@ Test(edit, a_failed_allocation_changes_nothing) {
         random_source source = {seed};
         editing_style style = open_each_kind(&source);
         for (size_t step = 0; step < STEPS / 2; step++) {
-            editing_draft draft;
-            trigon_edit edit = editing_random_edit(&model, &source, style, &draft);
+            editing_arrays arrays;
+            trigon_edit edit = editing_random_edit(&model, &source, style, &arrays);
             for (long spared = 0;; spared++, failures++) {
                 countdown = spared;
                 expect_sound(editing_apply(&model, failing, &edit), &edit);
@@ -428,8 +428,8 @@ Test(edit, reaching_the_work_limit_changes_nothing) {
         random_source source = {seed};
         editing_style style = open_each_kind(&source);
         for (size_t step = 0; step < STEPS / 2; step++) {
-            editing_draft draft;
-            trigon_edit edit = editing_random_edit(&model, &source, style, &draft);
+            editing_arrays arrays;
+            trigon_edit edit = editing_random_edit(&model, &source, style, &arrays);
             for (size_t spared = 1; spared < CHECK_INTERVAL; spared += 1 + spared / 4, stops++) {
                 trigon_context *limited = trigon_context_create(&(trigon_context_options){.work_limit = 1});
                 cr_assert_eq(context_spend(limited, CHECK_INTERVAL - spared), TRIGON_OK);

@@ -115,10 +115,12 @@ static void check_segment(const shapes *set, const uint64_t *mask, trigon_segmen
     expected_hit *expected = malloc((set->point_count + 1) * sizeof *expected);
     size_t count = 0;
     for (uint32_t region = 0; region < set->region_count; region++)
-        for (uint32_t part = set->region_starts[region]; part < set->region_starts[region + 1]; part++)
-            for (uint32_t ring = set->polygon_starts[part]; ring < set->polygon_starts[part + 1]; ring++) {
-                trigon_edge_hit hit = {region, part - set->region_starts[region],
-                                       .ring = ring - set->polygon_starts[part]};
+        for (uint32_t polygon = set->region_starts[region]; polygon < set->region_starts[region + 1];
+             polygon++)
+            for (uint32_t ring = set->polygon_starts[polygon]; ring < set->polygon_starts[polygon + 1];
+                 ring++) {
+                trigon_edge_hit hit = {region, polygon - set->region_starts[region],
+                                       .ring = ring - set->polygon_starts[polygon]};
                 if (!mask || mask[region / 64] >> region % 64 & 1)
                     count = expect_ring(set, ring, hit, segment, expected, count);
             }

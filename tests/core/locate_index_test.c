@@ -389,7 +389,7 @@ Test(locate_index, few_points_need_the_exact_test) {
         cr_expect_lt(steps_a_point(locating_fences(&source, corner, 300, 20), triangles), 2.5);
 }
 
-Test(locate_index, a_far_region_does_not_make_each_point_try_every_part) {
+Test(locate_index, a_far_region_does_not_make_each_point_try_every_polygon) {
     for (int triangles = 0; triangles < 2; triangles++)
         cr_expect_lt(steps_a_point(fences_and_a_stray(3000), triangles), 300);
 }

@@ -134,7 +134,7 @@ static void expect_place(const char *layer, trigon_point point, rational_place e
     shapes_free(&set);
 }
 
-Test(locate, any_ring_is_boundary_unless_another_part_holds_it) {
+Test(locate, any_ring_is_boundary_unless_another_polygon_holds_it) {
     expect_place("0 0, 4 0, 9 0, 4 0, 4 4", (trigon_point){7, 0}, RATIONAL_BOUNDARY);
     expect_place("0 0, 4 0, 9 0, 4 0, 4 4", (trigon_point){7, 0x1p-120}, RATIONAL_OUTSIDE);
     expect_place("0 0, 4 0, 9 0, 4 0, 4 4", (trigon_point){7, 0x1p-121}, RATIONAL_BOUNDARY);

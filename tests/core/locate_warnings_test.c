@@ -13,12 +13,13 @@ static size_t clean_layers, kinds_met[TRIGON_UNREFINABLE + 1];
 
 SUITE_WITH_CONTEXT(locate_warnings);
 
-/* Adds a region's warnings, with no place for an overlap of its parts, and returns its triangles. */
+/* Adds a region's warnings, with no place for an overlap of its polygons, and returns its triangles. */
 static size_t arrange_region(const trigon_regions *regions, uint32_t region, trigon_warnings *warnings) {
     arrangement arranged = {0};
     size_t triangles = 0;
-    for (uint32_t part = regions->region_starts[region]; part < regions->region_starts[region + 1]; part++) {
-        cr_assert_eq(arrangement_build_polygon(context, &arranged, regions, region, part, warnings),
+    for (uint32_t polygon = regions->region_starts[region]; polygon < regions->region_starts[region + 1];
+         polygon++) {
+        cr_assert_eq(arrangement_build_polygon(context, &arranged, regions, region, polygon, warnings),
                      TRIGON_OK);
         for (size_t i = 0; i < arranged.mesh.triangles.count; i++)
             triangles += triangle_is_inside(&arranged.mesh.triangles.items[i]);
@@ -93,9 +94,9 @@ Test(locate_warnings, nearly_clean_polygons_get_the_arrangements_warnings) {
     for (uint32_t round = 0; round < 3000; round++) {
         shapes set = {0};
         double radius = round % 2 ? 12 : 300;
-        for (uint32_t parts = 1 + round % 3; parts > 0; parts--) {
+        for (uint32_t polygons = 1 + round % 3; polygons > 0; polygons--) {
             double spread = round % 3 ? radius * (round % 5) : radius / 2;
-            add_flawed_star(&set, spread, parts > 1 && round % 7 == 0 ? radius / 8 : radius);
+            add_flawed_star(&set, spread, polygons > 1 && round % 7 == 0 ? radius / 8 : radius);
             for (uint32_t holes = round % 3 ? round % 11 == 0 : random_below(&source, round % 4 ? 3 : 12);
                  holes > 0; holes--)
                 add_flawed_star(&set, spread,
@@ -121,7 +122,7 @@ static void expect_warning(const char *layer, const char *code) {
     shapes_free(&set);
 }
 
-Test(locate_warnings, parts_overlap_only_if_they_share_area) {
+Test(locate_warnings, polygons_overlap_only_if_they_share_area) {
     expect_warning("0 0, 4 0, 4 4, 0 4 | 3 1, 8 1, 8 3, 3 3", "overlapping_parts");
     expect_warning("0 0, 4 0, 4 4, 0 4 | 0 0, 4 0, 4 4, 0 4", "overlapping_parts");
     expect_warning("1 1, 2 1, 1 2 | 9 9, 8 9, 9 8 | 0 0, 4 0, 4 4, 0 4", "overlapping_parts");
@@ -182,7 +183,7 @@ Test(locate_warnings, a_ring_that_crosses_itself_millions_of_times_gets_one_warn
 Test(locate_warnings, boxes_that_all_meet_cost_linear_work) {
     shapes sets[4] = {locating_comb(5000, 0.75)};
     for (uint32_t i = 0; i < 6000; i++) {
-        /* Slanted slivers as parts, then as holes, and a heap of parts that all cross. */
+        /* Slanted slivers as polygons, then as holes, and a heap of polygons that all cross. */
         for (size_t k = 1; k < 4; k++) {
             double far = k == 3 ? 6000.0 - i : 9000.0 + i;
             shapes_add_point(&sets[k], (trigon_point){i, 0});

@@ -1,4 +1,4 @@
-/* Contacts: GEOS finds that the push parts the whole shapes, and that no shorter move does. */
+/* Contacts: GEOS finds that the push separates the whole shapes, and that no shorter move does. */
 #include "tests/core/support/locating.h"
 #include "tests/core/support/meeting.h"
 #include "tests/core/support/suite.h"
@@ -51,7 +51,7 @@ static bool penetrates(const figure *area, const figure *other) {
 
 /* Whether the overlap has ended, to within SLACK. Lines and points have no depth, so they must touch or be
  * a nudge from parting. */
-static bool are_parted(const figure *a, const figure *b) {
+static bool are_separated(const figure *a, const figure *b) {
     if (a->radius > 0 || b->radius > 0)
         return gap_after(a, b, (trigon_point){0, 0}) > -SLACK;
     if (a->kind == FIGURE_AREA || b->kind == FIGURE_AREA)
@@ -72,9 +72,9 @@ static const char *contact_fault(const figure *a, const figure *b, trigon_contac
         return "the point is not in both shapes";
     trigon_point push = {contact.depth * contact.normal.x, contact.depth * contact.normal.y};
     figure pushed = figure_moved(b, push, 0);
-    bool parted = are_parted(a, &pushed);
+    bool separated = are_separated(a, &pushed);
     shapes_free(&pushed.set);
-    return parted ? NULL : "the push does not end the overlap";
+    return separated ? NULL : "the push does not end the overlap";
 }
 
 static bool find_shorter_move(const figure *a, const figure *b, double depth, trigon_point *move) {
@@ -122,7 +122,7 @@ static trigon_contact check_push(figure a, figure b, double angle, uint64_t step
     if (!fault && contact.minimal &&
         (find_shorter_move(&a, &turned, contact.depth, &move) ||
          (angle == 0 && find_shorter_fit(&a, &turned, contact.depth, &move))))
-        fault = "a shorter move parts them";
+        fault = "a shorter move separates them";
     cr_assert_null(fault, "%s: depth %.17g along %.17g %.17g, point %g %g, move tried %g %g; %s and %s",
                    fault, contact.depth, contact.normal.x, contact.normal.y, contact.point.x, contact.point.y,
                    move.x, move.y, figure_text(&a), figure_text(&turned));
@@ -207,7 +207,7 @@ Test(push, finds_holes_and_slots_that_fit_exactly) {
             }
 }
 
-Test(push, out_of_steps_says_so_and_still_parts_the_shapes) {
+Test(push, out_of_steps_says_so_and_still_separates_the_shapes) {
     uint32_t cut_short = 0;
     for (uint32_t round = 0; round < 120; round++) {
         figure a = random_star(3, 20), b = figure_random(&source, TERRAIN_GRID, round % FIGURE_KINDS);

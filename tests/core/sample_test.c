@@ -79,17 +79,17 @@ static void add_product(mpq_t sum, int sign, const mpq_t a, const mpq_t b) {
 /* Solves point - a = v (b - a) + w (c - a) by least squares, in rationals, over the first `axes` axes. */
 static truth solve(const soup *mesh, const uint32_t corners[3], const soup *points, uint32_t point,
                    int axes) {
-    mpq_t part[3], gram[3][3], origin, whole, share[3];
+    mpq_t offset[3], gram[3][3], origin, whole, share[3];
     mpq_inits(origin, whole, NULL);
     for (int i = 0; i < 3; i++)
-        mpq_inits(part[i], share[i], gram[i][0], gram[i][1], gram[i][2], NULL);
+        mpq_inits(offset[i], share[i], gram[i][0], gram[i][1], gram[i][2], NULL);
     for (int axis = 0; axis < axes; axis++) {
         mpq_set_d(origin, coordinate(mesh, corners[0], axis));
         for (int i = 0; i < 3; i++) {
-            mpq_set_d(part[i], i ? coordinate(mesh, corners[i], axis) : coordinate(points, point, axis));
-            mpq_sub(part[i], part[i], origin);
+            mpq_set_d(offset[i], i ? coordinate(mesh, corners[i], axis) : coordinate(points, point, axis));
+            mpq_sub(offset[i], offset[i], origin);
             for (int j = 0; j <= i; j++)
-                add_product(gram[i][j], 1, part[i], part[j]);
+                add_product(gram[i][j], 1, offset[i], offset[j]);
         }
     }
     add_product(whole, 1, gram[1][1], gram[2][2]);
@@ -107,7 +107,7 @@ static truth solve(const soup *mesh, const uint32_t corners[3], const soup *poin
     for (int i = 0; i < 3; i++) {
         result.holds &= mpq_sgn(share[i]) >= 0;
         result.weights[i] = mpq_get_d(share[i]);
-        mpq_clears(part[i], share[i], gram[i][0], gram[i][1], gram[i][2], NULL);
+        mpq_clears(offset[i], share[i], gram[i][0], gram[i][1], gram[i][2], NULL);
     }
     mpq_clears(origin, whole, NULL);
     return result;

@@ -7,26 +7,26 @@ enum {
     MOST_EDITS = 8
 };
 
-static trigon_edit decode_edit(decoder *bytes, size_t ids, editing_draft *draft) {
-    trigon_edit edit = {.remove = draft->remove, .move = draft->move, .insert = draft->insert};
+static trigon_edit decode_edit(decoder *bytes, size_t ids, editing_arrays *arrays) {
+    trigon_edit edit = {.remove = arrays->remove, .move = arrays->move, .insert = arrays->insert};
     for (int change = 0, kind = 128; change < EDITING_MOST_CHANGES && kind >= 128; change++) {
         kind = decode_byte(bytes);
         uint32_t id = decode_byte(bytes) % ((uint32_t)ids + 1);
         double height = kind % 16 == 15 ? id : (double)NAN;
         if (kind % 3 == 0)
-            draft->remove[edit.remove_count++] = id;
+            arrays->remove[edit.remove_count++] = id;
         else if (kind % 3 == 1)
-            draft->move[edit.move_count++] = (trigon_placement){decode_point(bytes), height, id};
+            arrays->move[edit.move_count++] = (trigon_placement){decode_point(bytes), height, id};
         else
-            draft->insert[edit.insert_count++] = (trigon_placement){decode_point(bytes), height, id};
+            arrays->insert[edit.insert_count++] = (trigon_placement){decode_point(bytes), height, id};
     }
     return edit;
 }
 
 static void edit_once(editing *model, decoder *bytes) {
-    editing_draft draft;
+    editing_arrays arrays;
     bool undoes = decode_byte(bytes) % 8 == 7;
-    trigon_edit edit = decode_edit(bytes, model->now.contents.vertex_count, &draft);
+    trigon_edit edit = decode_edit(bytes, model->now.contents.vertex_count, &arrays);
     const char *fault = editing_apply(model, model->context, &edit);
     if (fault)
         editing_print(model, &edit);

@@ -1,4 +1,4 @@
-/* Whether shapes meet, decided exactly, and the shortest move that parts them. */
+/* Whether shapes meet, decided exactly, and the shortest move that separates them. */
 #ifndef TRIGON_COLLIDE_H
 #define TRIGON_COLLIDE_H
 

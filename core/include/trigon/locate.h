@@ -22,7 +22,8 @@ typedef struct trigon_index_summary {
 
 /* Copies and prepares the regions, in about n log n time for n vertices however often their edges cross, and
  * in at most about 60 bytes a vertex. The caller owns the one reference to *index. Uses the context's
- * executor. A polygon too tangled to examine within a limit of work gets one warning for all its faults. */
+ * executor. A polygon with too many self-intersections to examine within a limit of work gets one warning for
+ * all its faults. */
 trigon_status trigon_index_create(trigon_context *context, const trigon_regions *regions,
                                   trigon_index **index);
 /* Makes an index that gives the same answers, and locates points faster, from prepared triangles. They take

@@ -19,8 +19,9 @@ typedef struct trigon_mesh trigon_mesh;
  * free to leave. */
 typedef struct trigon_constraint {
     uint32_t from, to;
-    uint32_t tag, side;   /* as in a trigon_triangulation */
-    uint32_t left, right; /* the regions that it parts, either of which may be TRIGON_NONE; equal if none */
+    uint32_t tag, side; /* as in a trigon_triangulation */
+    uint32_t left,
+        right; /* the regions that it separates, either of which may be TRIGON_NONE; equal if none */
 } trigon_constraint;
 
 /* Flags of a vertex. */

@@ -24,7 +24,7 @@ extern "C" {
 trigon_status trigon_delaunay(trigon_context *context, const trigon_point *points, size_t count,
                               uint32_t **triangles, size_t *triangle_count);
 
-/* Borrowed. Any part may be empty. */
+/* Borrowed. Any member may be empty. */
 typedef struct trigon_mesh_input {
     const trigon_point *points;
     const double *heights; /* NULL, or one for each point: NaN where it has none */
@@ -52,7 +52,7 @@ typedef struct trigon_mesh_options {
     double size;
     const trigon_size_source *sources;
     size_t source_count;
-    double boundary_size; /* the longest piece of a segment, a ring or the hull */
+    double boundary_size; /* the longest edge along a segment, a ring or the hull */
     double arc_tolerance; /* how far an edge may be from its arc; 0 is a thousandth of each arc's radius */
     unsigned smoothing;   /* rounds */
     size_t max_vertices;  /* refinement stops once there are this many in all */

@@ -81,7 +81,7 @@ static const char *compare_shapes(const trigon_triangulation *a, const trigon_tr
     return same_duplicates(a, b) ? NULL : "duplicates";
 }
 
-/* Names the first part that differs. */
+/* Names the first member that differs. */
 static const char *compare_states(const editing_state *first, const editing_state *second) {
     const trigon_mesh_contents *a = &first->contents, *b = &second->contents;
     if (a->vertex_count != b->vertex_count || a->constraint_count != b->constraint_count ||
@@ -130,9 +130,9 @@ static const char *read_state(trigon_context *context, const trigon_mesh *mesh, 
 static const char *check_same(const editing *self, const trigon_mesh *mesh, const char *after) {
     editing_state state;
     const char *fault = read_state(self->context, mesh, &state);
-    const char *part = fault ? NULL : compare_states(&self->now, &state);
+    const char *member = fault ? NULL : compare_states(&self->now, &state);
     free_state(&state);
-    return part ? survey_fault("after %s, the %s differ", after, part) : fault;
+    return member ? survey_fault("after %s, the %s differ", after, member) : fault;
 }
 
 static const char *check_recreated(const editing *self) {
@@ -225,9 +225,9 @@ const char *editing_open(editing *self, trigon_context *context, const trigon_me
     if (trigon_mesh_create(context, &plan.contents, &self->mesh) != TRIGON_OK)
         fault = survey_fault("the plan is refused: %s", trigon_context_error(context)->detail);
     fault = fault ? fault : read_state(context, self->mesh, &self->now);
-    const char *part = fault ? NULL : compare_states(&self->now, &plan);
-    if (part)
-        fault = survey_fault("the mesh and its plan have different %s", part);
+    const char *member = fault ? NULL : compare_states(&self->now, &plan);
+    if (member)
+        fault = survey_fault("the mesh and its plan have different %s", member);
     free_state(&plan);
     return fault ? fault : check_fresh(self);
 }

@@ -50,16 +50,16 @@ typedef struct editing_style {
 } editing_style;
 
 /* Holds the arrays of a random edit. */
-typedef struct editing_draft {
+typedef struct editing_arrays {
     uint32_t remove[EDITING_MOST_CHANGES];
     trigon_placement move[2 * EDITING_MOST_CHANGES], insert[EDITING_MOST_CHANGES];
-} editing_draft;
+} editing_arrays;
 
 /* A place that is often a vertex, or on a constraint or an edge, or outside the hull. */
 trigon_point editing_random_place(const editing *self, random_source *source, editing_style style);
 /* Mostly one change, sometimes several, and now and then an unsound one. */
 trigon_edit editing_random_edit(const editing *self, random_source *source, editing_style style,
-                                editing_draft *draft);
+                                editing_arrays *arrays);
 /* Writes the mesh and an edit, which may be NULL, to stderr. */
 void editing_print(const editing *self, const trigon_edit *edit);
 

@@ -271,15 +271,15 @@ trigon_sample model_sample(const trigon_triangulation *shape, trigon_point point
         if (!holds(at, point))
             continue;
         memcpy(sample.corners, &shape->triangles[i], sizeof sample.corners);
-        mpq_t whole, part;
-        mpq_inits(whole, part, NULL);
+        mpq_t whole, opposite;
+        mpq_inits(whole, opposite, NULL);
         rational_cross(whole, at[0], at[1], at[0], at[2]);
         for (int corner = 0; corner < 3; corner++) {
-            rational_cross(part, point, at[(corner + 1) % 3], point, at[(corner + 2) % 3]);
-            mpq_div(part, part, whole);
-            sample.weights[corner] = mpq_get_d(part);
+            rational_cross(opposite, point, at[(corner + 1) % 3], point, at[(corner + 2) % 3]);
+            mpq_div(opposite, opposite, whole);
+            sample.weights[corner] = mpq_get_d(opposite);
         }
-        mpq_clears(whole, part, NULL);
+        mpq_clears(whole, opposite, NULL);
         break;
     }
     return sample;

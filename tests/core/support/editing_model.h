@@ -1,4 +1,4 @@
-/* What the parts of the editing model share. */
+/* What the files of the editing model share. */
 #ifndef TRIGON_TESTS_EDITING_MODEL_H
 #define TRIGON_TESTS_EDITING_MODEL_H
 

@@ -48,8 +48,8 @@ static trigon_placement random_placement(const editing *self, random_source *sou
 }
 
 /* A move is to anywhere, a short way, to the same place, or an exchange with another vertex. */
-static void add_move(const editing *self, random_source *source, trigon_placement move, editing_draft *draft,
-                     trigon_edit *edit) {
+static void add_move(const editing *self, random_source *source, trigon_placement move,
+                     editing_arrays *arrays, trigon_edit *edit) {
     const trigon_mesh_contents *contents = &self->now.contents;
     uint32_t kind = random_below(source, 10), other = random_vertex(contents, source);
     if (move.id < contents->vertex_count && model_is_live(contents, move.id)) {
@@ -58,27 +58,27 @@ static void add_move(const editing *self, random_source *source, trigon_placemen
             move.at = along(own, move.at, kind ? 0.125 : 0);
         } else if (kind == 4) {
             move.at = contents->vertices[other];
-            draft->move[edit->move_count++] = (trigon_placement){own, NAN, other};
+            arrays->move[edit->move_count++] = (trigon_placement){own, NAN, other};
         }
     }
-    draft->move[edit->move_count++] = move;
+    arrays->move[edit->move_count++] = move;
 }
 
 trigon_edit editing_random_edit(const editing *self, random_source *source, editing_style style,
-                                editing_draft *draft) {
+                                editing_arrays *arrays) {
     const trigon_mesh_contents *contents = &self->now.contents;
-    trigon_edit edit = {.remove = draft->remove, .move = draft->move, .insert = draft->insert};
+    trigon_edit edit = {.remove = arrays->remove, .move = arrays->move, .insert = arrays->insert};
     for (uint32_t left = random_below(source, 3) ? 1 : random_below(source, EDITING_MOST_CHANGES + 1);
          left > 0; left--) {
         trigon_placement placement = random_placement(self, source, style);
         placement.id = random_below(source, 40) ? random_vertex(contents, source)
                                                 : random_below(source, (uint32_t)contents->vertex_count + 2);
         if (placement.id != TRIGON_NONE && random_below(source, 8) < style.removals)
-            draft->remove[edit.remove_count++] = placement.id;
+            arrays->remove[edit.remove_count++] = placement.id;
         else if (placement.id != TRIGON_NONE && random_below(source, 5) < 3)
-            add_move(self, source, placement, draft, &edit);
+            add_move(self, source, placement, arrays, &edit);
         else
-            draft->insert[edit.insert_count++] = placement;
+            arrays->insert[edit.insert_count++] = placement;
     }
     return edit;
 }

@@ -10,18 +10,18 @@ enum {
     RING_TRIES = 30
 };
 
-typedef struct draft_ring {
+typedef struct figure_ring {
     trigon_point points[MOST_POINTS];
     uint32_t count;
     bool hole;
-} draft_ring;
+} figure_ring;
 
-typedef struct draft {
-    draft_ring rings[MOST_RINGS];
+typedef struct figure_builder {
+    figure_ring rings[MOST_RINGS];
     uint32_t count;
-} draft;
+} figure_builder;
 
-static shapes draft_shapes(const draft *self) {
+static shapes builder_shapes(const figure_builder *self) {
     shapes set = {0};
     for (uint32_t ring = 0; ring < self->count; ring++) {
         for (uint32_t i = 0; i < self->rings[ring].count; i++)
@@ -34,14 +34,14 @@ static shapes draft_shapes(const draft *self) {
     return set;
 }
 
-static bool draft_is_valid(const draft *self) {
-    for (const draft_ring *ring = self->rings; ring < self->rings + self->count; ring++)
+static bool builder_is_valid(const figure_builder *self) {
+    for (const figure_ring *ring = self->rings; ring < self->rings + self->count; ring++)
         for (uint32_t i = 0; i < ring->count; i++) {
             trigon_point a = ring->points[i], b = ring->points[(i + 1) % ring->count];
             if (a.x == b.x && a.y == b.y)
                 return false;
         }
-    figure area = {FIGURE_AREA, draft_shapes(self), 0};
+    figure area = {FIGURE_AREA, builder_shapes(self), 0};
     GEOSGeometry *geometry = figure_geos(&area);
     bool valid = GEOSisValid(geometry) == 1;
     GEOSGeom_destroy(geometry);
@@ -49,60 +49,61 @@ static bool draft_is_valid(const draft *self) {
     return valid;
 }
 
-static draft_ring random_triangle(random_source *source, terrain ground, bool hole) {
-    draft_ring ring = {.count = 3, .hole = hole};
+static figure_ring random_triangle(random_source *source, terrain ground, bool hole) {
+    figure_ring ring = {.count = 3, .hole = hole};
     for (uint32_t i = 0; i < 3; i++)
         ring.points[i] = random_point(source, ground);
     return ring;
 }
 
 /* Roomy enough for holes. */
-static draft_ring random_rectangle(random_source *source, terrain ground) {
+static figure_ring random_rectangle(random_source *source, terrain ground) {
     trigon_point low = random_point(source, ground), high = low;
     for (int i = 0; i < 12; i++) {
         trigon_point point = random_point(source, ground);
         low = (trigon_point){fmin(low.x, point.x), fmin(low.y, point.y)};
         high = (trigon_point){fmax(high.x, point.x), fmax(high.y, point.y)};
     }
-    return (draft_ring){{low, {high.x, low.y}, high, {low.x, high.y}}, 4, false};
+    return (figure_ring){{low, {high.x, low.y}, high, {low.x, high.y}}, 4, false};
 }
 
-static void try_triangle(draft *self, random_source *source, terrain ground, bool hole) {
+static void try_triangle(figure_builder *self, random_source *source, terrain ground, bool hole) {
     cr_assert_lt(self->count, MOST_RINGS);
     self->count++;
     for (int attempt = 0; attempt < RING_TRIES; attempt++) {
         self->rings[self->count - 1] = random_triangle(source, ground, hole);
-        if (draft_is_valid(self))
+        if (builder_is_valid(self))
             return;
     }
     self->count--;
 }
 
-static bool try_point(draft *self, random_source *source, terrain ground) {
-    draft_ring *ring = &self->rings[random_below(source, self->count)], before = *ring;
+static bool try_point(figure_builder *self, random_source *source, terrain ground) {
+    figure_ring *ring = &self->rings[random_below(source, self->count)], before = *ring;
     uint32_t place = random_below(source, ring->count);
     memmove(ring->points + place + 1, ring->points + place, (ring->count++ - place) * sizeof(trigon_point));
     ring->points[place] = random_point(source, ground);
-    if (draft_is_valid(self))
+    if (builder_is_valid(self))
         return true;
     *ring = before;
     return false;
 }
 
-shapes figure_region(random_source *source, terrain ground, uint32_t points, uint32_t holes, uint32_t parts) {
+shapes figure_region(random_source *source, terrain ground, uint32_t points, uint32_t holes,
+                     uint32_t polygons) {
     cr_assert_leq(points, MOST_POINTS);
-    draft self = {.count = 1};
+    figure_builder self = {.count = 1};
     do
         self.rings[0] = holes ? random_rectangle(source, ground) : random_triangle(source, ground, false);
-    while (!draft_is_valid(&self));
-    for (uint32_t i = 0; i < holes + parts; i++)
+    while (!builder_is_valid(&self));
+    for (uint32_t i = 0; i < holes + polygons; i++)
         try_triangle(&self, source, ground, i < holes);
     uint32_t count = 0;
     for (uint32_t ring = 0; ring < self.count; ring++)
         count += self.rings[ring].count;
     for (uint32_t attempt = 0; attempt < 6 * points && count < points; attempt++)
         count += try_point(&self, source, ground);
-    return draft_shapes(&self);
+    return builder_shapes(&self);
 }
 
 static figure random_line(random_source *source, terrain ground) {

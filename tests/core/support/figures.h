@@ -22,8 +22,9 @@ typedef struct figure {
 } figure;
 
 /* One region of unclosed rings that GEOS calls valid, with no point twice in a row. It has up to the given
- * numbers of points (4 to 32), holes and further parts. Rings wind either way, and may touch. */
-shapes figure_region(random_source *source, terrain ground, uint32_t points, uint32_t holes, uint32_t parts);
+ * numbers of points (4 to 32), holes and further polygons. Rings wind either way, and may touch. */
+shapes figure_region(random_source *source, terrain ground, uint32_t points, uint32_t holes,
+                     uint32_t polygons);
 /* Areas are valid and lines simple. A disc's radius is a multiple of a half, and may be 0. */
 figure figure_random(random_source *source, terrain ground, figure_kind kind);
 /* A copy, turned about the origin and then moved. */

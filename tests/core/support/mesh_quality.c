@@ -42,7 +42,7 @@ static bool is_on_ray(const mesh_survey *survey, trigon_point tip, trigon_point 
 }
 
 /* Whether the edge that faces a corner joins the two sides of a sharp input corner with mesh outside it. */
-static bool faces_across_cleft(const mesh_survey *survey, size_t corner) {
+static bool faces_across_small_angle(const mesh_survey *survey, size_t corner) {
     const trigon_triangulation *result = survey->result;
     trigon_point a = survey_corner(result, survey_next(corner)),
                  b = survey_corner(result, survey_next(survey_next(corner)));
@@ -80,7 +80,7 @@ static const char *check_bounds(const mesh_survey *survey, size_t triangle,
     for (size_t i = 0; i < 3; i++) {
         double length = measures->lengths[i];
         if (measures->angles[i] < options->min_angle - ANGLE_ERROR && !is_wedged(survey, 3 * triangle + i) &&
-            !faces_across_cleft(survey, 3 * triangle + i))
+            !faces_across_small_angle(survey, 3 * triangle + i))
             return survey_fault("triangle %zu has an angle of %g", triangle, measures->angles[i]);
         if (exceeds(length, size))
             return survey_fault("triangle %zu has an edge of %g where the size is %g", triangle, length,

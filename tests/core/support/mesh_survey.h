@@ -1,4 +1,4 @@
-/* What the parts of mesh_check share. */
+/* What the files of mesh_check share. */
 #ifndef TRIGON_TESTS_MESH_SURVEY_H
 #define TRIGON_TESTS_MESH_SURVEY_H
 

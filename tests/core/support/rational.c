@@ -71,8 +71,9 @@ static rational_place locate_in_polygon(const trigon_regions *regions, uint32_t 
 
 rational_place rational_locate(const trigon_regions *regions, uint32_t region, trigon_point point) {
     rational_place best = RATIONAL_OUTSIDE;
-    for (uint32_t part = regions->region_starts[region]; part < regions->region_starts[region + 1]; part++) {
-        rational_place place = locate_in_polygon(regions, part, point);
+    for (uint32_t polygon = regions->region_starts[region]; polygon < regions->region_starts[region + 1];
+         polygon++) {
+        rational_place place = locate_in_polygon(regions, polygon, point);
         best = place > best ? place : best;
     }
     return best;

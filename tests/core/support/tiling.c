@@ -185,7 +185,7 @@ typedef struct search {
     uint32_t count, max_vertices;
     int turns[MOST_SEARCHED][MOST_SEARCHED][MOST_SEARCHED]; /* positive toward the inside */
     bool diagonal[MOST_SEARCHED][MOST_SEARCHED];
-    uint8_t fewest[1 << MOST_SEARCHED]; /* by set of corners; 0 until known */
+    uint8_t optimal_count[1 << MOST_SEARCHED]; /* by set of corners; 0 until known */
 } search;
 
 static bool is_diagonal(const search *self, const trigon_point *ring, uint32_t from, uint32_t to) {
@@ -201,9 +201,9 @@ static bool is_diagonal(const search *self, const trigon_point *ring, uint32_t f
                                                  : left_of_before || left_of_after;
 }
 
-static uint32_t fewest_of(search *self, uint32_t corners) {
-    if (self->fewest[corners])
-        return self->fewest[corners];
+static uint32_t optimal_count_of(search *self, uint32_t corners) {
+    if (self->optimal_count[corners])
+        return self->optimal_count[corners];
     uint32_t ring[MOST_SEARCHED], count = 0;
     for (uint32_t i = 0; i < self->count; i++)
         if (corners >> i & 1)
@@ -217,13 +217,14 @@ static uint32_t fewest_of(search *self, uint32_t corners) {
             if (!self->diagonal[ring[i]][ring[j]])
                 continue;
             uint32_t from = 1U << ring[i], to = 1U << ring[j], between = corners & (to - 2 * from);
-            uint32_t sum = fewest_of(self, between | from | to) + fewest_of(self, corners & ~between);
+            uint32_t sum =
+                optimal_count_of(self, between | from | to) + optimal_count_of(self, corners & ~between);
             best = sum < best ? sum : best;
         }
-    return self->fewest[corners] = (uint8_t)best;
+    return self->optimal_count[corners] = (uint8_t)best;
 }
 
-uint32_t tiling_fewest(const trigon_point *ring, uint32_t count, uint32_t max_vertices) {
+uint32_t tiling_optimal_count(const trigon_point *ring, uint32_t count, uint32_t max_vertices) {
     cr_assert_leq(count, MOST_SEARCHED);
     search self = {.count = count, .max_vertices = max_vertices};
     int winding = tiling_winding(ring, count);
@@ -237,5 +238,5 @@ uint32_t tiling_fewest(const trigon_point *ring, uint32_t count, uint32_t max_ve
     for (uint32_t from = 0; from < count; from++)
         for (uint32_t to = from + 2; to < count; to++)
             self.diagonal[from][to] = is_diagonal(&self, ring, from, to);
-    return fewest_of(&self, (1U << count) - 1);
+    return optimal_count_of(&self, (1U << count) - 1);
 }

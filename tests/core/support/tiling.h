@@ -15,6 +15,6 @@ int tiling_winding(const trigon_point *ring, uint32_t count);
 
 /* The fewest convex pieces of a simple ring of up to 14 points, by trying every way to cut it along
  * diagonals. A piece has up to max_vertices points, unless that is 0. */
-uint32_t tiling_fewest(const trigon_point *ring, uint32_t count, uint32_t max_vertices);
+uint32_t tiling_optimal_count(const trigon_point *ring, uint32_t count, uint32_t max_vertices);
 
 #endif

@@ -1,4 +1,4 @@
-#include "core/collide/escape.h"
+#include "core/collide/min_translation.h"
 
 static const trigon_point ORIGIN = {0, 0};
 
@@ -8,7 +8,7 @@ typedef struct {
     trigon_box box; /* of the moved edge, with the tolerance */
 } stretch;
 
-static trigon_status propose(trigon_context *context, escape_search *search, trigon_point move) {
+static trigon_status propose(trigon_context *context, translation_search *search, trigon_point move) {
     double length = point_length(move);
     if (!(length >= search->shortest - 4 * search->tolerance && length <= search->longest))
         return TRIGON_OK;
@@ -17,27 +17,28 @@ static trigon_status propose(trigon_context *context, escape_search *search, tri
     return VECTOR_PUSH(context, &search->candidates, move);
 }
 
-trigon_status escape_start(trigon_context *context, escape_search *search, double radius, double tolerance,
-                           double longest) {
+trigon_status translation_start(trigon_context *context, translation_search *search, double radius,
+                                double tolerance, double longest) {
     search->radius = radius;
     search->tolerance = tolerance;
     search->shortest = 0;
     search->longest = longest;
-    search->edges.count = search->obstacles.count = search->candidates.count = search->queue.count = 0;
+    search->edges.count = search->differences.count = search->candidates.count = search->queue.count = 0;
     return propose(context, search, ORIGIN);
 }
 
-void escape_free(escape_search *search) {
+void translation_free(translation_search *search) {
     VECTOR_FREE(&search->edges);
-    VECTOR_FREE(&search->obstacles);
+    VECTOR_FREE(&search->differences);
     VECTOR_FREE(&search->candidates);
     VECTOR_FREE(&search->queue);
 }
 
-bool escape_rests_on_cut(const escape_search *search, const obstacle *beside, trigon_point move) {
+bool translation_rests_on_cut(const translation_search *search, const minkowski_difference *beside,
+                              trigon_point move) {
     double square = search->tolerance * search->tolerance;
-    const obstacle_edge *edges = search->edges.items + beside->first;
-    for (const obstacle_edge *edge = edges; edge < edges + beside->count; edge++)
+    const minkowski_edge *edges = search->edges.items + beside->first;
+    for (const minkowski_edge *edge = edges; edge < edges + beside->count; edge++)
         if (edge->on_cut && segment_distance_squared(edge->from, edge->to, move) <= 4 * square &&
             lesser(point_distance_squared(edge->from, move), point_distance_squared(edge->to, move)) >
                 64 * square)
@@ -45,16 +46,16 @@ bool escape_rests_on_cut(const escape_search *search, const obstacle *beside, tr
     return false;
 }
 
-double escape_depth(escape_search *search, const obstacle *inside, trigon_point move) {
+double translation_depth(translation_search *search, const minkowski_difference *inside, trigon_point move) {
     double reach = search->radius - search->tolerance;
     search->steps++;
     if (!box_holds(box_widen(inside->box, search->radius), move))
         return 0;
     search->steps += inside->count;
-    return reach - obstacle_distance(search->edges.items + inside->first, inside->count, move, reach);
+    return reach - minkowski_distance(search->edges.items + inside->first, inside->count, move, reach);
 }
 
-static stretch stretch_of(const escape_search *search, const obstacle_edge *edge) {
+static stretch stretch_of(const translation_search *search, const minkowski_edge *edge) {
     trigon_point from = point_along(edge->from, edge->normal, search->radius);
     trigon_point to = point_along(edge->to, edge->normal, search->radius);
     return (stretch){from, to, edge->normal, edge->from,
@@ -62,7 +63,8 @@ static stretch stretch_of(const escape_search *search, const obstacle_edge *edge
 }
 
 /* The ends are proposed too: they stand for the crossings of edges that run along each other. */
-static trigon_status propose_nearest(trigon_context *context, escape_search *search, const stretch *own) {
+static trigon_status propose_nearest(trigon_context *context, translation_search *search,
+                                     const stretch *own) {
     trigon_point foot = point_along(ORIGIN, own->normal, point_dot(own->from, own->normal));
     if (box_holds(own->box, foot))
         TRY(propose(context, search, foot));
@@ -73,7 +75,7 @@ static trigon_status propose_nearest(trigon_context *context, escape_search *sea
     return propose(context, search, point_along(own->centre, point_direction(own->centre), -search->radius));
 }
 
-static trigon_status cross_edges(trigon_context *context, escape_search *search, const stretch *one,
+static trigon_status cross_edges(trigon_context *context, translation_search *search, const stretch *one,
                                  const stretch *other) {
     double from = point_dot(point_minus(one->from, other->from), other->normal);
     double to = point_dot(point_minus(one->to, other->from), other->normal);
@@ -84,7 +86,7 @@ static trigon_status cross_edges(trigon_context *context, escape_search *search,
 }
 
 /* Proposes the ends of the chord of a circle that has this middle, at this distance from the centre. */
-static trigon_status cross_circle(trigon_context *context, escape_search *search, trigon_point middle,
+static trigon_status cross_circle(trigon_context *context, translation_search *search, trigon_point middle,
                                   trigon_point normal, double distance, const trigon_box *within) {
     if (distance > search->radius + search->tolerance)
         return TRIGON_OK;
@@ -97,7 +99,8 @@ static trigon_status cross_circle(trigon_context *context, escape_search *search
     return TRIGON_OK;
 }
 
-static trigon_status cross_stretches(trigon_context *context, escape_search *search, const stretch pair[2]) {
+static trigon_status cross_stretches(trigon_context *context, translation_search *search,
+                                     const stretch pair[2]) {
     TRY(cross_edges(context, search, &pair[0], &pair[1]));
     if (search->radius == 0)
         return TRIGON_OK;
@@ -117,16 +120,16 @@ static trigon_status cross_stretches(trigon_context *context, escape_search *sea
 }
 
 /* Whether some of an edge's stretch is in the ring of lengths that is still open. */
-static bool may_matter(const escape_search *search, const obstacle_edge *edge) {
+static bool may_matter(const translation_search *search, const minkowski_edge *edge) {
     double slack = search->radius + 4 * search->tolerance;
     double furthest = sqrt(greater(point_dot(edge->from, edge->from), point_dot(edge->to, edge->to)));
     return furthest + slack >= search->shortest &&
            sqrt(segment_distance_squared(edge->from, edge->to, ORIGIN)) - slack <= search->longest;
 }
 
-trigon_status escape_add(trigon_context *context, escape_search *search, obstacle added,
-                         uint64_t step_limit) {
-    const obstacle_edge *edges = search->edges.items;
+trigon_status translation_add(trigon_context *context, translation_search *search, minkowski_difference added,
+                              uint64_t step_limit) {
+    const minkowski_edge *edges = search->edges.items;
     for (size_t i = added.first; i < added.first + added.count && search->steps <= step_limit; i++) {
         if (!may_matter(search, &edges[i]))
             continue;
@@ -135,9 +138,9 @@ trigon_status escape_add(trigon_context *context, escape_search *search, obstacl
         trigon_box reach =
             box_widen(box_of_segment(edges[i].from, edges[i].to), 2 * (search->radius + search->tolerance));
         TRY(propose_nearest(context, search, &pair[0]));
-        search->steps += search->obstacles.count;
-        for (size_t k = 0; k < search->obstacles.count; k++) {
-            const obstacle *known = &search->obstacles.items[k];
+        search->steps += search->differences.count;
+        for (size_t k = 0; k < search->differences.count; k++) {
+            const minkowski_difference *known = &search->differences.items[k];
             if (!boxes_meet(known->box, reach))
                 continue;
             search->steps += known->count;
@@ -150,15 +153,15 @@ trigon_status escape_add(trigon_context *context, escape_search *search, obstacl
         }
         TRY(context_spend(context, search->steps - steps_before));
     }
-    return VECTOR_PUSH(context, &search->obstacles, added);
+    return VECTOR_PUSH(context, &search->differences, added);
 }
 
-bool escape_next(escape_search *search, uint64_t step_limit, trigon_point *move) {
+bool translation_next(translation_search *search, uint64_t step_limit, trigon_point *move) {
     while (search->queue.count > 0 && search->steps <= step_limit) {
         heap_entry next = heap_pop(&search->queue);
-        size_t left = search->obstacles.count;
-        while (left > 0 && escape_depth(search, &search->obstacles.items[left - 1],
-                                        search->candidates.items[next.item]) <= 0)
+        size_t left = search->differences.count;
+        while (left > 0 && translation_depth(search, &search->differences.items[left - 1],
+                                             search->candidates.items[next.item]) <= 0)
             left--;
         if (left == 0) {
             *move = search->candidates.items[next.item];

@@ -1,4 +1,4 @@
-#include "core/collide/obstacle.h"
+#include "core/collide/minkowski.h"
 #include "core/exact/predicates.h"
 
 static uint32_t extreme_corner(const convex_cell *cell, bool last) {
@@ -18,7 +18,7 @@ static bool turns_sooner(const trigon_point one[2], const trigon_point other[2])
 }
 
 /* A line that runs along a cut is on it until the two have slid wholly past each other. */
-static bool join_along_cut(obstacle_edge *edge, const obstacle_edge *next) {
+static bool join_along_cut(minkowski_edge *edge, const minkowski_edge *next) {
     if (!(edge->on_cut || next->on_cut) || point_distance_squared(edge->normal, next->normal) > 0x1p-96)
         return false;
     edge->to = next->to;
@@ -27,14 +27,14 @@ static bool join_along_cut(obstacle_edge *edge, const obstacle_edge *next) {
 }
 
 /* Merges the edges of a with those of b, turned half round, by direction. */
-trigon_status obstacle_build(trigon_context *context, const convex_cell *a, const convex_cell *b,
-                             obstacle_edge_vector *edges, obstacle *built) {
+trigon_status minkowski_build(trigon_context *context, const convex_cell *a, const convex_cell *b,
+                              minkowski_edge_vector *edges, minkowski_difference *built) {
     uint32_t a_left = a->count > 1 ? a->count : 0, b_left = b->count > 1 ? b->count : 0;
     uint32_t i = extreme_corner(a, false), j = extreme_corner(b, true);
-    *built = (obstacle){.first = edges->count, .box = BOX_EMPTY};
+    *built = (minkowski_difference){.first = edges->count, .box = BOX_EMPTY};
     TRY(VECTOR_RESERVE(context, edges, edges->count + a_left + b_left + 1));
     for (uint32_t left = a_left + b_left > 0 ? a_left + b_left : 1; left > 0; left--) {
-        obstacle_edge *edge = &edges->items[built->first + built->count];
+        minkowski_edge *edge = &edges->items[built->first + built->count];
         const trigon_point of_a[2] = {a->points[i], a->points[convex_next(a, i)]};
         const trigon_point of_b[2] = {b->points[convex_next(b, j)], b->points[j]};
         bool takes_a = b_left == 0 || (a_left > 0 && turns_sooner(of_a, of_b));
@@ -56,11 +56,11 @@ trigon_status obstacle_build(trigon_context *context, const convex_cell *a, cons
     return context_spend(context, built->count);
 }
 
-static const obstacle_edge *nearest_edge(const obstacle_edge *edges, size_t count, trigon_point move,
-                                         double *distance) {
-    const obstacle_edge *nearest = edges;
+static const minkowski_edge *nearest_edge(const minkowski_edge *edges, size_t count, trigon_point move,
+                                          double *distance) {
+    const minkowski_edge *nearest = edges;
     double least = INFINITY;
-    for (const obstacle_edge *edge = edges; edge < edges + count; edge++) {
+    for (const minkowski_edge *edge = edges; edge < edges + count; edge++) {
         double square = segment_distance_squared(edge->from, edge->to, move);
         nearest = square < least ? edge : nearest;
         least = lesser(square, least);
@@ -70,9 +70,9 @@ static const obstacle_edge *nearest_edge(const obstacle_edge *edges, size_t coun
 }
 
 /* A sliver's edges say little about points along its line, so those are measured as if outside. */
-double obstacle_distance(const obstacle_edge *edges, size_t count, trigon_point move, double enough) {
+double minkowski_distance(const minkowski_edge *edges, size_t count, trigon_point move, double enough) {
     double furthest = count > 2 ? -INFINITY : 0, size = 0;
-    for (const obstacle_edge *edge = edges; edge < edges + count; edge++) {
+    for (const minkowski_edge *edge = edges; edge < edges + count; edge++) {
         trigon_point offset = point_minus(move, edge->from);
         furthest = greater(furthest, point_dot(offset, edge->normal));
         size = greater(size, fabs(offset.x) + fabs(offset.y));
@@ -85,8 +85,9 @@ double obstacle_distance(const obstacle_edge *edges, size_t count, trigon_point 
     return furthest;
 }
 
-/* The point of a that the zero move comes of, by its weights in a fan round the obstacle's middle. */
-static trigon_point inner_contact(const obstacle_edge *edges, size_t count) {
+/* The point of a that the zero move comes of, by its weights in a fan round the Minkowski difference's
+ * middle. */
+static trigon_point inner_contact(const minkowski_edge *edges, size_t count) {
     trigon_point middle = {0, 0}, middle_on_a = {0, 0}, best = edges->on_a;
     for (size_t i = 0; i < count; i++) {
         middle = point_along(middle, edges[i].from, 1 / (double)count);
@@ -107,13 +108,13 @@ static trigon_point inner_contact(const obstacle_edge *edges, size_t count) {
     return best;
 }
 
-void obstacle_find_contact(const obstacle_edge *edges, size_t count, double a_radius, double b_radius,
-                           trigon_point *point, trigon_point *normal) {
+void minkowski_find_contact(const minkowski_edge *edges, size_t count, double a_radius, double b_radius,
+                            trigon_point *point, trigon_point *normal) {
     const trigon_point origin = {0, 0};
     double gap = 0;
-    const obstacle_edge *edge = nearest_edge(edges, count, origin, &gap);
+    const minkowski_edge *edge = nearest_edge(edges, count, origin, &gap);
     *normal = edge->normal;
-    if (obstacle_distance(edges, count, origin, INFINITY) < 0) {
+    if (minkowski_distance(edges, count, origin, INFINITY) < 0) {
         *point = inner_contact(edges, count);
         return;
     }

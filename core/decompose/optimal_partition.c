@@ -1,19 +1,19 @@
 /* No chord is tested for crossing the boundary. Counter-clockwise triangles whose edges cancel to leave the
  * polygon's own cover each point as often as the polygon winds round it, so a whole solution cannot
  * use one. */
-#include "core/decompose/fewest.h"
+#include "core/decompose/optimal_partition.h"
 #include "core/exact/predicates.h"
 
 #include <string.h>
 
 typedef struct {
     trigon_context *context;
-    fewest_solver *solver;
+    optimal_solver *solver;
     const trigon_point *points;
     uint32_t count, words, max_corners;
 } search;
 
-void fewest_free(fewest_solver *solver) {
+void optimal_solver_free(optimal_solver *solver) {
     VECTOR_FREE(&solver->polygon);
     VECTOR_FREE(&solver->cuts);
     VECTOR_FREE(&solver->reflex);
@@ -28,7 +28,7 @@ static division_range *range_of(const search *state, uint32_t from, uint32_t to)
 }
 
 static void record_chord(const search *state, uint32_t from, uint32_t to, size_t start) {
-    fewest_solver *solver = state->solver;
+    optimal_solver *solver = state->solver;
     *range_of(state, from, to) = (division_range){(uint32_t)start, (uint32_t)solver->divisions.count};
     solver->reach.items[from * state->words + to / 64] |= (uint64_t)1 << to % 64;
     solver->reach.items[to * state->words + from / 64] |= (uint64_t)1 << from % 64;
@@ -55,7 +55,7 @@ static bool serves_as_well(const division *one, const division *other, const boo
 /* Adds a division to those from `start` on, unless one of them serves as well, and drops those that
  * it beats. */
 static trigon_status offer(const search *state, size_t start, division offered, const bool reflex[2]) {
-    fewest_solver *solver = state->solver;
+    optimal_solver *solver = state->solver;
     division *items = solver->divisions.items;
     for (size_t i = start + 1; i < solver->divisions.count; i++)
         if (serves_as_well(&items[i], &offered, reflex))
@@ -70,7 +70,7 @@ static trigon_status offer(const search *state, size_t start, division offered, 
 
 /* Tries every way to grow a triangle on the chord across its other two edges. */
 static trigon_status try_apex(const search *state, chord base, uint32_t apex, size_t start) {
-    fewest_solver *solver = state->solver;
+    optimal_solver *solver = state->solver;
     const trigon_point *points = state->points, from = points[base.from], to = points[base.to];
     const bool reflex[2] = {solver->reflex.items[base.from], solver->reflex.items[base.to]};
     division_range lefts = *range_of(state, base.from, apex), rights = *range_of(state, apex, base.to);
@@ -103,7 +103,7 @@ static trigon_status try_apex(const search *state, chord base, uint32_t apex, si
 
 /* The chords solved so far that reach `to` all lie within this one, and so do the apexes. */
 static trigon_status solve_chord(const search *state, chord base) {
-    fewest_solver *solver = state->solver;
+    optimal_solver *solver = state->solver;
     const uint64_t *from_reach = solver->reach.items + base.from * state->words;
     const uint64_t *to_reach = solver->reach.items + base.to * state->words;
     size_t start = solver->divisions.count;
@@ -126,7 +126,7 @@ static trigon_status solve_chord(const search *state, chord base) {
 }
 
 static trigon_status list_cuts(const search *state) {
-    fewest_solver *solver = state->solver;
+    optimal_solver *solver = state->solver;
     index_vector *pending = &solver->pending;
     TRY(VECTOR_RESERVE(state->context, pending, 3 * (size_t)state->count));
     TRY(VECTOR_RESERVE(state->context, &solver->cuts, state->count));
@@ -153,8 +153,8 @@ static trigon_status list_cuts(const search *state) {
     return TRIGON_OK;
 }
 
-trigon_status fewest_solve(trigon_context *context, fewest_solver *solver, uint32_t max_corners,
-                           size_t to_beat, bool *found) {
+trigon_status optimal_partition_solve(trigon_context *context, optimal_solver *solver, uint32_t max_corners,
+                                      size_t to_beat, bool *found) {
     const trigon_point *points = solver->polygon.items;
     uint32_t count = (uint32_t)solver->polygon.count, reflex_count = 0;
     search state = {context, solver, points, count, (count + 63) / 64, max_corners < count ? max_corners : 0};

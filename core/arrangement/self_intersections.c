@@ -1,4 +1,4 @@
-#include "core/arrangement/tangles.h"
+#include "core/arrangement/self_intersections.h"
 
 #include <string.h>
 
@@ -7,16 +7,16 @@
 #define STAMP_TOLD 0x40000000U
 #define STAMP_RING 0x3FFFFFFFU /* the ring's number plus one */
 
-static void report_overlaps(const arrangement *result, const ring_table *rings, const piece_map *map,
+static void report_overlaps(const arrangement *result, const ring_table *rings, const subsegment_map *map,
                             uint32_t *stamps, trigon_warnings *warnings) {
-    for (uint32_t piece = 0; piece < result->pieces.count; piece++) {
-        uint32_t ring = ring_table_ring(rings, result, piece);
-        if (map->next[piece] == TRIGON_NONE || ring == TRIGON_NONE)
+    for (uint32_t subsegment = 0; subsegment < result->subsegments.count; subsegment++) {
+        uint32_t ring = ring_table_ring(rings, result, subsegment);
+        if (map->next[subsegment] == TRIGON_NONE || ring == TRIGON_NONE)
             continue;
         uint32_t polygon = ring_table_polygon(rings, ring);
-        if (ring_table_ring(rings, result, map->next[piece]) >= ring_table_shell(rings, polygon + 1))
+        if (ring_table_ring(rings, result, map->next[subsegment]) >= ring_table_shell(rings, polygon + 1))
             continue;
-        segment line = result->pieces.items[piece];
+        mesh_segment line = result->subsegments.items[subsegment];
         ring_table_warn(rings, warnings, TRIGON_OVERLAPPING_EDGES, polygon,
                         mesh_point(&result->mesh, line.to));
         stamps[line.from] |= STAMP_TOLD;
@@ -24,9 +24,9 @@ static void report_overlaps(const arrangement *result, const ring_table *rings, 
     }
 }
 
-trigon_status tangles_report(trigon_context *context, arrangement *result, const ring_table *rings,
-                             const piece_map *map, trigon_warnings *warnings) {
-    if (rings->ring_count == 0 || result->pieces.count == 0)
+trigon_status self_intersections_report(trigon_context *context, arrangement *result, const ring_table *rings,
+                                        const subsegment_map *map, trigon_warnings *warnings) {
+    if (rings->ring_count == 0 || result->subsegments.count == 0)
         return TRIGON_OK;
     TRY(VECTOR_RESERVE(context, &result->scratch, result->mesh.points.count));
     uint32_t *stamps = memset(result->scratch.items, 0, result->mesh.points.count * sizeof *stamps);
@@ -34,8 +34,9 @@ trigon_status tangles_report(trigon_context *context, arrangement *result, const
         stamps[result->vertex_of.items[point]] = STAMP_GIVEN;
     if (map)
         report_overlaps(result, rings, map, stamps, warnings);
-    for (uint32_t piece = 0; piece < result->pieces.count; piece++) {
-        uint32_t ring = ring_table_ring(rings, result, piece), vertex = result->pieces.items[piece].from;
+    for (uint32_t subsegment = 0; subsegment < result->subsegments.count; subsegment++) {
+        uint32_t ring = ring_table_ring(rings, result, subsegment),
+                 vertex = result->subsegments.items[subsegment].from;
         uint32_t stamp = stamps[vertex], earlier = stamp & STAMP_RING;
         if (ring == TRIGON_NONE || stamp & STAMP_TOLD)
             continue;

@@ -1,0 +1,154 @@
+#include "core/decompose/reoptimise.h"
+#include "trigon/decompose.h"
+
+enum {
+    /* The vertices of a local group. Its cost grows faster than its size, and its gain more slowly. */
+    LOCAL_VERTICES = 16
+};
+
+/* Flags in the partition's marks. */
+enum {
+    MEMBER = 1,
+    INNER = 2,  /* the group grew across it */
+    SETTLED = 4 /* it was inner to some group */
+};
+
+void piece_group_free(piece_group *group) {
+    VECTOR_FREE(&group->members);
+    VECTOR_FREE(&group->cuts);
+    VECTOR_FREE(&group->rim);
+    optimal_solver_free(&group->solver);
+}
+
+/* Adds a half-edge's piece, beginning with that half-edge, if the members then number at most `limit`. */
+static bool add_piece(piece_group *group, partition *pieces, uint32_t start, size_t limit) {
+    size_t count = group->members.count;
+    uint32_t edge = start;
+    do {
+        if (count == limit)
+            return false;
+        group->members.items[count++] = edge;
+        edge = pieces->edges.items[edge].next;
+    } while (edge != start);
+    for (; group->members.count < count; group->members.count++)
+        pieces->marks.items[group->members.items[group->members.count]] |= MEMBER;
+    return true;
+}
+
+/* Grows breadth first from a half-edge's piece, across that half-edge first. A piece is entered by one cut
+ * only, so the group is a disc even where the area has a hole. Sets *whole if no piece had to be left out. */
+static trigon_status grow(trigon_context *context, piece_group *group, partition *pieces, uint32_t seed,
+                          size_t max_vertices, bool *whole) {
+    TRY(VECTOR_RESERVE(context, &group->members, 3 * max_vertices));
+    TRY(VECTOR_RESERVE(context, &group->cuts, max_vertices));
+    uint32_t *marks = pieces->marks.items;
+    group->members.count = group->cuts.count = 0;
+    *whole = add_piece(group, pieces, seed, max_vertices);
+    for (size_t i = 0; i < group->members.count; i++) {
+        uint32_t edge = group->members.items[i], twin = pieces->edges.items[edge].twin;
+        if (twin == TRIGON_NONE || (marks[twin] & MEMBER))
+            continue;
+        if (add_piece(group, pieces, twin, max_vertices + 2 * group->cuts.count + 2)) {
+            marks[edge] = marks[twin] = MEMBER | INNER | SETTLED;
+            group->cuts.items[group->cuts.count++] = edge;
+        } else {
+            *whole = false;
+        }
+    }
+    return context_spend(context, group->members.count);
+}
+
+/* Lists the rim and its points, and takes the group's flags off the marks. */
+static trigon_status trace_rim(trigon_context *context, piece_group *group, partition *pieces) {
+    const partition_edge *edges = pieces->edges.items;
+    uint32_t *marks = pieces->marks.items;
+    size_t count = group->members.count - 2 * group->cuts.count;
+    TRY(VECTOR_RESIZE(context, &group->rim, count));
+    TRY(VECTOR_RESIZE(context, &group->solver.polygon, count));
+    for (uint32_t i = 0, edge = count ? group->members.items[0] : 0; i < count;
+         i++, edge = edges[edge].next) {
+        while (marks[edge] & INNER)
+            edge = edges[edges[edge].twin].next;
+        group->rim.items[i] = edge;
+        group->solver.polygon.items[i] = partition_origin(pieces, edge);
+    }
+    for (size_t i = 0; i < group->members.count; i++)
+        marks[group->members.items[i]] &= SETTLED;
+    return TRIGON_OK;
+}
+
+/* Puts the solver's cuts, innermost first, in the half-edges of the group's old ones, which are more. */
+static void replace_cuts(piece_group *group, partition *pieces) {
+    partition_edge *edges = pieces->edges.items;
+    uint32_t *leaving = group->rim.items; /* each place, within what is left to cut */
+    for (size_t i = 0, before = group->rim.count - 1; i < group->rim.count; before = i++)
+        partition_link(pieces, leaving[before], leaving[i]);
+    for (size_t i = group->cuts.count; i-- > 0;) {
+        uint32_t outer = group->cuts.items[i], inner = edges[outer].twin;
+        if (i >= group->solver.cuts.count) {
+            edges[outer].origin = edges[inner].origin = TRIGON_NONE;
+            continue;
+        }
+        chord cut = group->solver.cuts.items[i];
+        uint32_t first = leaving[cut.from], after = leaving[cut.to];
+        edges[outer].origin = edges[first].origin;
+        edges[inner].origin = edges[after].origin;
+        partition_link(pieces, edges[first].previous, outer);
+        partition_link(pieces, edges[after].previous, inner);
+        partition_link(pieces, outer, after);
+        partition_link(pieces, inner, first);
+        leaving[cut.from] = outer;
+    }
+}
+
+static trigon_status solve(trigon_context *context, piece_group *group, partition *pieces,
+                           uint32_t max_corners) {
+    bool found = false;
+    if (group->cuts.count > 0)
+        TRY(optimal_partition_solve(context, &group->solver, max_corners, group->cuts.count + 1, &found));
+    if (found)
+        replace_cuts(group, pieces);
+    return TRIGON_OK;
+}
+
+static bool is_unsettled_cut(const partition *pieces, uint32_t edge) {
+    partition_edge half = pieces->edges.items[edge];
+    return half.origin != TRIGON_NONE && half.twin > edge && half.twin != TRIGON_NONE &&
+           !pieces->marks.items[edge];
+}
+
+trigon_status reoptimise_locally(trigon_context *context, piece_group *group, partition *pieces,
+                                 uint32_t max_corners) {
+    TRY(partition_clear_marks(context, pieces));
+    for (uint32_t edge = 0; edge < pieces->edges.count; edge++) {
+        bool whole = false;
+        if (!is_unsettled_cut(pieces, edge))
+            continue;
+        TRY(grow(context, group, pieces, edge, LOCAL_VERTICES, &whole));
+        TRY(trace_rim(context, group, pieces));
+        TRY(solve(context, group, pieces, max_corners));
+    }
+    return TRIGON_OK;
+}
+
+trigon_status reoptimise_wholly(trigon_context *context, piece_group *group, partition *pieces,
+                                uint32_t max_corners) {
+    TRY(partition_clear_marks(context, pieces));
+    for (uint32_t edge = 0; edge < pieces->edges.count; edge++) {
+        bool whole = false;
+        if (!is_unsettled_cut(pieces, edge))
+            continue;
+        TRY(grow(context, group, pieces, edge, TRIGON_OPTIMAL_MAX_VERTICES, &whole));
+        if (!whole)
+            return CONTEXT_FAIL(context, TRIGON_TOO_LARGE,
+                                "`optimal` takes polygons of up to %d vertices; use `merge` for larger ones",
+                                TRIGON_OPTIMAL_MAX_VERTICES);
+        TRY(trace_rim(context, group, pieces));
+        for (size_t i = 0; i < group->rim.count; i++)
+            if (pieces->edges.items[group->rim.items[i]].twin != TRIGON_NONE)
+                return CONTEXT_FAIL(context, TRIGON_UNSUPPORTED,
+                                    "`optimal` takes no polygon with a hole; use `merge`");
+        TRY(solve(context, group, pieces, max_corners));
+    }
+    return TRIGON_OK;
+}
