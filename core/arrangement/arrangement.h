@@ -1,4 +1,5 @@
-/* Dirty geometry in, a labelled constrained Delaunay triangulation out. Every job starts here. */
+/* Turns geometry that may be invalid into a constrained Delaunay triangulation whose triangles are labelled
+ * with their regions. */
 #ifndef TRIGON_ARRANGEMENT_ARRANGEMENT_H
 #define TRIGON_ARRANGEMENT_ARRANGEMENT_H
 

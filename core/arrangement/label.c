@@ -1,5 +1,6 @@
-/* The faces between constrained edges are visited depth first from outside. Passing a door, a constrained
- * edge, toggles the rings that lie on it; coming back toggles them again. No coordinate is looked at. */
+/* The faces between constrained edges are visited depth first, from outside the hull. Crossing a constrained
+ * edge toggles the inside state of each ring that lies on it, and crossing back restores it. No coordinate is
+ * looked at. */
 #include "core/arrangement/label.h"
 
 #include <math.h>
@@ -27,7 +28,7 @@ typedef struct labeller {
     index_vector constrained_edges;
 } labeller;
 
-/* Marks a door on the stack that is to be left by, not entered. */
+/* Marks a stacked edge that the search is to cross on its way back out of a face. */
 #define WAY_BACK 0x80000000U
 
 static void labeller_free(labeller *state) {
@@ -111,7 +112,7 @@ static trigon_status cross_constrained_edge(labeller *state, uint32_t edge, bool
     return TRIGON_OK;
 }
 
-/* Labels the face round a triangle, and stacks its doors to faces not yet seen. */
+/* Labels the face round a triangle, and stacks its constrained edges that lead to faces not yet seen. */
 static trigon_status flood_face(labeller *state, uint32_t start) {
     mesh_triangle *triangles = state->result->mesh.triangles.items;
     uint32_t label = lowest_region(state), *stack = state->result->scratch.items;
@@ -150,7 +151,8 @@ static trigon_status visit_faces(labeller *state, uint32_t ghost) {
     return TRIGON_OK;
 }
 
-/* With one ring the edges' own parity says it all. Returns whether any triangle is inside. */
+/* With one ring, the label changes exactly at the edges that have EDGE_ODD. Returns whether any triangle is
+ * inside. */
 static bool flood_by_parity(arrangement *result, uint32_t ghost, uint32_t region) {
     mesh_triangle *triangles = result->mesh.triangles.items;
     uint32_t *stack = result->scratch.items, change = region ^ TRIGON_NONE, seen = 0;

@@ -5,7 +5,8 @@
 #include "core/mesh/delaunay.h"
 #include "core/space/box_tree.h"
 
-/* Triangulates the points, and constrains the subsegments that are in `subsegments`. */
+/* Triangulates the points, and inserts the subsegments as constraints. Their ends change from indices of
+ * points to vertices. */
 static trigon_status try_mesh(trigon_context *context, arrangement *result, noding_options options,
                               bool *overlapped) {
     TRY(VECTOR_RESIZE(context, &result->vertex_of, result->points.count));
@@ -23,7 +24,8 @@ static trigon_status try_mesh(trigon_context *context, arrangement *result, nodi
     return TRIGON_OK;
 }
 
-/* Moves the subsegments, already cut at the vertices that they pass through, out as subsegments. */
+/* Moves the arrangement's subsegments, already cut at the vertices that they pass through, to another vector.
+ * Their ends change from vertices back to indices of points. */
 static trigon_status take_subsegments(trigon_context *context, arrangement *result,
                                       mesh_segment_vector *subsegments) {
     TRY(VECTOR_RESERVE(context, &result->scratch, result->mesh.points.count));
@@ -95,8 +97,8 @@ static uint32_t nearby_end(const trigon_point *points, const uint32_t ends[4], t
     return nearest;
 }
 
-/* Gives each pair its point. Crossings that earlier rounding caused tend to lie next to an end; with
- * `reuse_ends` they go through it, rather than add a point that may cause the next. */
+/* Computes the point of each crossing. A crossing caused by earlier rounding tends to lie next to an end.
+ * With `reuse_ends` that end is used, since a new point could cause yet another crossing. */
 static trigon_status place_crossings(trigon_context *context, point_vector *points,
                                      const mesh_segment_vector *subsegments, waypoint_vector *pairs,
                                      bool reuse_ends) {

@@ -1,4 +1,4 @@
-/* Getting edges that may cross into a mesh, which takes none that do. */
+/* Noding: splitting edges where they cross, since a mesh takes no crossing constraints. */
 #ifndef TRIGON_ARRANGEMENT_NODING_H
 #define TRIGON_ARRANGEMENT_NODING_H
 
@@ -17,8 +17,9 @@ typedef struct noding_options {
 } noding_options;
 
 /* Builds the mesh, vertex_of, the unsorted subsegments and the snap error from the arrangement's points and
- * edges. Changes nothing if no edges cross. Otherwise splits them at their rounded crossings, and lets the
- * mesh's exact tests say whether that made new ones; if a few such rounds do not settle it, snap-rounds. */
+ * edges. If no edges cross, no point is added or moved. Otherwise the edges are split at their rounded
+ * crossings. Rounding can make new crossings, so this is repeated for a few rounds. If crossings remain after
+ * those, it falls back on snap rounding. */
 trigon_status noding_run(trigon_context *context, arrangement *result, noding_options options,
                          bool *overlapped);
 

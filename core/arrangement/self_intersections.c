@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* A vertex's stamp is the last ring to leave it, under these flags. */
+/* A vertex's stamp holds two flags, and below them the last ring seen to leave the vertex. */
 #define STAMP_GIVEN 0x80000000U /* an input point, not a crossing */
 #define STAMP_TOLD 0x40000000U
 #define STAMP_RING 0x3FFFFFFFU /* the ring's number plus one */

@@ -1,4 +1,4 @@
-/* Snap rounding: the way of removing crossings that always works, at the price of moving every vertex.
+/* Hobby's snap rounding, which always removes every crossing, at the price of moving every vertex.
  *
  * The plane is cut into pixels four ulps of the largest coordinate wide. A pixel is hot if it holds a
  * subsegment's end or a crossing, and each subsegment is bent through the centre of every hot pixel that it

@@ -16,8 +16,8 @@ static int compare_stops(const void *left, const void *right) {
     return point_before(a->key, b->key) ? -1 : 1;
 }
 
-/* Rounding can leave tiny spurs and loops in a chain. Their middles put them on the right side of a long
- * subsegment, where their starts might not. */
+/* Subsegments are sorted by their midpoints. Rounding can leave tiny spurs and loops in a chain, and sorting
+ * by start points could put one of those after the long subsegment that follows it. */
 typedef struct placed_subsegment {
     double twice_middle;
     stop start;

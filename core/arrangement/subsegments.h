@@ -1,5 +1,5 @@
-/* Subsegments are the stretches of input edges that noding works on. They join indices of an array of points,
- * and their source is the edge. */
+/* Subsegments are the stretches into which input edges are cut. Here their ends are indices of an array of
+ * points, and their source is the edge. */
 #ifndef TRIGON_ARRANGEMENT_SUBSEGMENTS_H
 #define TRIGON_ARRANGEMENT_SUBSEGMENTS_H
 

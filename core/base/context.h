@@ -25,7 +25,7 @@ struct trigon_context {
             return tried_;                                                                                   \
     } while (0)
 
-/* Records an error that has no place yet; callers on the way out fill in context->error's places. */
+/* Records an error with no region, ring or vertex. Callers that know them fill them in as they return. */
 void context_record(trigon_context *context, trigon_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 
@@ -47,8 +47,8 @@ typedef trigon_status (*context_task)(trigon_context *context, void *data, size_
  * limits and no executor. The error kept is that of the lowest failing index, as in a plain loop. */
 trigon_status context_parallel(trigon_context *context, size_t count, context_task task, void *data);
 
-/* Runs task(…, 0) under a further limit of `steps`, and sets *finished to whether it kept within that and
- * within every limit of size. Passing them is no failure. Where it stops depends only on the task. */
+/* Runs task(…, 0) under a further limit of `steps`. If the task exceeds that or any limit of size, *finished
+ * is false and the call still succeeds. Where it stops depends only on the task. */
 trigon_status context_attempt(trigon_context *context, uint64_t steps, context_task task, void *data,
                               bool *finished);
 

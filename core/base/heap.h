@@ -1,4 +1,4 @@
-/* A queue that gives back its items by rising key. */
+/* A binary min-heap: a priority queue that yields the least key first. */
 #ifndef TRIGON_BASE_HEAP_H
 #define TRIGON_BASE_HEAP_H
 

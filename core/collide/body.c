@@ -57,7 +57,7 @@ static trigon_status make_boxes(trigon_context *context, placed_body *placed) {
     uint32_t count = placed->shape->cell_count;
     for (uint32_t index = 0; index < count; index++) {
         convex_cell cell = body_cell(placed, index);
-        /* Rounding keeps order, so boxes that should meet still do. */
+        /* Rounding is monotone, so if two exact boxes meet, the rounded ones do too. */
         placed->boxes[index] = box_widen(box_of_points(cell.points, cell.count), placed->radius);
         placed->box = box_union(placed->box, placed->boxes[index]);
     }

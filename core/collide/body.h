@@ -1,4 +1,4 @@
-/* A body where it stands, with the boxes that find its cells. */
+/* A body after turning and moving, with the bounding boxes of its cells. */
 #ifndef TRIGON_COLLIDE_BODY_H
 #define TRIGON_COLLIDE_BODY_H
 

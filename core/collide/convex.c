@@ -43,8 +43,8 @@ static bool spans_meet(open_span a, open_span b) {
     return segments_cross(a.low, a.high, b.low, b.high);
 }
 
-/* Index i is what the flag open[i] stands for, and the index after those is a segment's own inside. Returns
- * whether that is interior to the shape. */
+/* Gets a span of a cell, and returns whether it is interior to the shape. An index below the count gives the
+ * point or edge that open[index] describes. The count itself gives a segment without its ends. */
 static bool get_span(const convex_cell *cell, uint32_t index, open_span *span) {
     bool is_inside = index == cell->count;
     if (is_inside ? cell->count != 2 : !cell->open[index])

@@ -119,7 +119,7 @@ static trigon_status cross_stretches(trigon_context *context, translation_search
                         point_length(apart) / 2, NULL);
 }
 
-/* Whether some of an edge's stretch is in the ring of lengths that is still open. */
+/* Whether any point of an edge's stretch has a length between search->shortest and search->longest. */
 static bool may_matter(const translation_search *search, const minkowski_edge *edge) {
     double slack = search->radius + 4 * search->tolerance;
     double furthest = sqrt(greater(point_dot(edge->from, edge->from), point_dot(edge->to, edge->to)));

@@ -1,5 +1,6 @@
-/* The shortest move outside a growing set of Minkowski differences. It is the nearest point of one Minkowski
- * difference's outline, or where two outlines cross, so those are kept as candidates in order of length. */
+/* The minimum translation: the shortest move that lies outside every one of a growing set of Minkowski
+ * differences. It is either the nearest point of one outline or a crossing of two outlines, so those points
+ * are kept as candidates in order of length. */
 #ifndef TRIGON_COLLIDE_MIN_TRANSLATION_H
 #define TRIGON_COLLIDE_MIN_TRANSLATION_H
 
@@ -27,8 +28,8 @@ void translation_free(translation_search *search);
  * at most 0. */
 double translation_depth(translation_search *search, const minkowski_difference *inside, trigon_point move);
 
-/* Whether a move leaves a line or point on a cut: inside neither Minkowski difference beside it, but not
- * free. */
+/* Whether a move puts a line or point on a cut between two cells. It is then strictly inside neither cell,
+ * but still inside the shape. */
 bool translation_rests_on_cut(const translation_search *search, const minkowski_difference *beside,
                               trigon_point move);
 

@@ -17,7 +17,8 @@ static bool turns_sooner(const trigon_point one[2], const trigon_point other[2])
     return cross_sign(one[0], one[1], other[0], other[1]) >= 0;
 }
 
-/* A line that runs along a cut is on it until the two have slid wholly past each other. */
+/* Joins two parallel edges if either is on a cut: a line that slides along a cut stays on it for the length
+ * of both. */
 static bool join_along_cut(minkowski_edge *edge, const minkowski_edge *next) {
     if (!(edge->on_cut || next->on_cut) || point_distance_squared(edge->normal, next->normal) > 0x1p-96)
         return false;
@@ -26,7 +27,7 @@ static bool join_along_cut(minkowski_edge *edge, const minkowski_edge *next) {
     return true;
 }
 
-/* Merges the edges of a with those of b, turned half round, by direction. */
+/* The Minkowski sum of a and -b, by merging their edges in order of direction. */
 trigon_status minkowski_build(trigon_context *context, const convex_cell *a, const convex_cell *b,
                               minkowski_edge_vector *edges, minkowski_difference *built) {
     uint32_t a_left = a->count > 1 ? a->count : 0, b_left = b->count > 1 ? b->count : 0;
@@ -69,7 +70,8 @@ static const minkowski_edge *nearest_edge(const minkowski_edge *edges, size_t co
     return nearest;
 }
 
-/* A sliver's edges say little about points along its line, so those are measured as if outside. */
+/* The edges' lines give a poor bound for a point in line with a sliver. So a point that is not clearly inside
+ * is measured to the nearest edge, as if outside. */
 double minkowski_distance(const minkowski_edge *edges, size_t count, trigon_point move, double enough) {
     double furthest = count > 2 ? -INFINITY : 0, size = 0;
     for (const minkowski_edge *edge = edges; edge < edges + count; edge++) {
@@ -85,8 +87,8 @@ double minkowski_distance(const minkowski_edge *edges, size_t count, trigon_poin
     return furthest;
 }
 
-/* The point of a that the zero move comes of, by its weights in a fan round the Minkowski difference's
- * middle. */
+/* A point that both cells hold. It finds the origin's barycentric weights in a fan of triangles round the
+ * middle of the difference, and applies them to the matching points of a. */
 static trigon_point inner_contact(const minkowski_edge *edges, size_t count) {
     trigon_point middle = {0, 0}, middle_on_a = {0, 0}, best = edges->on_a;
     for (size_t i = 0; i < count; i++) {

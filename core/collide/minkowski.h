@@ -10,7 +10,7 @@
 typedef struct minkowski_edge {
     trigon_point from, to;
     trigon_point normal; /* outward, of length 1 */
-    trigon_point on_a;   /* the point of a that `from` comes of */
+    trigon_point on_a;   /* the point of a that gives `from` */
     bool on_cut;         /* a move between its ends leaves a line or point on a cut, and so inside a shape */
 } minkowski_edge;
 
@@ -30,7 +30,7 @@ trigon_status minkowski_build(trigon_context *context, const convex_cell *a, con
 /* How far a move is outside the edges: negative inside. Only a lower bound where that is `enough` or more. */
 double minkowski_distance(const minkowski_edge *edges, size_t count, trigon_point move, double enough);
 
-/* For cells that meet: a point in both, and the way that b leaves a soonest. */
+/* For cells that meet: a point in both, and the direction of the shortest move that takes b out of a. */
 void minkowski_find_contact(const minkowski_edge *edges, size_t count, double a_radius, double b_radius,
                             trigon_point *point, trigon_point *normal);
 

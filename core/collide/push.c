@@ -1,6 +1,7 @@
-/* Pushes between cells do not add up to the push between bodies: that is the shortest move outside the
- * Minkowski differences of all pairs of cells. Few of those matter, so they are found lazily: take the
- * shortest move outside those known, and add one that holds it, until none does. */
+/* The minimum translation of two bodies cannot be put together from those of their cells. It is the shortest
+ * move outside the Minkowski differences of all pairs of cells. Few pairs matter, so they are found lazily:
+ * take the shortest move outside the known differences, add a difference that holds that move, and repeat
+ * until none does. */
 #include "core/collide/push.h"
 
 /* Of the Minkowski differences' size: about thirty roundings. */
@@ -20,7 +21,7 @@ typedef struct {
     const placed_body *a, *b;
     uint64_t step_limit;
     double size;   /* of the longest move that could matter */
-    double margin; /* a gap that outlasts the tolerance, and the rounding of b's new place */
+    double margin; /* a gap wider than the tolerance and the rounding of b's new position */
 } pusher;
 
 void push_room_free(push_room *room) {
@@ -117,7 +118,8 @@ static trigon_status search_move(const pusher *state, double gap, double longest
     return TRIGON_OK;
 }
 
-/* Shapes drawn on a grid often have a push on it, which rounding would miss by an ulp. */
+/* Snaps a value to a nearby round binary fraction. Shapes drawn on a grid often have such a push, which
+ * rounding would miss by an ulp. */
 static double tidy(double value, double size) {
     double unit = ldexp(1, ilogb(size) - 20), rounded = round(value / unit) * unit + 0.0;
     return fabs(rounded - value) <= TOLERANCE / 2 * size ? rounded : value;
@@ -175,9 +177,10 @@ static trigon_status move_clear(const pusher *state, trigon_point heading, trigo
     return TRIGON_OK;
 }
 
-/* The search has a tolerance, so its move may leave an overlap of a few ulps. A second search that keeps a
- * gap cures that. Where that is far longer, b fits a hollow exactly, and no double may be the move
- * into it. */
+/* The search has a tolerance, so its move may leave an overlap of a few ulps. A slightly longer move, or else
+ * a second search that keeps a gap, removes that. If the second search finds no move of about the same
+ * length, b fits a hollow exactly. There may then be no move in doubles that passes the exact test, so the
+ * first move is kept. */
 static trigon_status push_apart(const pusher *state, trigon_contact *contact) {
     trigon_box a = state->a->box, b = state->b->box;
     double longest =
@@ -235,7 +238,8 @@ trigon_status push_find(trigon_context *context, push_room *room, const push_pai
                            &contact->normal);
     if (pair->met.kind == OVERLAPPING)
         return push_apart(&state, contact);
-    /* The cells' own normal may be that of a cut. The way to open a gap is not. */
+    /* The bodies only touch. The cells' normal may belong to a cut inside a body, so it is replaced by the
+     * direction that opens a small gap. */
     trigon_point move = {0, 0};
     bool found = false;
     TRY(search_move(&state, 0x1p20 * state.margin, 0x1p26 * state.margin, &move, &found));

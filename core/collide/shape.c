@@ -196,7 +196,8 @@ trigon_status trigon_shape_create(trigon_context *context, trigon_shape_maker *m
     return finish(context, maker, shape);
 }
 
-/* As rings of one polygon, the cells' shared edges cancel and leave the moved boundary. */
+/* Takes the moved cells as the rings of one even-odd polygon. Their shared edges cancel, which leaves the
+ * moved boundary. */
 trigon_status shape_remake(trigon_context *context, const trigon_shape *shape, const trigon_point *points,
                            trigon_shape **remade) {
     SCOPED_BY(destroy_maker_at) trigon_shape_maker *maker = NULL;

@@ -46,8 +46,9 @@ static void workspace_free(workspace *room) {
     VECTOR_FREE(&room->loop);
 }
 
-/* Lists the reflex vertices in the input's order. Without one there is no hole, so the area is convex if it
- * is connected, which is when it has two more edges than triangles. */
+/* Lists the reflex vertices in the input's order, and notes whether the area is convex. An area with no
+ * reflex vertex has no hole, so it is convex if it is connected. It is connected if it has two more boundary
+ * edges than triangles. */
 static trigon_status survey(trigon_context *context, workspace *room, batch *out) {
     const partition *triangles = &room->pieces;
     index_vector *is_reflex = &room->area.scratch;

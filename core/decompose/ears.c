@@ -19,7 +19,8 @@ static uint32_t copy_ring(const trigon_regions *regions, trigon_point *points) {
     return count;
 }
 
-/* Leaves a vertex that the rounded cross product cannot place on neither side. */
+/* Sets a bit in *left or *right for each vertex that is surely on that side of the line ab. A vertex too near
+ * the line for the rounded cross product to decide is in neither. */
 static void find_sides(const trigon_point *points, uint32_t count, trigon_point a, trigon_point b,
                        uint32_t *left, uint32_t *right) {
     uint32_t lefts = 0, rights = 0;
@@ -69,7 +70,7 @@ static void note_turn(remainder_ring *ring, const trigon_point *points, uint32_t
     ring->blunt = (ring->blunt & ~(1U << vertex)) | (uint32_t)blunt << vertex;
 }
 
-/* A triangle that holds another vertex holds a blunt one. */
+/* If any vertex lies in the triangle, then one that does not turn left does, so only those are tested. */
 static bool is_ear(const remainder_ring *ring, const trigon_point *points, uint32_t tip) {
     uint32_t before = ring->previous[tip], after = ring->next[tip];
     if (ring->blunt >> tip & 1)

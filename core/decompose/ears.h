@@ -1,4 +1,4 @@
-/* A shortcut past the arrangement, for the small valid polygons that scenes are full of. */
+/* Ear clipping for small valid polygons, which are common in scenes and do not need a whole arrangement. */
 #ifndef TRIGON_DECOMPOSE_EARS_H
 #define TRIGON_DECOMPOSE_EARS_H
 

@@ -1,6 +1,7 @@
-/* A piece is traced along sides, with the piece on the left. A boundary edge has one side, numbered as it is.
- * After the half-edges come the rays' ends, start and finish in turn, each naming the side that leaves it.
- * Every end joins some side at a junction, where a tracer on that side turns off along the ray. */
+/* Each piece is traced along directed sides, keeping the piece on the left. A boundary edge is one side,
+ * which has its half-edge's number. Ray r is two sides: first_end + 2r leaves its start, and first_end + 2r +
+ * 1 leaves its finish. Each end of a ray lies on some other side, at a junction. A trace that reaches the
+ * junction turns off along the ray. */
 #include "core/decompose/extend.h"
 #include "core/decompose/rays.h"
 #include "core/space/point_set.h"

@@ -1,6 +1,6 @@
-/* No chord is tested for crossing the boundary. Counter-clockwise triangles whose edges cancel to leave the
- * polygon's own cover each point as often as the polygon winds round it, so a whole solution cannot
- * use one. */
+/* Chords need no test for crossing the boundary. A whole solution is a set of counter-clockwise triangles
+ * whose inner edges cancel and leave the polygon's boundary. Such triangles cover each point as often as the
+ * polygon winds round it, so none of them reaches outside. */
 #include "core/decompose/optimal_partition.h"
 #include "core/exact/predicates.h"
 
@@ -45,8 +45,9 @@ static bool leaves_inward(const search *state, uint32_t vertex, uint32_t toward)
            0;
 }
 
-/* A piece that is narrower at an end can grow wherever a wider one can. At an end that is not reflex, any
- * can. */
+/* Whether one division dominates another, as in Keil's narrowest pairs. A piece with a smaller angle at an
+ * end of the chord stays convex in every merge that a wider one does. At an end that is not reflex the angle
+ * does not matter. */
 static bool serves_as_well(const division *one, const division *other, const bool reflex[2]) {
     return (one->others <= other->others) & (one->corners <= other->corners) &
            (!reflex[0] | (one->first >= other->first)) & (!reflex[1] | (one->last <= other->last));
@@ -68,7 +69,7 @@ static trigon_status offer(const search *state, size_t start, division offered, 
     return VECTOR_PUSH(state->context, &solver->divisions, offered);
 }
 
-/* Tries every way to grow a triangle on the chord across its other two edges. */
+/* Tries the triangle of the chord and an apex with every pair of divisions beyond its other two edges. */
 static trigon_status try_apex(const search *state, chord base, uint32_t apex, size_t start) {
     optimal_solver *solver = state->solver;
     const trigon_point *points = state->points, from = points[base.from], to = points[base.to];
@@ -101,7 +102,8 @@ static trigon_status try_apex(const search *state, chord base, uint32_t apex, si
     return context_spend(state->context, (size_t)(lefts.end - lefts.start) * (rights.end - rights.start));
 }
 
-/* The chords solved so far that reach `to` all lie within this one, and so do the apexes. */
+/* Tries each apex that has solved chords to both ends. Given the order of solving, every such apex lies
+ * between the ends. */
 static trigon_status solve_chord(const search *state, chord base) {
     optimal_solver *solver = state->solver;
     const uint64_t *from_reach = solver->reach.items + base.from * state->words;

@@ -1,4 +1,5 @@
-/* The fewest convex pieces of one polygon without holes, by dynamic programming over its chords. */
+/* The partition of a polygon without holes into the fewest convex pieces, by Keil's dynamic programming over
+ * its chords. It is extended here to limit the corners of a piece. */
 #ifndef TRIGON_DECOMPOSE_OPTIMAL_PARTITION_H
 #define TRIGON_DECOMPOSE_OPTIMAL_PARTITION_H
 
@@ -9,7 +10,8 @@ typedef struct chord {
     uint16_t from, to;
 } chord;
 
-/* One way to divide a chord's subpolygon, seen from the piece on the chord, which may yet grow across it. */
+/* One way to divide a chord's subpolygon. It describes the piece that borders the chord, since that piece may
+ * later be merged with a triangle on the chord's other side. */
 typedef struct division {
     uint16_t first, last; /* that piece's vertices after `from` and before `to` */
     uint16_t corners;     /* among its vertices other than those two ends */
@@ -18,8 +20,8 @@ typedef struct division {
     uint32_t sides[2];    /* the divisions of the subpolygons beyond the triangle's other edges */
 } division;
 
-/* A chord's divisions. The first stands for cutting along the chord: it has the fewest pieces, all counted as
- * `others`. The rest are those that could beat it by growing. */
+/* A chord's divisions. The first is the best one if the chord itself is a cut, and counts all its pieces as
+ * `others`. The rest could give fewer pieces if the piece on the chord is merged across it. */
 typedef struct division_range {
     uint32_t start, end;
 } division_range;
@@ -35,8 +37,8 @@ typedef struct optimal_solver {
     index_vector pending;
 } optimal_solver;
 
-/* Lists the cuts of a division into fewer than `to_beat` pieces of at most `max_corners`, unless that is 0,
- * and sets *found to whether there is one. It has the fewest. */
+/* Finds a division into the fewest pieces, each of at most `max_corners` unless that is 0. If it has fewer
+ * than `to_beat` pieces, sets *found and lists its cuts. */
 trigon_status optimal_partition_solve(trigon_context *context, optimal_solver *solver, uint32_t max_corners,
                                       size_t to_beat, bool *found);
 void optimal_solver_free(optimal_solver *solver);

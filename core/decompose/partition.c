@@ -77,8 +77,8 @@ static uint32_t find_root(uint32_t *marks, uint32_t edge) {
     return at;
 }
 
-/* `turns` are those that removing the cut would leave at its two ends.
- * Joins the pieces' counts if allowed. */
+/* Whether the piece made by removing a cut would have at most `max_corners`; if so, merges the two in the
+ * forest. `turns` are the turns that it would have at the cut's ends. */
 static bool count_corners(partition *pieces, uint32_t cut, const int turns[2], uint32_t max_corners) {
     const partition_edge *edges = pieces->edges.items;
     const uint32_t halves[2] = {cut, edges[cut].twin};

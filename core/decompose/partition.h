@@ -25,8 +25,9 @@ typedef struct partition {
 trigon_status partition_start(trigon_context *context, partition *pieces, arrangement *area, bool repaired);
 void partition_free(partition *pieces);
 
-/* Removes every cut that it can from a partition just started, and leaves no piece with more than
- * `max_corners`, unless that is 0. With `strict`, no piece gets a straight angle. */
+/* The Hertel-Mehlhorn algorithm: from a partition just started, removes each cut whose two pieces have a
+ * convex union. No piece gets more than `max_corners`, unless that is 0. With `strict`, no piece gets a
+ * straight angle. */
 trigon_status partition_merge(trigon_context *context, partition *pieces, uint32_t max_corners, bool strict);
 
 /* Sets every mark to 0. */

@@ -71,8 +71,8 @@ static void arrive(caster *state, directed_line line, uint32_t corner) {
         state->arrival[corner] = TRIGON_NONE;
 }
 
-/* The walk keeps `exit`, the half-edge by which the ray leaves a triangle: from its right to its left, or to
- * a vertex on it. */
+/* Walks a ray through the triangles. `exit` is the half-edge by which it leaves the present one. That edge
+ * starts right of the ray, and ends on it or left of it. */
 static trigon_status cast(caster *state, uint32_t corner) {
     const partition *triangles = state->triangles;
     const partition_edge *edges = triangles->edges.items;
@@ -124,7 +124,8 @@ trigon_status rays_cast(trigon_context *context, partition *triangles, ray_vecto
         if (partition_turn(triangles, arrival, corner) < 0)
             TRY(VECTOR_PUSH(context, &reflex, corner));
     }
-    /* Scattered early rays keep the later ones short. */
+    /* Rays are cast in a randomised order, so that the early ones are spread out and stop the later ones
+     * soon. */
     size_t next = 0;
     for (rounds order = rounds_start(reflex.count); reflex.items && rounds_next(&order, &next);)
         if (state.arrival[reflex.items[next]] != TRIGON_NONE)

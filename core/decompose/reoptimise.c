@@ -77,10 +77,11 @@ static trigon_status trace_rim(trigon_context *context, piece_group *group, part
     return TRIGON_OK;
 }
 
-/* Puts the solver's cuts, innermost first, in the half-edges of the group's old ones, which are more. */
+/* Replaces the group's cuts by the solver's, innermost first. There are fewer new cuts than old, so they
+ * reuse the old half-edges. */
 static void replace_cuts(piece_group *group, partition *pieces) {
     partition_edge *edges = pieces->edges.items;
-    uint32_t *leaving = group->rim.items; /* each place, within what is left to cut */
+    uint32_t *leaving = group->rim.items; /* the half-edge that leaves each vertex of the uncut rest */
     for (size_t i = 0, before = group->rim.count - 1; i < group->rim.count; before = i++)
         partition_link(pieces, leaving[before], leaving[i]);
     for (size_t i = group->cuts.count; i-- > 0;) {

@@ -1,4 +1,5 @@
-/* Improving a partition by joining neighbouring pieces into a group, and dividing that again optimally. */
+/* Local re-optimisation of a partition: joins a group of neighbouring pieces into one polygon, and partitions
+ * that optimally. */
 #ifndef TRIGON_DECOMPOSE_REOPTIMISE_H
 #define TRIGON_DECOMPOSE_REOPTIMISE_H
 
@@ -15,7 +16,7 @@ typedef struct piece_group {
 
 void piece_group_free(piece_group *group);
 
-/* Solves a small group round each cut that none has held yet, in linear time. */
+/* Solves a small group round each cut that has not yet been inside a group, in linear time. */
 trigon_status reoptimise_locally(trigon_context *context, piece_group *group, partition *pieces,
                                  uint32_t max_corners);
 

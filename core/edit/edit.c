@@ -123,7 +123,7 @@ static trigon_status move_vertex(editor *state, trigon_placement move) {
     return VECTOR_PUSH(state->context, &state->arrivals, vertex);
 }
 
-/* Once they are out of the triangulation. */
+/* Sets the positions of the moved vertices, which must be out of the triangulation. */
 static void set_moved_points(trigon_mesh *mesh, const trigon_edit *edit) {
     for (size_t i = 0; i < edit->move_count; i++) {
         uint32_t vertex = mesh->vertex_of.items[edit->move[i].id];
@@ -132,7 +132,8 @@ static void set_moved_points(trigon_mesh *mesh, const trigon_edit *edit) {
     }
 }
 
-/* Where a vertex in use has left, the first duplicate that is still there takes over. */
+/* When a vertex in use is moved or removed, the first duplicate that remains at its old position is put in
+ * instead. */
 static trigon_status wake_duplicates(editor *state) {
     trigon_mesh *mesh = state->mesh;
     for (size_t i = 0, count = mesh->log.vertices.count; mesh->duplicates.count > 0 && i < count; i++) {

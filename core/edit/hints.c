@@ -18,7 +18,8 @@ static size_t leaf_of(const hint_tree *tree, trigon_point point) {
     return node - tree->leaf_count;
 }
 
-/* Moves the median along an axis to the middle, with no greater point before it and no lesser one after. */
+/* Hoare's quickselect: moves the median along an axis to the middle, with no greater point before it and no
+ * lesser one after. */
 static void select_median(trigon_point *points, size_t count, bool on_y) {
     uint64_t chance = count;
     for (ptrdiff_t low = 0, high = (ptrdiff_t)count - 1, middle = (ptrdiff_t)count / 2; low < high;) {

@@ -1,5 +1,5 @@
-/* A live mesh's constraints: which lie where, and taking them out of the triangulation and putting
- * them back. */
+/* A live mesh's constraints. To lift one is to take it out of the triangulation, and to lay it is to put it
+ * back. Each vertex has a list of stops: the constraints that end at it or pass through it. */
 #ifndef TRIGON_EDIT_LINES_H
 #define TRIGON_EDIT_LINES_H
 

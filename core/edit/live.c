@@ -30,7 +30,8 @@ static void prefetch_round(const void *items, size_t size, size_t count, size_t 
         __builtin_prefetch((const char *)items + byte);
 }
 
-/* As a mesh is made, neighbours in the plane are near in memory, and there are two triangles to a vertex. */
+/* In a new mesh, vertices that are near in the plane are near in memory, and the triangles of vertex v are
+ * near slot 2v. */
 void live_prefetch(const trigon_mesh *mesh, uint32_t vertex) {
     const triangle_mesh *net = &mesh->net;
     size_t count = net->points.count;

@@ -84,7 +84,7 @@ static inline bool live_is_flat(const trigon_mesh *mesh) {
 
 /* A half-edge near a point, in a mesh that has triangles. Starts to load what lies round it. */
 uint32_t live_find_near(const trigon_mesh *mesh, trigon_point point);
-/* Only the second of those, for a vertex. */
+/* Prefetches the data round a vertex. */
 void live_prefetch(const trigon_mesh *mesh, uint32_t vertex);
 
 /* Records an error that names an id, and evaluates to its status. */

@@ -31,7 +31,8 @@ static trigon_status take_out(trigon_context *context, trigon_mesh *mesh, uint32
     return mesh_remove_vertex(context, &mesh->net, vertex);
 }
 
-/* The densest round goes first. Taken along a row, each vertex would hand all its edges on to the next. */
+/* Removes the vertices in the reverse of a randomised insertion order. If they were removed along a row, each
+ * would pass its edges on to the next, whose degree would keep growing. */
 trigon_status place_take_out(trigon_context *context, trigon_mesh *mesh, const index_vector *departures) {
     SCOPED index_vector sparse_first = {0};
     size_t next = 0, last = departures->count - 1;
@@ -42,7 +43,8 @@ trigon_status place_take_out(trigon_context *context, trigon_mesh *mesh, const i
     return TRIGON_OK;
 }
 
-/* Blames the one that the edit brought there, and else the later. */
+/* Fails for two vertices at one position. The error names the one that the edit moved or inserted or, if that
+ * does not decide, the one of higher id. */
 static trigon_status refuse_landing(trigon_context *context, const trigon_mesh *mesh, uint32_t one,
                                     uint32_t other) {
     uint32_t ids[2] = {live_id(mesh, one), live_id(mesh, other)}, ranks[2];

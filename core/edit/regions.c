@@ -1,5 +1,7 @@
-/* Every change hands its triangles' labels on, which is right unless a border was lifted. Then each changed
- * triangle asks the nearest border, and the answer spreads for as long as it is news. */
+/* New triangles inherit the labels of those that they replace, which is correct unless a border between
+ * regions was lifted. In that case each changed triangle is labelled again, by a breadth-first search for the
+ * nearest border, hull edge or triangle of known label. A flood fill then copies that label to its
+ * neighbours. The fill stops at borders, and at unchanged triangles that have the label already. */
 #include "core/edit/regions.h"
 #include "core/edit/lines.h"
 #include "core/exact/predicates.h"

@@ -66,8 +66,9 @@ typedef struct lane {
     uint32_t slot, at, end, steps;
 } lane;
 
-/* Goes to the next triangle, or settles a point and takes the next. It has no branch that is hard to predict
- * and is not exact, since it only guesses. */
+/* One step of a walk: moves to the next triangle, or records the present one for this point and goes on to
+ * the next point. It has no branch that is hard to predict. Its tests are inexact, since the result is only
+ * the start of an exact walk. */
 static inline void step_lane(const triangle_mesh *net, const trigon_point *points, lane *walk,
                              uint32_t *guesses) {
     const mesh_triangle *triangle = &net->triangles.items[walk->slot];

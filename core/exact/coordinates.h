@@ -1,4 +1,5 @@
-/* The gate that coordinates pass before any predicate sees them.
+/* The checks that coordinates pass before any predicate sees them. To flush a coordinate is to replace a tiny
+ * magnitude by 0.
  *
  * A coordinate that has passed is 0 or has a magnitude from 2^-120 to 2^120. It is then a multiple of 2^-172,
  * so no product of up to five differences underflows or overflows. */

@@ -1,4 +1,4 @@
-/* Exact comparisons of distances with radii. Points and radii have passed the gate of coordinates.h. */
+/* Exact comparisons of distances with radii. Points and radii have passed the checks of coordinates.h. */
 #ifndef TRIGON_EXACT_DISTANCE_H
 #define TRIGON_EXACT_DISTANCE_H
 

@@ -8,17 +8,20 @@ typedef struct {
     double value, error;
 } rounded;
 
+/* Knuth's Two-Sum. */
 static inline rounded add_exactly(double a, double b) {
     double sum = a + b, b_virtual = sum - a, a_virtual = sum - b_virtual;
     return (rounded){sum, (a - a_virtual) + (b - b_virtual)};
 }
 
-/* Two halves of at most 26 significant bits each, so that products of halves are exact. */
+/* Veltkamp's split into two halves of at most 26 significant bits each, so that products of halves are
+ * exact. */
 static inline rounded halve(double a) {
     double spread = a * (0x1p27 + 1), high = spread - (spread - a);
     return (rounded){high, a - high};
 }
 
+/* Dekker's Two-Product. */
 static inline rounded multiply_exactly(double a, double b) {
     rounded left = halve(a), right = halve(b);
     double product = a * b;
@@ -38,6 +41,7 @@ static size_t expansion_difference(double a, double b, double *result) {
     return append(result, append(result, 0, difference.error), difference.value);
 }
 
+/* Shewchuk's Fast-Expansion-Sum, with zero elimination. */
 size_t expansion_add(const double *a, size_t a_count, const double *b, size_t b_count, double *result) {
     size_t count = 0, i = 0, j = 0;
     double carry = 0;
@@ -50,6 +54,7 @@ size_t expansion_add(const double *a, size_t a_count, const double *b, size_t b_
     return append(result, count, carry);
 }
 
+/* Shewchuk's Scale-Expansion, with zero elimination. */
 size_t expansion_scale(const double *a, size_t count, double factor, double *result) {
     size_t written = 0;
     double carry = 0;

@@ -1,8 +1,8 @@
-/* Exact arithmetic on expansions: numbers held as sums of doubles.
+/* Exact arithmetic on Shewchuk's floating-point expansions: numbers held as sums of doubles.
  *
  * The terms are nonzero, grow in magnitude and share no bit positions, so the last one has the sum's sign.
- * Zero has no terms. Each function returns the number of terms that it wrote; outputs may not
- * alias inputs. */
+ * Zero has no terms. Each function returns the number of terms that it wrote; outputs may not alias
+ * inputs. */
 #ifndef TRIGON_EXACT_EXPANSION_H
 #define TRIGON_EXACT_EXPANSION_H
 

@@ -2,7 +2,7 @@
 #include "core/exact/expansion.h"
 
 int cross_sign_exactly(trigon_point a, trigon_point b, trigon_point c, trigon_point d) {
-    /* Lines along an axis and repeated points are the usual zeros. */
+    /* A shortcut for the commonest zeros: lines along an axis, and repeated points. */
     if (((a.x == b.x || c.y == d.y) && (a.y == b.y || c.x == d.x)) ||
         (point_equal(a, c) && point_equal(b, d)))
         return 0;
@@ -36,7 +36,7 @@ static bool spans_rectangle(trigon_point p, trigon_point q, trigon_point r, trig
 }
 
 int in_circle_closely(trigon_point a, trigon_point b, trigon_point c, trigon_point d) {
-    /* The cells of a grid are the usual ties. */
+    /* A shortcut for the commonest tie: the four corners of a cell of a grid. */
     if (spans_rectangle(a, b, c, d) || spans_rectangle(a, c, b, d) || spans_rectangle(a, d, b, c))
         return 0;
     const trigon_point arm[3] = {{a.x - d.x, a.y - d.y}, {b.x - d.x, b.y - d.y}, {c.x - d.x, c.y - d.y}};

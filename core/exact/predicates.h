@@ -1,5 +1,6 @@
-/* Exact signs for points that have passed the gate of coordinates.h. Each is tried in floating point with an
- * error bound, and only in doubt with expansions. */
+/* Shewchuk's orientation and in-circle predicates, for points that have passed the checks of coordinates.h.
+ * Each is evaluated in floating point with an error bound, and again with expansions only if the sign is in
+ * doubt. His intermediate adaptive stages are left out. */
 #ifndef TRIGON_EXACT_PREDICATES_H
 #define TRIGON_EXACT_PREDICATES_H
 
@@ -49,8 +50,9 @@ static inline int in_circle(trigon_point a, trigon_point b, trigon_point c, trig
     return in_circle_closely(a, b, c, d);
 }
 
-/* Settles four distinct points on one circle by their coordinates alone, as if the last in point_before's
- * order lay just outside the circle of the others. Every point set then has one Delaunay triangulation. */
+/* Breaks the tie of four distinct points on one circle by symbolic perturbation: the last in point_before's
+ * order counts as just outside the circle of the others. Every point set then has one Delaunay
+ * triangulation. */
 int in_circle_tie(trigon_point a, trigon_point b, trigon_point c, trigon_point d);
 
 /* Whether d is inside the circle of the counter-clockwise a, b, c, with ties settled. */

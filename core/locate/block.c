@@ -83,7 +83,8 @@ static void make_probes(const layer_grid *grid, point_block *block) {
             __builtin_prefetch(probed_leaf(grid, block, i + FETCH_AHEAD));
         const grid_leaf *leaf = probed_leaf(grid, block, i);
         block->probes[i] = leaf_probe_make(leaf, block->places[block->probed.items[i]]);
-        /* A fetch for each column reaches every line of a leaf of up to 16 triangles, whatever its size. */
+        /* One prefetch a column covers every cache line of a leaf of up to 16 triangles, with no branch on
+         * its size. */
 #pragma GCC unroll 8
         for (size_t column = 1; column <= LEAF_COLUMNS; column++)
             __builtin_prefetch(leaf_words(leaf, column), 0, 2);

@@ -5,8 +5,8 @@
 typedef float four_floats __attribute__((vector_size(16)));
 typedef int32_t four_masks __attribute__((vector_size(16)));
 
-/* Each float below matters only while it is under 16 child sides, or that times a line's |a| + |b|, and
- * carries under eight roundings of 2^-24. */
+/* A float below can change a verdict only while it is under 16 child sides or, for a line's value, that times
+ * |a| + |b|. Each carries under eight roundings of 2^-24. */
 #define FLOAT_ERROR 0x1p-15
 
 static const four_floats MIDDLES = {0.5F, 1.5F, 2.5F, 3.5F};
@@ -26,15 +26,15 @@ static inline uint32_t join_lanes(four_masks lanes) {
     return (uint32_t)lanes[0];
 }
 
-/* The children within `reach` of whose middles a box comes. */
+/* The children whose middles are within `reach` of a box. */
 static inline uint32_t box_children(trigon_box box, float reach) {
     four_masks columns = (MIDDLES + reach >= (float)box.min.x) & (MIDDLES - reach <= (float)box.max.x);
     four_masks rows = (MIDDLES + reach >= (float)box.min.y) & (MIDDLES - reach <= (float)box.max.y);
     return join_lanes(columns & COLUMN_BITS) & join_lanes(rows & ROW_BITS);
 }
 
-/* The children that reach the left of the line through two points, and above them those that reach its
- * right. */
+/* In the low 16 bits, the children that reach the left of the line through two points; in the high 16, those
+ * that reach its right. */
 static inline uint32_t line_children(trigon_point from, trigon_point to, float reach) {
     double a = from.y - to.y, b = to.x - from.x;
     float bound = (float)(fabs(a) + fabs(b)) * reach;

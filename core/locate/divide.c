@@ -81,7 +81,8 @@ static trigon_status survey_cell(divider *state, const cell_job *job, bool *wort
         load += tally->load;
         largest = tally->load > largest ? tally->load : largest;
     }
-    /* Round the hub of a fan, one child always keeps nearly everything while the others copy it. */
+    /* Dividing does not help where many items meet at one point: one child keeps nearly all of them, and the
+     * others get copies. */
     bool fan = 4 * largest > 3 * job->tally.load && load > 2 * job->tally.load &&
                job->tally.rows <= LEAF_MOST_ROWS && job->cell.bits <= ROOT_CELL_BITS;
     *worth_dividing = !fan && rows * plan->kind->bytes_a_visit <= job->allowance &&
@@ -161,7 +162,8 @@ static void fill_root(const divide_plan *plan, grid_cell cell, uint32_t entry) {
             plan->root[y * plan->frame.width + x] = entry;
 }
 
-/* A child's claim on its parent's spare allowance. Above the root, a few long items need many leaves. */
+/* A child's weight in sharing out its parent's spare allowance. A cell larger than a root cell gets extra,
+ * since a few long items there need many leaves. */
 static size_t child_weight(const cell_job *child) {
     if (child->tally.load == 0 || child->cell.bits < ROOT_CELL_BITS)
         return child->tally.load;
@@ -170,7 +172,7 @@ static size_t child_weight(const cell_job *child) {
 
 static trigon_status build_cell(divider *state, const cell_job *job, uint32_t *entry);
 
-/* What one child leaves of its share goes to the later ones. */
+/* Allowance that one child does not use is shared among the later ones. */
 // NOLINTNEXTLINE(misc-no-recursion): at most DIVIDE_LEVELS deep
 static trigon_status build_children(divider *state, const cell_job *job, uint32_t *entry) {
     grid_store *store = state->plan->store;

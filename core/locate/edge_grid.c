@@ -45,7 +45,8 @@ static inline bool is_right_in_rows(grid_cell cell, fixed_point place) {
            ((int64_t)(place.x - cell.corner.x) >> cell.bits > 0);
 }
 
-/* The children whose backdrop a chain's end changes: it counts for the cell, and is above them. */
+/* The children whose backdrop is flipped by a chain's end. If the end is right of the cell and within its
+ * rows, they are the children below it; otherwise there are none. */
 static inline uint32_t children_below_end(grid_cell cell, fixed_point end) {
     return rows_before(child_line(end.y, cell.corner.y, cell.bits - 2)) &
            (0 - (uint32_t)is_right_in_rows(cell, end));
@@ -89,7 +90,8 @@ static trigon_status sift_chain(edge_sifter *sifter, uint32_t first, uint32_t la
     fixed_point from = frame_place_vertex(&frame, points[first]), to = from;
     sifter->backdrops ^= children_below_end(sifter->cell, from);
     while (first < last) {
-        /* Edges with both ends in one square of a child's size: it is a child, since they meet the cell. */
+        /* Skips over edges that stay in one child-sized square. These edges meet the cell, so that square is
+         * one of its children. */
         uint32_t end = first;
         for (; end < last; end++, from = to) {
             to = frame_place_vertex(&frame, points[end + 1]);

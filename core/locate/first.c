@@ -70,8 +70,8 @@ static trigon_status answer_from_list(const locate_query *query, const grid_leaf
     return context_spend(query->context, list.steps);
 }
 
-/* Settles a doubt among triangles at once, unless it involves a region of more than one chain. For those, the
- * grid of edges is quicker than the outline. */
+/* Answers a point that the triangles left in doubt, from the outlines. Returns false if a candidate region
+ * has more than one chain, since the grid of edges is then quicker. */
 static bool answer_if_small(const locate_query *query, const grid_leaf *leaf, leaf_verdict verdict,
                             first_answers answers, size_t at, size_t *steps) {
     const outline_set *outlines = &query->index->outlines;
@@ -206,7 +206,7 @@ trigon_status index_locate_first(trigon_context *context, index_view view, trigo
     first_job job = {.answers.points = points, .count = count};
     job.answers.regions = regions;
     job.answers.on_boundary = on_boundary;
-    /* Bit 0 is read in place of no region's, so a mask must have it. */
+    /* Points in no region read bit 0 of the mask, and a mask of no regions has no such bit. */
     view.mask = view.index->regions.region_count ? view.mask : NULL;
     TRY(query_begin(context, view, options, &job.query));
     return context_parallel(context, (count + TASK_POINTS - 1) / TASK_POINTS, locate_share, &job);

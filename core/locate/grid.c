@@ -81,7 +81,7 @@ static trigon_status build_branch(trigon_context *context, void *data, size_t in
     return TRIGON_OK;
 }
 
-/* A cover is also an entry, so this moves both. */
+/* Renumbers an entry, or a cover, from a branch's own store to the joined one. */
 static uint32_t move_entry(const grid_builder *builder, branch_place place, uint32_t entry) {
     size_t distance = entry_kind_of(entry) == ENTRY_NODE    ? place.node
                       : entry_kind_of(entry) != ENTRY_COVER ? place.leaf

@@ -6,8 +6,9 @@
 #include "core/locate/validity.h"
 
 enum {
-    /* The grid gets what is left of this by the points, the offsets and the rest of the image. Some is kept
-     * back for each region, since callers hold an id and more for each. */
+    /* The whole index may take this much for each vertex. The grid gets what remains after the points, the
+     * offsets and the rest of the image. Some is kept back for each region, since callers hold an id and more
+     * for each. */
     BYTES_A_VERTEX = 60,
     BYTES_KEPT_A_REGION = 24
 };

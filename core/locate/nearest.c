@@ -1,6 +1,6 @@
-/* The nearest ring edge. A dive through the boxes of the polygons' tree and of their outlines, nearest box
- * first, lists the edges that may be it by cheap bounds. Only the few that stay in reach are then
- * measured. */
+/* The nearest ring edge, by branch and bound. A depth-first search of the polygons' tree and of their
+ * outlines, nearest box first, lists candidate edges with cheap lower bounds. Only those whose bound could
+ * still win are then measured. */
 #include "core/base/heap.h"
 #include "core/exact/coordinates.h"
 #include "core/exact/distance.h"
@@ -58,7 +58,7 @@ static inline double box_bound(const search *state, trigon_box box) {
     return point_distance_squared(nearest, point);
 }
 
-/* Keeps in reach all that may round to this distance. */
+/* Lowers the reach to a distance, plus enough to keep every edge whose rounded distance could tie with it. */
 static inline void narrow(search *state, double distance) {
     double least = greater(distance, TRIGON_MIN_MAGNITUDE);
     state->reach =
@@ -118,7 +118,8 @@ static void open_outline(search *state, node parent) {
                 (node){0, parent.polygon, parent.level - 1, first, parent.below + size});
 }
 
-/* Sets a bound for each edge of a chain, and narrows the reach to what the chain is sure to offer. */
+/* Sets a lower bound for each edge of a chain, and lowers the reach to an upper bound on the distance to the
+ * chain. */
 static void bound_edges(search *state, const trigon_point *points, uint32_t count, double *bounds) {
     trigon_point point = state->point;
     if (state->options.metres) {
@@ -201,7 +202,8 @@ static double distance_rounded_up(trigon_point a, trigon_point b, trigon_point p
     return distance;
 }
 
-/* Infinite beyond the limit. An edge that two regions share is as far from either side. */
+/* The distance to an edge, or infinity beyond the limit. It does not depend on the direction of the edge, so
+ * two regions that share one tie. */
 static double measure_edge(search *state, trigon_point a, trigon_point b) {
     double limit = state->options.limit;
     if (!state->options.metres) {

@@ -1,5 +1,5 @@
-/* The exact test: counts the edges that cross a ray going right from the point. An edge crosses the ray's
- * line if exactly one of its ends is above it. */
+/* The crossing-number test, exactly: counts the edges that cross a ray going right from the point. An edge
+ * crosses the ray's line if exactly one of its ends is above it. */
 #include "core/locate/outline.h"
 #include "core/locate/ray.h"
 

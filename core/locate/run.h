@@ -1,11 +1,13 @@
 /* Leaves that hold runs of the rings' own edges, tested by the backdrop method of tile rasterisers.
  *
  * A point is inside a polygon if the ray going right from it crosses an odd number of edges. A leaf lists
- * only the edges that come near its cell. Of the others, only those that pass right of the cell are crossed,
- * and along a string of them the crossings cancel but for its two ends. An end above or below the cell's rows
- * counts the same for every point in the cell, and the backdrop sums those. An end within the rows is also
- * the end of a listed run, which is flagged. So the parity is the backdrop, plus the crossings of listed
- * edges, plus one for each flagged end that is above the point. */
+ * only the edges that come near its cell. Of the unlisted edges, the ray can cross only those that pass right
+ * of the cell. A string of such edges is crossed an odd number of times just if one of its two ends is above
+ * the point and the other is not, so only the ends matter.
+ *
+ * An end above or below the cell's rows counts the same for every point in the cell, and the backdrop is the
+ * parity of those. An end within the rows is also the end of a listed run, which is flagged. So the parity is
+ * the backdrop, plus the crossings of listed edges, plus one for each flagged end that is above the point. */
 #ifndef TRIGON_LOCATE_RUN_H
 #define TRIGON_LOCATE_RUN_H
 
@@ -14,7 +16,8 @@
 
 enum {
     RUN_EDGES = 8,
-    /* COLUMN_REGION has the flags above the region. This one has the edges less one above the first point. */
+    /* COLUMN_REGION holds a run's flags in the bits above its region. COLUMN_SPAN holds its number of edges,
+     * less one, in the bits above its first point. */
     COLUMN_SPAN = 1,
     RUN_COLUMNS = 2,
     RUN_POINT_BITS = 29

@@ -49,8 +49,9 @@ static size_t clean_triangles(const trigon_regions *regions, uint32_t polygon, b
     return sum ? sum - 4 : 0;
 }
 
-/* For rings that do not meet. If each hole is within an odd number of other rings, then only the shell is
- * within none, and no ring is within two. */
+/* For rings that do not meet: whether each hole is inside the shell and inside no other hole. It is enough
+ * that each hole lies within an odd number of other rings. Then only the shell is outermost, and no ring can
+ * be two deep. */
 static bool holes_are_nested(contact_search *search, const trigon_regions *regions, uint32_t polygon) {
     for (uint32_t ring = regions->polygon_starts[polygon] + 1; ring < regions->polygon_starts[polygon + 1];
          ring++) {

@@ -1,6 +1,7 @@
 #include "core/mesh/cavity.h"
 
-/* A ghost's circle is the open half-plane beyond its hull edge, with the open edge itself. */
+/* A ghost's circumcircle is taken to be the open half-plane beyond its hull edge, with the open edge
+ * itself. */
 static bool ghost_holds(const trigon_point *points, uint32_t a, uint32_t b, uint32_t c, trigon_point point) {
     uint32_t from = a == MESH_GHOST ? b : b == MESH_GHOST ? c : a;
     uint32_t to = a == MESH_GHOST ? c : b == MESH_GHOST ? a : b;
@@ -23,8 +24,9 @@ static trigon_status make_room(trigon_context *context, triangle_mesh *mesh, siz
     return VECTOR_RESERVE(context, &mesh->pending, 2 * (*room + 3));
 }
 
-/* Searches depth first, in the order in which flips would spread from the point. Like them it never meets a
- * triangle twice, so it marks nothing, and it yields the rim in order. */
+/* Searches depth first, in the order in which Lawson's flips would spread from the point. The hole's
+ * triangles form a tree, so none is met twice and none needs a mark. The rim's edges come out in
+ * counter-clockwise order. */
 trigon_status cavity_find(trigon_context *context, triangle_mesh *mesh, trigon_point point, mesh_place place,
                           bool inside_only) {
     size_t room = 0, doomed = 0, rim = 0;
@@ -87,7 +89,7 @@ trigon_status cavity_fill(trigon_context *context, triangle_mesh *mesh, uint32_t
     size_t count = mesh->doomed.count = mesh->rim.count;
     slots[count - 2] = mesh_take_slot(mesh);
     slots[count - 1] = mesh_take_slot(mesh);
-    /* One more entry closes the circle. */
+    /* Repeats the first entry after the last, so that the loop below needs no wrap-around. */
     slots[count] = slots[0];
     mesh->rim.items[count] = rim[0];
     for (uint32_t i = 0, before = slots[count - 1]; i < count; i++) {

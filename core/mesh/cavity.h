@@ -1,5 +1,5 @@
-/* Adding a vertex: find the triangles whose circles hold it, then replace them by a fan. The two steps are
- * apart so that a caller can look at the hole before committing to it. */
+/* Bowyer-Watson insertion: find the triangles whose circumcircles hold a new vertex, then replace them by a
+ * fan. The two steps are separate so that a caller can look at the hole before committing to it. */
 #ifndef TRIGON_MESH_CAVITY_H
 #define TRIGON_MESH_CAVITY_H
 

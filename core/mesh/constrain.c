@@ -35,7 +35,8 @@ static exit_kind exit_at(const triangle_mesh *mesh, uint32_t spoke, uint32_t goa
     return EXIT_NONE;
 }
 
-/* Turns round both ends in step, so that a hub of many segments costs no more than their other ends. */
+/* Finds how the segment leaves one of its ends. It rotates round both ends in step, so the cost is that of
+ * the end of lower degree. */
 static exit_kind find_exit(const triangle_mesh *mesh, mesh_segment line, uint32_t *spoke, size_t *steps) {
     uint32_t spokes[2] = {mesh->spokes.items[line.from], mesh->spokes.items[line.to]};
     for (size_t end = 0;; end ^= 1, ++*steps) {
@@ -72,21 +73,23 @@ static trigon_status trace(trigon_context *context, const triangle_mesh *mesh, u
     return TRIGON_OK;
 }
 
-/* Marks a wall that is the outside of a new triangle, not the inside of an old one. */
+/* A wall is a half-edge of the corridor's outline. It is normally given from inside, as an edge of an old
+ * triangle. This flag marks one that is given from outside, as an edge of a new triangle. */
 #define NEW_WALL 0x80000000U
 
 static uint32_t wall_start(const triangle_mesh *mesh, uint32_t wall) {
     return wall & NEW_WALL ? mesh_target(mesh, wall & ~NEW_WALL) : mesh_origin(mesh, wall);
 }
 
-/* Read only at the moment of joining: an edge that juts into the corridor is a wall twice, and joining its
- * first side changes what lies beyond its second. */
+/* The half-edge beyond a wall, with its flags. It must not be read ahead of time: an edge that juts into the
+ * corridor is a wall on both sides, and joining the first side changes the link of the second. */
 static uint32_t wall_link(const triangle_mesh *mesh, uint32_t wall) {
     return wall & NEW_WALL ? wall & ~NEW_WALL : mesh_link(mesh, wall);
 }
 
-/* Fills one side, whose walls run counter-clockwise, and returns the half-edge along the segment. The
- * segment sees every wall, so cutting off each left turn as it comes is safe. */
+/* Triangulates one side of the corridor, whose walls run counter-clockwise, and returns the half-edge along
+ * the segment. Every wall is visible from the segment, so each left turn is an ear and can be cut off as it
+ * comes. */
 static uint32_t fill_side(triangle_mesh *mesh, index_vector *walls, uint32_t label) {
     uint32_t *stack = walls->items;
     size_t depth = 0;

@@ -1,4 +1,5 @@
-/* Many points are divided into strips, which are triangulated apart and then stitched. The strips do not
+/* Incremental Bowyer-Watson insertion, in a biased randomised insertion order (BRIO) along a Hilbert curve.
+ * Large inputs are divided into strips, which are triangulated separately and then merged. The strips do not
  * depend on the number of threads, so neither does the order of the triangles. */
 #include "core/mesh/delaunay.h"
 #include "core/mesh/cavity.h"
@@ -64,7 +65,8 @@ typedef struct builder {
     size_t strip_count;
 } builder;
 
-/* A strip that has no triangle of its own joins the one before it, or the first that has. */
+/* A strip whose points make no triangle is merged into the strip before it or, if there is none, into the
+ * first strip that has a triangle. */
 static void take_strips(builder *job, const strip_plan *plan) {
     job->strip_count = 0;
     for (uint32_t index = 0, first = 0; index < plan->count; index++) {
@@ -96,7 +98,7 @@ static trigon_status sort_strip(trigon_context *context, const builder *job, con
     return TRIGON_OK;
 }
 
-/* `mesh` has the job's arrays, and the count of triangles at which the strip's begin. */
+/* `mesh` shares the job's arrays. Its count of triangles is set to the strip's first slot. */
 static trigon_status fill_strip(trigon_context *context, const builder *job, strip *current,
                                 triangle_mesh *mesh) {
     if (current->end - current->first > WORTH_SORTING)
@@ -176,7 +178,7 @@ trigon_status mesh_triangulate(trigon_context *context, triangle_mesh *mesh, con
     SCOPED uint32_t *many = NULL;
     if (count > WORTH_SORTING)
         TRY(ALLOCATE(context, &many, count));
-    builder job; /* left unset, since clearing every strip would take a small polygon's time */
+    builder job; /* not zeroed: that would cost as much as triangulating a small polygon */
     job.mesh = mesh;
     job.input = many ? many : few;
     job.vertex_of = vertex_of;
@@ -189,7 +191,8 @@ trigon_status mesh_triangulate(trigon_context *context, triangle_mesh *mesh, con
         number_along_line(mesh, points, count, vertex_of);
         return TRIGON_OK;
     }
-    /* The slack spares constraints, which take new slots before freeing old ones, from moving the array. */
+    /* Inserting a constraint takes new slots before it frees old ones. The spare slots let it do so without
+     * moving the array. */
     TRY(mesh_reserve(context, mesh, 2 * count + count / 64 + 16));
     return job.strip_count == 1 ? fill_strip(context, &job, job.strips, mesh) : build_strips(context, &job);
 }

@@ -17,7 +17,8 @@ bool mesh_find_triangle(const trigon_point *points, const uint32_t *listed, uint
 /* Appends that triangle and its three ghosts, for which there is room. */
 void mesh_plant_triangle(triangle_mesh *mesh, const uint32_t corners[3]);
 
-/* Flips the edges in mesh->pending, and those that this unsettles, until all are Delaunay or constrained. */
+/* Flips the edges in mesh->pending, and then the edges round each flip, until all are Delaunay or
+ * constrained. */
 trigon_status mesh_legalize(trigon_context *context, triangle_mesh *mesh);
 
 /* Whether an edge is unconstrained, between real triangles, and not Delaunay. */

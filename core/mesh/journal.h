@@ -1,5 +1,6 @@
-/* What a mesh's triangles were before a change, so that it can be taken back or reported. Whoever is about to
- * change a mesh that may have a journal keeps the slots first. */
+/* An undo log of a mesh's triangles, so that a change can be taken back or reported. To keep a slot is to
+ * save its triangle here. Code that changes a mesh that may have a journal must keep each slot before writing
+ * it. */
 #ifndef TRIGON_MESH_JOURNAL_H
 #define TRIGON_MESH_JOURNAL_H
 

@@ -1,4 +1,4 @@
-/* Making a mesh Delaunay again by flips. */
+/* Making a mesh Delaunay again by Lawson's flips. */
 #include "core/mesh/delaunay.h"
 
 #include "core/exact/predicates.h"

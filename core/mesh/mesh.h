@@ -12,7 +12,8 @@
 
 #define MESH_GHOST TRIGON_NONE
 
-/* Keeps half-edges, of which a vertex brings eight, clear of the flags below. */
+/* A vertex adds two triangles, and so eight half-edge numbers. This limit keeps those numbers below the flag
+ * bits. */
 #define MESH_MAX_VERTICES 100000000U
 
 /* Flags that both halves of an edge carry beside their twin. */
@@ -126,7 +127,7 @@ static inline bool triangle_is_free(const mesh_triangle *triangle) {
     return (triangle->corners[0] & triangle->corners[1]) == MESH_GHOST;
 }
 
-/* Real and part of a region. */
+/* Real and inside a region. */
 static inline bool triangle_is_inside(const mesh_triangle *triangle) {
     return triangle_is_real(triangle) && triangle->label != TRIGON_NONE;
 }
@@ -173,8 +174,8 @@ void mesh_set_triangle(triangle_mesh *mesh, uint32_t slot, uint32_t a, uint32_t 
  * half-edge 2 of both. */
 void mesh_flip(triangle_mesh *mesh, uint32_t edge);
 
-/* Drops the free slots, and puts the triangles in the order of their lowest vertices, so that they are as
- * near in memory as those are. */
+/* Drops the free slots, and sorts the triangles by their lowest vertices, so that they have the same locality
+ * in memory as the vertices. */
 trigon_status mesh_sort_triangles(trigon_context *context, triangle_mesh *mesh);
 
 /* The half-edge from one vertex to another, or TRIGON_NONE. Costs the lower of their degrees. */

@@ -1,11 +1,12 @@
-/* The hole is filled by cutting off ears. Each cut is held as a constraint, and they are let go from the last
- * to the first, so that flips mend the filling as if its vertices were inserted one by one. */
+/* The hole is filled by ear clipping. Each diagonal is constrained for the moment. They are then released
+ * from the last to the first, with Lawson's flips after each, which has the effect of inserting the hole's
+ * vertices one by one. */
 #include "core/mesh/removal.h"
 #include "core/exact/predicates.h"
 #include "core/mesh/delaunay.h"
 #include "core/mesh/journal.h"
 
-#define SMALL_HOLE 8 /* walls; a lap leaves at least half of them */
+#define SMALL_HOLE 8 /* edges; a lap at most halves them */
 
 bool mesh_depends_on(const triangle_mesh *mesh, uint32_t vertex) {
     size_t others = (mesh->triangles.count - mesh->free_count) / 2, neighbours = 0;
@@ -62,7 +63,8 @@ static trigon_status open_hole(trigon_context *context, hole *gap, uint32_t vert
     return TRIGON_OK;
 }
 
-/* An ear is a left turn whose loss leaves all of the hole in sight of its centre. */
+/* An ear is a left turn that can be cut off with the rest of the hole still star-shaped round the removed
+ * vertex. */
 static bool is_ear(const hole *gap, uint32_t wall, trigon_point centre) {
     const cavity_edge *rim = gap->mesh->rim.items;
     uint32_t a = rim[wall].origin, b = rim[gap->next[wall]].origin,
@@ -107,7 +109,8 @@ static uint32_t cut_alternate_ears(hole *gap, trigon_point centre) {
     return wall;
 }
 
-/* No flip reaches an ear until its cut is let go, so the cut keeps its number. */
+/* No flip changes an ear's triangle until its diagonal is released, so the half-edge numbers in `cuts` stay
+ * valid. */
 static trigon_status release_cuts(trigon_context *context, hole *gap) {
     triangle_mesh *mesh = gap->mesh;
     while (gap->cut_count > 0) {
@@ -131,7 +134,8 @@ trigon_status mesh_remove_vertex(trigon_context *context, triangle_mesh *mesh, u
         misses = cuts ? 0 : misses + 1;
         wall = cuts ? gap.previous[wall] : gap.next[wall];
     }
-    /* Ears run out only on the hull, where the walls that are left become its edges. */
+    /* Only a vertex on the hull leaves a hole with no ears. The remaining walls become hull edges, so they
+     * get ghost triangles. */
     while (gap.size > 3 && mesh->rim.items[wall].origin != MESH_GHOST)
         wall = gap.next[wall];
     while (gap.size > 2)

@@ -1,5 +1,6 @@
-/* An order of insertion for items that are sorted in space: a sparse sample first, then samples eight times
- * as dense, each in order. Sampling at random keeps each step's work small, and order keeps it in cache. */
+/* A biased randomised insertion order (BRIO, after Amenta, Choi and Rote) for items that are sorted in space:
+ * a sparse sample first, then samples eight times as dense, each in sorted order. Random sampling keeps the
+ * work of each insertion small, and the sorted order keeps it in cache. */
 #ifndef TRIGON_MESH_ROUNDS_H
 #define TRIGON_MESH_ROUNDS_H
 
@@ -7,7 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A round takes one item from each block of 8^level, but for the blocks that an earlier round drew on. */
+/* A round takes one item from each block of 8^level items, skipping the blocks that an earlier round took an
+ * item from. */
 typedef struct rounds {
     size_t count, block;
     unsigned level, top_level;
@@ -20,7 +22,7 @@ static inline rounds rounds_start(size_t count) {
     return (rounds){count, 0, level, level};
 }
 
-/* Which of its eight parts stands for a block. */
+/* Which of a block's eight sub-blocks supplies its item, chosen by a hash. */
 static inline size_t rounds_chosen_child(size_t block, unsigned level) {
     uint64_t mixed = (block * 16 + level) * 0x9E3779B97F4A7C15U;
     return block * 8 + (size_t)(((mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93U) >> 61);

@@ -1,6 +1,6 @@
-/* Guibas and Stolfi's merge. With the ghost as a vertex, every step is a flip: of an edge beside the gap,
- * which gives its triangle up to the gap, or of an edge to the ghost, which lays a triangle across
- * the gap. */
+/* The merge step of Guibas and Stolfi's divide and conquer. The gap between the two triangulations is made of
+ * ghost triangles, so every step is a flip. Flipping an edge that borders the gap deletes its real triangle.
+ * Flipping an edge to the ghost vertex adds a triangle across the gap. */
 #include "core/mesh/stitch.h"
 #include "core/exact/predicates.h"
 #include "core/mesh/hull.h"
@@ -41,8 +41,8 @@ static uint32_t lay_tangent(triangle_mesh *mesh, uint32_t left, uint32_t right) 
     return edge_of(above, 0);
 }
 
-/* Clears one side of the edges that no triangle on the base can leave standing. Returns the vertex that the
- * side then offers, or TRIGON_NONE if it has none above the base. */
+/* On one side, deletes the edges that fail the in-circle test against the base edge. Returns that side's
+ * candidate for the next triangle, or TRIGON_NONE if it has no vertex above the base. */
 static uint32_t find_candidate(triangle_mesh *mesh, uint32_t base, bool on_left, size_t *steps) {
     trigon_point from = start_of(mesh, base), to = start_of(mesh, edge_next(base));
     for (;; ++*steps) {

@@ -30,8 +30,9 @@ static inline mesh_place place_within(uint32_t edge, int side, int next_side, in
     return (mesh_place){next_side ? PLACE_EDGE : PLACE_VERTEX, edge_previous(edge), steps};
 }
 
-/* Starts from any half-edge in use and only reads the mesh. Where two edges lead on, one is picked by a
- * fixed random sequence, since a fixed rule can circle for ever among constrained edges. */
+/* The remembering stochastic walk of Devillers, Pion and Teillaud. It starts from any half-edge in use and
+ * only reads the mesh. Where two edges lead toward the point, a fixed pseudo-random sequence picks one, since
+ * a fixed rule can cycle for ever among constrained edges. */
 static inline mesh_place mesh_walk(const triangle_mesh *mesh, uint32_t edge, trigon_point point) {
     while ((mesh_origin(mesh, edge) | mesh_target(mesh, edge)) == MESH_GHOST)
         edge = edge_next(edge);

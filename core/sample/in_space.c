@@ -5,8 +5,8 @@
  * on the surface. */
 #define FIRST_REACH 0x1p-19
 #define REACH_GROWTH 4
-/* A match may be one slack beyond the tolerance and one beside the triangle, each measured with
- * less error. */
+/* A match may be one slack beyond the tolerance and one slack beside the triangle. Each of the two is
+ * measured with an error of under one slack more. */
 #define SLACKS_OF_MARGIN 4
 
 static int facing_axis(space_point normal) {

@@ -1,4 +1,5 @@
-/* A static tree for finding the boxes that meet a box. Immutable once built, so threads may share it. */
+/* A packed Hilbert R-tree, for finding the boxes that meet a box. Immutable once built, so threads may share
+ * it. */
 #ifndef TRIGON_SPACE_BOX_TREE_H
 #define TRIGON_SPACE_BOX_TREE_H
 

@@ -38,7 +38,8 @@ earth_place earth_place_of(trigon_point degrees) {
     return (earth_place){degrees, position, normal, parallel};
 }
 
-/* The circular arc that has the same chord, and turns as far as the surface does between the two. */
+/* Approximates the geodesic by a circular arc that has the same chord, and whose angle is that between the
+ * two surface normals. */
 static double distance_between(const earth_place *a, const earth_place *b) {
     earth_vector chord = vector_minus(a->position, b->position), turn = vector_minus(a->normal, b->normal);
     double sine = lesser(1, sqrt(vector_dot(turn, turn)) / 2);
@@ -67,8 +68,9 @@ double earth_box_bound(const earth_place *from, trigon_box box) {
     return 2 * LEAST_RADIUS * asin(sqrt(lesser(1, haversine)));
 }
 
-/* Newton's method on the squared chord, from the middle. The parabola through the ends and the middle gives
- * the derivatives; its bend counts wherever the pole is as near as the point. */
+/* Minimises the squared chord to the edge by Newton's method, starting from the middle. The derivatives come
+ * from the parabola through the edge's ends and middle. The second-order term matters when a pole is about as
+ * near as the point, since edges curve sharply there. */
 static double short_edge_distance(const earth_place *from, trigon_point a, trigon_point b) {
     earth_place start = earth_place_of(a), end = earth_place_of(b);
     earth_place at = earth_place_of(point_between(a, b, 0.5));

@@ -1,5 +1,5 @@
 /* Distances in metres on the WGS 84 ellipsoid, from a longitude and latitude to boxes and to edges that are
- * straight in longitude and latitude. Longitudes may be of any turn. */
+ * straight in longitude and latitude. Longitudes may lie outside -180 to 180. */
 #ifndef TRIGON_SPACE_EARTH_H
 #define TRIGON_SPACE_EARTH_H
 

@@ -13,12 +13,12 @@ enum {
     INSERTION_SORT = 48    /* the most items for which that beats a radix sort */
 };
 
-/* An item is a key above an index. */
+/* The key in the high 32 bits, and the index in the low. */
 typedef uint64_t sort_item;
 
-/* Descends several levels of the curve at once. A state is the present quadrant's symmetry: 1 if it is
- * mirrored, and 2 if x and y are swapped. At a state, then bits of x, then bits of y: the next state, above
- * the key's digits. */
+/* A state machine that descends several levels of the curve at once. A state is the present quadrant's
+ * symmetry: bit 0 if it is mirrored, and bit 1 if x and y are swapped. From high bits to low, an index of
+ * `steps` holds the state, bits of x and bits of y; an entry holds the next state and the key's digits. */
 typedef struct curve_table {
     unsigned levels;
     uint16_t steps[4 << 2 * MOST_TABLE_LEVELS];

@@ -29,7 +29,7 @@ size_t points_find(const trigon_point *sorted, size_t count, trigon_point point)
     return found ? (size_t)(found - sorted) : count;
 }
 
-/* Goes out along the sorted points and back again, keeping only left turns. */
+/* Andrew's monotone chain: goes through the sorted points and back again, keeping only left turns. */
 size_t points_hull(trigon_point *points, size_t count, trigon_point *hull) {
     count = points_sort_distinct(points, count);
     size_t size = 0;

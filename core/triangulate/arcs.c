@@ -42,8 +42,8 @@ static trigon_status add_point(const cutter *state, arc_end end, uint32_t side) 
     return VECTOR_PUSH(state->context, &state->rings->points, end.point);
 }
 
-/* The bulge is the arc's height over half of its chord, so the middle and the halves need only a
- * square root. */
+/* Halves an arc until its chords fit. The bulge is the arc's height over half of its chord, so the midpoint
+ * and the bulge of each half take only a square root, and no trigonometry. */
 static trigon_status add_arc(const cutter *state, arc_end from, arc_end to, double bulge, uint32_t side) {
     double chord = point_length(point_minus(to.point, from.point));
     if (bulge == 0 || chord == 0)

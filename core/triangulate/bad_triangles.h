@@ -1,6 +1,6 @@
-/* The triangles that refinement has yet to mend. Skinny ones come first, from the shortest edge up, which
- * adds the fewest vertices. Large ones follow from the largest down, so that a mesh cut short is
- * still even. */
+/* The bad-triangle queue of Delaunay refinement, a bucket queue. Skinny triangles come first, from the
+ * shortest edge up, which adds the fewest vertices. Large ones follow from the largest down, so that a mesh
+ * that is stopped early is still even. */
 #ifndef TRIGON_TRIANGULATE_BAD_TRIANGLES_H
 #define TRIGON_TRIANGULATE_BAD_TRIANGLES_H
 
@@ -16,7 +16,8 @@ enum {
     QUEUE_PAGE = 64 /* entries */
 };
 
-/* The triangle may be gone by the time that it is taken, which its corners show. */
+/* The triangle may have been replaced by the time that it is taken. The slot then has other corners than
+ * these. */
 typedef struct bad_triangle {
     uint32_t slot, corners[3];
 } bad_triangle;
@@ -68,7 +69,8 @@ static inline trigon_status bad_triangles_add(trigon_context *context, bad_trian
     return TRIGON_OK;
 }
 
-/* Returns the next entry, or NULL. It and the *following that lie after it stay valid until one is added. */
+/* Returns the next entry, or NULL, and sets *following to the number of queued entries that lie directly
+ * after it in memory. All of them stay valid until an entry is added. */
 static inline const bad_triangle *bad_triangles_take(bad_triangle_queue *queue, uint32_t *following) {
     if (!queue->filled_words)
         return NULL;

@@ -1,8 +1,7 @@
 #include "core/triangulate/bounds.h"
 #include "core/exact/coordinates.h"
 
-/* Measured: the vertices that refinement puts in a square of the size, and in the area of the largest
- * triangle. */
+/* Measured: how many vertices refinement adds in an area of size^2, and in an area of max_area. */
 #define VERTICES_A_SQUARE 2.3
 #define VERTICES_AN_AREA 0.78
 /* An estimate stops dividing triangles after this many steps, and is then rougher. */

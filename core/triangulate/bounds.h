@@ -12,8 +12,8 @@ typedef struct mesh_bounds {
     double max_area, size, boundary_size;
     const trigon_size_source *sources;
     size_t source_count;
-    bool limits_angle, limits_size; /* the second is of triangles, by area or by the field */
-    double cosine_squared; /* of the least angle, made a hair larger so that any measure finds it met */
+    bool limits_angle, limits_size; /* limits_size: by area or by the size field */
+    double cosine_squared;          /* of the least angle, plus a margin for rounding in measuring it */
 } mesh_bounds;
 
 /* Checks the options. Borrows their sources. */
@@ -69,7 +69,7 @@ static inline trigon_point triangle_centroid(const triangle_shape *shape) {
     return point_along(shape->corners[0], point_minus(shape->edges[0], shape->edges[2]), 1.0 / 3);
 }
 
-/* Good to nine digits even in a sliver, where the shape's own may cancel to 0. */
+/* Good to nine digits even in a sliver, where shape->twice_area may cancel to 0. */
 static inline double triangle_twice_area(const triangle_shape *shape) {
     double areas[3] = {shape->twice_area};
     if (!(areas[0] > 0x1p-20 * shape->squares[shape->longest]))

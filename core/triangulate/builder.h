@@ -1,4 +1,5 @@
-/* A mesh on its way from the arrangement to the result. The labelled triangles are the ones that count. */
+/* A mesh while it is built, between the arrangement and the result. Only its labelled triangles are refined
+ * and written out. */
 #ifndef TRIGON_TRIANGULATE_BUILDER_H
 #define TRIGON_TRIANGULATE_BUILDER_H
 
@@ -10,11 +11,11 @@
 typedef struct added_vertex {
     uint32_t subsegment; /* that it divides, or TRIGON_NONE */
     uint32_t next;       /* along that subsegment */
-    double scale; /* the longest edge that was too short for its triangle, among those that led to it */
+    double scale;        /* the greatest shortest edge of the bad triangles that led to it */
 } added_vertex;
 
 typedef struct mesh_builder {
-    /* Before refinement, the hull's edges join its subsegments, with TRIGON_NONE as their source. */
+    /* If the hull is refined, its edges are added to the subsegments, with TRIGON_NONE as their source. */
     arrangement area;
     subsegment_map map;
     mesh_bounds bounds;

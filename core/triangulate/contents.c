@@ -16,7 +16,8 @@ static void line_writer_free(line_writer *writer) {
     trigon_memory_free(writer->has_border);
 }
 
-/* A constraint runs on through a given vertex that only happens to lie on its edge. */
+/* Appends a constraint, or extends the last one if the two are collinear and meet at an input vertex that
+ * merely lies on their edge. */
 static trigon_status add_line(line_writer *writer, trigon_constraint line, bool at_given_vertex) {
     trigon_constraint *last = writer->lines.count ? &writer->lines.items[writer->lines.count - 1] : NULL;
     const trigon_point *at = writer->result->vertices;
@@ -33,7 +34,8 @@ static uint32_t label_of(const triangle_mesh *mesh, uint32_t edge) {
     return triangle_is_inside(mesh_face(mesh, edge)) ? mesh_face(mesh, edge)->label : TRIGON_NONE;
 }
 
-/* Each input edge keeps its own constraints, but one ring stands for all that share an edge. */
+/* Each input segment gets constraints of its own. Where several rings share an edge, only the first of them
+ * does. */
 static trigon_status add_subsegment(line_writer *writer, uint32_t index) {
     const result_source *source = writer->source;
     const mesh_builder *builder = source->builder;

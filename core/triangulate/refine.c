@@ -1,5 +1,6 @@
-/* Ruppert's method with off-centres: a bad triangle gets a vertex inside its circle, unless that would crowd
- * a constrained edge or lie beyond one, which is then split instead. */
+/* Ruppert's Delaunay refinement with Üngör's off-centres. A bad triangle gets a new vertex inside its
+ * circumcircle. If that vertex would encroach on a subsegment or lie beyond one, the subsegment is split
+ * instead. Encroachment is tested with Shewchuk's diametral lenses. */
 #include "core/triangulate/refine.h"
 #include "core/triangulate/refiner.h"
 
@@ -9,8 +10,9 @@
 #define LENS_WIDENING 0.4
 /* The square of the cosine of 20 degrees, the least angle that off-centres are made for. */
 #define WIDEST_COSINE_SQUARED 0.883
-/* Above about 21 degrees, mending a triangle can make a shorter edge than it removes. A line of descent whose
- * edges have shrunk this many times is not converging, and is given up. */
+/* With a least angle above about 21 degrees, splitting a triangle can make a shorter edge than it removes,
+ * and that can repeat for ever. A triangle is given up once its shortest edge is this many times shorter than
+ * those of the triangles that led to it. */
 #define MOST_SHRINKAGE 64
 
 typedef enum {
@@ -19,7 +21,8 @@ typedef enum {
     FLAW_LARGE
 } flaw;
 
-/* An angle between two constrained edges cannot be helped, nor one that faces across a small input angle. */
+/* Whether the angle that faces an edge is under the least and not exempt. It is exempt if it lies between two
+ * constrained edges, or if the edge that it faces joins the two sides of a small input angle. */
 static inline bool has_sharp_angle(const refiner *state, uint32_t slot, const triangle_shape *shape,
                                    uint32_t facing) {
     const uint32_t *links = state->mesh->triangles.items[slot].twins, before = (facing + 1) % 3,
@@ -75,7 +78,8 @@ trigon_status refiner_add_vertex(refiner *state, trigon_point point, mesh_place 
     return context_spend(state->context, mesh->doomed.count * (state->builder->bounds.source_count + 1));
 }
 
-/* The circumcentre, or a point short of it on the shortest edge's bisector. */
+/* The circumcentre or, if it is nearer to the shortest edge of a skinny triangle, Üngör's off-centre on that
+ * edge's bisector. */
 static trigon_point choose_point(const refiner *state, const triangle_shape *shape, flaw found) {
     trigon_point base = shape->edges[shape->shortest], start = shape->corners[shape->shortest];
     double height =
@@ -111,8 +115,8 @@ static mesh_place approach(const triangle_mesh *mesh, uint32_t slot, trigon_poin
     }
 }
 
-/* Sets *crowded to a constrained half-edge round the hole whose lens holds the point. Returns false if a
- * vertex there is all but at the point. */
+/* Sets *crowded to a constrained half-edge round the hole that the point encroaches on, if any. Returns false
+ * if a vertex of the hole is within a negligible distance of the point. */
 static bool check_hole(const refiner *state, trigon_point point, uint32_t *crowded) {
     const triangle_mesh *mesh = state->mesh;
     for (size_t i = 0; i < mesh->rim.count; i++) {
@@ -129,7 +133,8 @@ static bool check_hole(const refiner *state, trigon_point point, uint32_t *crowd
     return true;
 }
 
-/* Returns 0 if the triangle is to be given up. */
+/* The scale of the vertex that would split a bad triangle, or 0 if the triangle is to be given up: see
+ * MOST_SHRINKAGE. */
 static double scale_after(const refiner *state, const bad_triangle *entry, const triangle_shape *shape,
                           flaw found) {
     uint32_t one = entry->corners[shape->shortest], other = entry->corners[(shape->shortest + 1) % 3];
@@ -172,8 +177,8 @@ static trigon_status mend(refiner *state, const bad_triangle *entry) {
     return split && remains ? inspect(state, entry->slot) : TRIGON_OK;
 }
 
-/* Triangles are mended in order of size, and so all over the mesh. This starts to load those that
- * come next. */
+/* Triangles are taken in order of size, so consecutive ones are far apart in memory. This prefetches those
+ * that come next. */
 static void look_ahead(const triangle_mesh *mesh, const bad_triangle *entry, uint32_t following) {
     if (following >= 8)
         __builtin_prefetch(&mesh->triangles.items[entry[8].slot]);

@@ -20,13 +20,13 @@ typedef struct refiner {
     double lens_cosine_squared; /* of the angle at which a vertex is too near an edge that it sees */
     double off_centre;          /* its height above the shortest edge, in lengths of that */
     bool *is_acute; /* for each given vertex, whether constrained edges meet there at under 90 degrees */
-    /* A small input angle is a corner under the least angle where the mesh goes on beyond a side. At 2 x
-     * subsegment for the start of a subsegment, and one more for its end: the subsegment across the small
-     * input angle that opens counter-clockwise there, or TRIGON_NONE. NULL if there are no small input
-     * angles. */
+    /* A small input angle is a corner between constrained edges that is under the least angle. This lists
+     * those that have labelled triangles beyond a side. Item 2s is for the start of subsegment s, and item 2s
+     * + 1 for its end. Each is the other side of the small angle that opens counter-clockwise from there, or
+     * TRIGON_NONE. NULL if there are no such angles. */
     uint32_t *across_small_angle;
     VECTOR(suspect_edge) suspects;
-    bool flipped;           /* so some triangles have changed unseen */
+    bool flipped;           /* flips have made triangles that were not inspected */
     trigon_point shortfall; /* where a bound is left unmet, or NaN */
     bad_triangle_queue *queue;
 } refiner;
@@ -37,7 +37,7 @@ static inline bool is_negligible(double square, trigon_point place) {
     return !(square > greater(0x1p-82 * point_dot(place, place), 0x1p-220));
 }
 
-/* Whether a point lies in the lens round an edge, where it would make a skinny triangle with it. */
+/* Whether a point lies in an edge's diametral lens, where it would make a skinny triangle with the edge. */
 static inline bool refiner_encroaches(const refiner *state, trigon_point from, trigon_point to,
                                       trigon_point point) {
     trigon_point back = point_minus(from, point), ahead = point_minus(to, point);
@@ -49,10 +49,10 @@ static inline bool refiner_encroaches(const refiner *state, trigon_point from, t
 /* Fills the hole just found with a new vertex, and looks at the triangles and constrained edges round it. */
 trigon_status refiner_add_vertex(refiner *state, trigon_point point, mesh_place place, added_vertex record);
 
-/* Marks the corners, and suspects every constrained edge. */
+/* Finds the acute corners and the small input angles, and adds every constrained edge to the suspects. */
 trigon_status refiner_survey_edges(refiner *state);
-/* Whether two vertices lie on the two sides of a small input angle. Well-shaped triangles across a small
- * input angle would need ever smaller ones outside its tip, so those across it share its exemption. */
+/* Whether two vertices lie on the two sides of a small input angle. A triangle on the edge between them is
+ * exempt from the least angle, since splitting it would call for ever smaller triangles round the tip. */
 bool refiner_spans_small_angle(const refiner *state, uint32_t one, uint32_t other);
 /* Splits the suspects that are too long or have a vertex in their lens, until none is left. */
 trigon_status refiner_split_suspects(refiner *state);

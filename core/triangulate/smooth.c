@@ -14,7 +14,8 @@ static void smoother_free(smoother *state) {
     VECTOR_FREE(&state->flips);
 }
 
-/* The sharp triangles of a complete mesh are exempt only as they lie: changed, they may no longer be. */
+/* In a complete mesh any angle under the least counts as a breach here, even an exempt one, since a triangle
+ * may lose its exemption when it changes. */
 static bool breaks_bounds(const smoother *state, const triangle_shape *shape) {
     const mesh_bounds *bounds = &state->builder->bounds;
     trigon_point before = shape->edges[(shape->shortest + 1) % 3],

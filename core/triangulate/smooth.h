@@ -4,8 +4,9 @@
 
 #include "core/triangulate/builder.h"
 
-/* Moves each to the mean of its neighbours and flips edges back to Delaunay, unless that would lower the
- * smallest angle round it, make a triangle too large, or cost a complete mesh its least angle. */
+/* Moves each to the mean of its neighbours and flips edges back to Delaunay. A move is not made if it would
+ * lower the smallest angle round the vertex, make a triangle too large or, in a complete mesh, leave an angle
+ * under the least. */
 trigon_status smooth(trigon_context *context, mesh_builder *builder, unsigned rounds, bool is_complete);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Lengths that rounding has put a hair over a size still fit it. */
+/* A length that exceeds a size only by rounding still counts as within it. */
 #define SIZE_SLACK (1 + 0x1p-40)
 
 static size_t subsegment_end(const mesh_builder *builder, uint32_t subsegment, uint32_t tip) {
@@ -77,9 +77,10 @@ bool refiner_spans_small_angle(const refiner *state, uint32_t one, uint32_t othe
     return false;
 }
 
-/* Next to an acute corner, edges are split a power of two away from it. Their ends then come to lie on common
- * circles, and stop crowding each other. Elsewhere the split leaves whole numbers of the size on
- * both sides. */
+/* Next to an acute corner this uses Ruppert's concentric shells: an edge is split at a distance from the
+ * corner that is a power of two. The new vertices then lie on common circles, and stop encroaching on each
+ * other's edges. Elsewhere, an edge that must become n edges to meet the size is split floor(n / 2) of them
+ * along. */
 static trigon_point choose_split(const refiner *state, uint32_t from, uint32_t to) {
     bool from_corner = is_acute(state, from) || (!is_acute(state, to) && from < to);
     trigon_point near = mesh_point(state->mesh, from_corner ? from : to);
@@ -93,8 +94,8 @@ static trigon_point choose_split(const refiner *state, uint32_t from, uint32_t t
         near, far, divisions > 2 && divisions < 0x1p40 ? floor(divisions / 2) / divisions : 0.5));
 }
 
-/* What lies outside the regions is not looked at, and may be another edge an ulp away. So a point that was
- * rounded toward it is moved back, to the half-edge's left or onto it. */
+/* Triangles outside the regions are not checked, so another edge may lie an ulp beyond this one. A point that
+ * was rounded to the outside is therefore moved back, onto the half-edge or to its left. */
 static trigon_point keep_inward(const triangle_mesh *mesh, uint32_t edge, trigon_point point) {
     const mesh_triangle *beyond = mesh_face(mesh, mesh_twin(mesh, edge));
     if (!triangle_is_real(beyond) || triangle_is_inside(beyond))
@@ -108,7 +109,8 @@ static trigon_point keep_inward(const triangle_mesh *mesh, uint32_t edge, trigon
     return moved;
 }
 
-/* A rounded point is usually off its edge, and may be past a neighbour of that. */
+/* Whether a split point is strictly inside the other two edges of the half-edge's triangle. Rounding usually
+ * puts the point off its edge, and in a thin triangle may put it beyond one of those. */
 static bool stays_within(const triangle_mesh *mesh, uint32_t edge, trigon_point point) {
     if (!triangle_is_inside(mesh_face(mesh, edge)))
         return true;
@@ -117,8 +119,9 @@ static bool stays_within(const triangle_mesh *mesh, uint32_t edge, trigon_point 
            orientation(apex, mesh_point(mesh, mesh_origin(mesh, edge)), point) > 0;
 }
 
-/* At a corner that is straight but for rounding, the hole can reach round to another side of the triangle
- * outside the edge, which is part of it. Such a hole cannot be filled. */
+/* The hole includes the triangle outside the split edge. At a corner that is straight but for rounding, the
+ * hole can also reach round to another side of that triangle. It then touches itself, and cannot be
+ * filled. */
 static bool hole_meets_itself(const triangle_mesh *mesh, uint32_t inner) {
     uint32_t outside = edge_triangle(mesh_twin(mesh, inner));
     for (size_t i = 0; i < mesh->rim.count; i++)
@@ -143,7 +146,8 @@ static added_vertex link_on_subsegment(mesh_builder *builder, uint32_t from, uin
     return record;
 }
 
-/* Only the two triangles on the edge joined the hole untested, which matters if they are nearly flat. */
+/* The two triangles on a split edge join the hole without an in-circle test. If they are nearly flat, some
+ * new edges may not be Delaunay, so those are flipped. */
 static trigon_status restore_delaunay(refiner *state) {
     triangle_mesh *mesh = state->mesh;
     mesh->pending.count = 0;
@@ -178,7 +182,8 @@ trigon_status refiner_split_edge(refiner *state, uint32_t edge, double scale, bo
     return restore_delaunay(state);
 }
 
-/* A vertex that is on the edge but for rounding would be chased for ever. */
+/* Ignores an apex that is on the edge but for rounding, since no number of splits would end its
+ * encroachment. */
 static bool is_encroached(const refiner *state, uint32_t edge, trigon_point from, trigon_point to) {
     if (!state->builder->bounds.limits_angle || !triangle_is_inside(mesh_face(state->mesh, edge)))
         return false;

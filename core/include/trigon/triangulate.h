@@ -60,8 +60,9 @@ typedef struct trigon_mesh_options {
 
 /* Angles are in degrees. With no triangles, the measures are NaN. */
 typedef struct trigon_quality {
-    /* Every bound asked for is met, but at exempt corners. Where the mesh goes on outside such a corner, an
-     * angle that faces an edge joining its two sides is exempt from min_angle too. */
+    /* Every bound asked for is met. Two kinds of angle may still be under min_angle: an input corner that is
+     * itself sharper and, if there are triangles outside either side of such a corner, an angle opposite an
+     * edge that joins its two sides. */
     bool complete;
     double min_angle, max_angle;
     double max_aspect_ratio; /* the circumradius over twice the inradius: 1 if equilateral */
