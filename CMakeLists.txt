@@ -6,6 +6,7 @@ option(TRIGON_TESTS "Build the tests" OFF)
 option(TRIGON_BENCH "Build the benchmarks" OFF)
 option(TRIGON_NEON_CHECK "Build the check of the NEON kernel" OFF)
 option(TRIGON_FUZZ "Build the fuzz targets; needs Clang" OFF)
+option(TRIGON_ASSERTIONS "Check the core's invariants; Debug builds always do" OFF)
 set(TRIGON_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)

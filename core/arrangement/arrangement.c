@@ -3,6 +3,7 @@
 #include "core/arrangement/noding.h"
 #include "core/arrangement/self_intersections.h"
 #include "core/arrangement/subsegments.h"
+#include "core/base/assert.h"
 #include "core/exact/coordinates.h"
 
 enum {
@@ -30,6 +31,7 @@ static trigon_status gather_points(trigon_context *context, arrangement *result,
 
 /* There is room for it. */
 static void add_edge(arrangement *result, uint32_t from, uint32_t to, size_t source) {
+    ASSERT(result->edges.count < result->edges.capacity);
     if (!point_equal(result->points.items[from], result->points.items[to]))
         result->edges.items[result->edges.count++] = (mesh_segment){from, to, (uint32_t)source};
 }

@@ -2,6 +2,7 @@
 #ifndef TRIGON_BASE_HEAP_H
 #define TRIGON_BASE_HEAP_H
 
+#include "core/base/assert.h"
 #include "core/base/vector.h"
 
 typedef struct heap_entry {
@@ -22,6 +23,7 @@ static inline trigon_status heap_push(trigon_context *context, min_heap *heap, h
 
 /* The heap is not empty. */
 static inline heap_entry heap_pop(min_heap *heap) {
+    ASSERT(heap->count > 0);
     heap_entry *items = heap->items, least = items[0], last = items[--heap->count];
     size_t at = 0;
     for (size_t child = 1; child < heap->count; child = 2 * at + 1) {

@@ -1,4 +1,5 @@
 #include "core/collide/convex.h"
+#include "core/base/assert.h"
 #include "core/exact/distance.h"
 #include "core/exact/predicates.h"
 
@@ -95,6 +96,7 @@ static relation relate_without_discs(const convex_cell *a, const convex_cell *b)
 }
 
 relation convex_relate(const convex_cell *a, const convex_cell *b) {
+    ASSERT(a->count > 0 && b->count > 0);
     relation result = b->radius > 0   ? relate_to_disc(a, b)
                       : a->radius > 0 ? relate_to_disc(b, a)
                                       : relate_without_discs(a, b);

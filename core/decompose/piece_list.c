@@ -1,4 +1,5 @@
 #include "core/decompose/piece_list.h"
+#include "core/base/assert.h"
 #include "core/exact/predicates.h"
 
 #include <string.h>
@@ -26,6 +27,7 @@ static trigon_status append(trigon_context *context, piece_list *list, const tri
 }
 
 trigon_status piece_list_add(trigon_context *context, piece_list *list, point_vector *loop) {
+    ASSERT(loop->count >= 3);
     size_t most = list->max_corners ? list->max_corners : SIZE_MAX;
     if (list->max_corners)
         drop_straight_angles(loop);

@@ -1,4 +1,5 @@
 #include "core/decompose/reoptimise.h"
+#include "core/base/assert.h"
 #include "trigon/decompose.h"
 
 enum {
@@ -80,6 +81,7 @@ static trigon_status trace_rim(trigon_context *context, piece_group *group, part
 /* Replaces the group's cuts by the solver's, innermost first. There are fewer new cuts than old, so they
  * reuse the old half-edges. */
 static void replace_cuts(piece_group *group, partition *pieces) {
+    ASSERT(group->solver.cuts.count < group->cuts.count);
     partition_edge *edges = pieces->edges.items;
     uint32_t *leaving = group->rim.items; /* the half-edge that leaves each vertex of the uncut rest */
     for (size_t i = 0, before = group->rim.count - 1; i < group->rim.count; before = i++)

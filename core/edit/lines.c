@@ -1,10 +1,12 @@
 #include "core/edit/lines.h"
+#include "core/base/assert.h"
 #include "core/exact/predicates.h"
 #include "core/mesh/constrain.h"
 #include "core/mesh/delaunay.h"
 
 /* There is a free cell. */
 static void link_stop(trigon_mesh *mesh, uint32_t vertex, uint32_t line) {
+    ASSERT(mesh->free_stop != TRIGON_NONE);
     uint32_t cell = mesh->free_stop;
     mesh->free_stop = mesh->stops.items[cell].next;
     mesh->stops.items[cell] = (line_stop){line, mesh->first_stop.items[vertex]};

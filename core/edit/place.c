@@ -1,4 +1,5 @@
 #include "core/edit/place.h"
+#include "core/base/assert.h"
 #include "core/edit/lines.h"
 #include "core/edit/regions.h"
 #include "core/mesh/cavity.h"
@@ -59,6 +60,7 @@ static trigon_status refuse_landing(trigon_context *context, const trigon_mesh *
 }
 
 static trigon_status put_in(trigon_context *context, trigon_mesh *mesh, uint32_t vertex) {
+    ASSERT(mesh->net.spokes.items[vertex] == TRIGON_NONE);
     triangle_mesh *net = &mesh->net;
     trigon_point point = mesh_point(net, vertex);
     mesh_place place = mesh_walk(

@@ -1,4 +1,5 @@
 #include "core/locate/block.h"
+#include "core/base/assert.h"
 
 enum {
     /* How many probes ahead a leaf's header is fetched. */
@@ -135,6 +136,7 @@ static size_t test_runs(const layer_grid *grid, const trigon_point *vertices, co
 trigon_status block_locate(trigon_context *context, const layer_grid *grid, const trigon_point *vertices,
                            const locate_kernel *kernel, const trigon_point *points, size_t start,
                            size_t count, point_block *block) {
+    ASSERT(count <= BLOCK_POINTS);
     if (kernel->place(&grid->frame, points + start, count, block->places))
         TRY(refuse_out_of_range(context, points, start, count));
     point_list open;

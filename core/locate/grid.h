@@ -2,6 +2,7 @@
 #ifndef TRIGON_LOCATE_GRID_H
 #define TRIGON_LOCATE_GRID_H
 
+#include "core/base/assert.h"
 #include "core/base/vector.h"
 #include "core/locate/cell.h"
 #include "core/locate/leaf.h"
@@ -19,6 +20,7 @@ enum {
 };
 
 static inline uint32_t entry_make(entry_kind kind, size_t index) {
+    ASSERT(index < (size_t)1 << ENTRY_INDEX_BITS);
     return (uint32_t)kind << ENTRY_INDEX_BITS | (uint32_t)index;
 }
 

@@ -1,4 +1,5 @@
 #include "core/locate/outline.h"
+#include "core/base/assert.h"
 #include "core/base/memory.h"
 #include "core/space/hilbert.h"
 
@@ -91,6 +92,7 @@ trigon_status outline_fill(trigon_context *context, const trigon_regions *region
 }
 
 void outline_search(outline_cursor *cursor, const outline_set *set, uint32_t polygon, trigon_box box) {
+    ASSERT(set->polygons[polygon].chain_count > 0);
     cursor->set = set;
     cursor->polygon = &set->polygons[polygon];
     cursor->box = box;

@@ -2,12 +2,14 @@
 #ifndef TRIGON_LOCATE_RAY_H
 #define TRIGON_LOCATE_RAY_H
 
+#include "core/base/assert.h"
 #include "core/exact/predicates.h"
 #include "core/space/box.h"
 
 /* Returns true if a flushed point is on one of under 32 consecutive edges. Otherwise flips *odd for each that
  * crosses the ray going right from it: one end is above the point, and the other is not. */
 static inline bool edges_touch(const trigon_point *points, uint32_t edges, trigon_point point, bool *odd) {
+    ASSERT(edges < 32);
     uint32_t above = 0, below = 0;
     for (uint32_t i = 0; i <= edges; i++) {
         above |= (uint32_t)(points[i].y > point.y) << i;

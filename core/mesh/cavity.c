@@ -1,4 +1,5 @@
 #include "core/mesh/cavity.h"
+#include "core/base/assert.h"
 
 /* A ghost's circumcircle is taken to be the open half-plane beyond its hull edge, with the open edge
  * itself. */
@@ -29,6 +30,7 @@ static trigon_status make_room(trigon_context *context, triangle_mesh *mesh, siz
  * counter-clockwise order. */
 trigon_status cavity_find(trigon_context *context, triangle_mesh *mesh, trigon_point point, mesh_place place,
                           bool inside_only) {
+    ASSERT(place.kind != PLACE_VERTEX);
     size_t room = 0, doomed = 0, rim = 0;
     TRY(make_room(context, mesh, 16, &room));
     const mesh_triangle *triangles = mesh->triangles.items;
@@ -80,6 +82,7 @@ static void flag_halves(triangle_mesh *mesh, uint32_t from, uint32_t to, uint32_
 }
 
 trigon_status cavity_fill(trigon_context *context, triangle_mesh *mesh, uint32_t vertex, mesh_place place) {
+    ASSERT(mesh->rim.count == mesh->doomed.count + 2);
     TRY(mesh_reserve(context, mesh, 2));
     uint32_t split_flags = place.kind == PLACE_EDGE ? mesh_link(mesh, place.edge) & EDGE_FLAGS : 0;
     uint32_t split_from = mesh_origin(mesh, place.edge), split_to = mesh_target(mesh, place.edge);

@@ -1,4 +1,5 @@
 #include "core/mesh/constrain.h"
+#include "core/base/assert.h"
 #include "core/exact/predicates.h"
 #include "core/mesh/delaunay.h"
 #include "core/mesh/journal.h"
@@ -38,6 +39,7 @@ static exit_kind exit_at(const triangle_mesh *mesh, uint32_t spoke, uint32_t goa
 /* Finds how the segment leaves one of its ends. It rotates round both ends in step, so the cost is that of
  * the end of lower degree. */
 static exit_kind find_exit(const triangle_mesh *mesh, mesh_segment line, uint32_t *spoke, size_t *steps) {
+    ASSERT(line.from != line.to);
     uint32_t spokes[2] = {mesh->spokes.items[line.from], mesh->spokes.items[line.to]};
     for (size_t end = 0;; end ^= 1, ++*steps) {
         *spoke = spokes[end];
@@ -124,6 +126,7 @@ static trigon_status rebuild(trigon_context *context, triangle_mesh *mesh, corri
     uint32_t label = mesh->triangles.items[path->triangles.items[0]].label;
     uint32_t back = fill_side(mesh, &path->right, label);
     *edge = fill_side(mesh, &path->left, label);
+    ASSERT(mesh_origin(mesh, *edge) == mesh_target(mesh, back));
     mesh_join(mesh, *edge, back);
     for (size_t i = 0; i < path->triangles.count; i++)
         mesh_release_slot(mesh, path->triangles.items[i]);

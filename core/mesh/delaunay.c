@@ -2,6 +2,7 @@
  * Large inputs are divided into strips, which are triangulated separately and then merged. The strips do not
  * depend on the number of threads, so neither does the order of the triangles. */
 #include "core/mesh/delaunay.h"
+#include "core/base/assert.h"
 #include "core/mesh/cavity.h"
 #include "core/mesh/rounds.h"
 #include "core/mesh/stitch.h"
@@ -33,6 +34,7 @@ bool mesh_find_triangle(const trigon_point *points, const uint32_t *listed, uint
 }
 
 void mesh_plant_triangle(triangle_mesh *mesh, const uint32_t corners[3]) {
+    ASSERT(mesh->triangles.count + 4 <= mesh->triangles.capacity);
     uint32_t real = (uint32_t)mesh->triangles.count, ghosts = real + 1;
     mesh->triangles.count += 4;
     for (uint32_t i = 0; i < 3; i++) {

@@ -1,4 +1,5 @@
 #include "core/mesh/mesh.h"
+#include "core/base/assert.h"
 
 void mesh_clear(triangle_mesh *mesh) {
     mesh->points.count = mesh->spokes.count = mesh->triangles.count = mesh->pending.count = 0;
@@ -53,6 +54,8 @@ void mesh_set_triangle(triangle_mesh *mesh, uint32_t slot, uint32_t a, uint32_t 
 }
 
 void mesh_flip(triangle_mesh *mesh, uint32_t edge) {
+    ASSERT(!mesh_is_constrained(mesh, edge));
+    ASSERT(mesh_twin(mesh, mesh_twin(mesh, edge)) == edge);
     uint32_t twin = mesh_twin(mesh, edge), one = edge_triangle(edge), other = edge_triangle(twin);
     uint32_t a = mesh_origin(mesh, edge), b = mesh_origin(mesh, twin);
     uint32_t c = mesh_apex(mesh, edge), d = mesh_apex(mesh, twin), label = mesh_face(mesh, edge)->label;

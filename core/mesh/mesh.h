@@ -7,6 +7,7 @@
 #ifndef TRIGON_MESH_MESH_H
 #define TRIGON_MESH_MESH_H
 
+#include "core/base/assert.h"
 #include "core/base/vector.h"
 #include "trigon/geometry.h"
 
@@ -72,6 +73,7 @@ static inline uint32_t edge_previous(uint32_t edge) {
 }
 
 static inline mesh_triangle *mesh_face(const triangle_mesh *mesh, uint32_t edge) {
+    ASSERT(edge_triangle(edge) < mesh->triangles.count && (edge & 3) < 3);
     return &mesh->triangles.items[edge_triangle(edge)];
 }
 
@@ -115,6 +117,7 @@ static inline uint32_t mesh_next_constraint(const triangle_mesh *mesh, uint32_t 
 }
 
 static inline trigon_point mesh_point(const triangle_mesh *mesh, uint32_t vertex) {
+    ASSERT(vertex < mesh->points.count);
     return mesh->points.items[vertex];
 }
 
@@ -156,9 +159,11 @@ static inline trigon_status mesh_reserve(trigon_context *context, triangle_mesh 
 }
 
 static inline uint32_t mesh_take_slot(triangle_mesh *mesh) {
+    ASSERT(mesh->free_count > 0 || mesh->triangles.count < mesh->triangles.capacity);
     if (mesh->free_count == 0)
         return (uint32_t)mesh->triangles.count++;
     uint32_t slot = mesh->free_slot;
+    ASSERT(triangle_is_free(&mesh->triangles.items[slot]));
     mesh->free_slot = mesh->triangles.items[slot].next_free;
     mesh->free_count--;
     return slot;

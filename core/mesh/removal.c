@@ -2,6 +2,7 @@
  * from the last to the first, with Lawson's flips after each, which has the effect of inserting the hole's
  * vertices one by one. */
 #include "core/mesh/removal.h"
+#include "core/base/assert.h"
 #include "core/exact/predicates.h"
 #include "core/mesh/delaunay.h"
 #include "core/mesh/journal.h"
@@ -41,6 +42,7 @@ static trigon_status open_hole(trigon_context *context, hole *gap, uint32_t vert
     do {
         if (triangle_is_real(mesh_face(mesh, spoke)))
             gap->label = mesh_face(mesh, spoke)->label;
+        ASSERT(!mesh_is_constrained(mesh, spoke));
         TRY(VECTOR_PUSH(context, &mesh->rim,
                         (cavity_edge){mesh_link(mesh, edge_next(spoke)), mesh_target(mesh, spoke), 0}));
         TRY(VECTOR_PUSH(context, &mesh->doomed, edge_triangle(spoke)));

@@ -1,4 +1,5 @@
 /* Sampling in the plane: locate finds the triangle. */
+#include "core/base/assert.h"
 #include "core/exact/barycentric.h"
 #include "core/locate/index.h"
 #include "core/sample/sampler.h"
@@ -31,6 +32,7 @@ trigon_status sampler_index_plane(trigon_context *context, trigon_sampler *sampl
 
 trigon_status sample_in_plane(trigon_context *context, const trigon_sampler *sampler, trigon_simd simd,
                               const trigon_point *points, size_t count, trigon_sample *samples) {
+    ASSERT(count <= SAMPLE_BLOCK);
     int32_t found[SAMPLE_BLOCK];
     TRY(trigon_locate_first(context, sampler->index, (trigon_locate_options){.simd = simd}, points, count,
                             found, NULL));

@@ -4,6 +4,7 @@
 #ifndef TRIGON_TRIANGULATE_BAD_TRIANGLES_H
 #define TRIGON_TRIANGULATE_BAD_TRIANGLES_H
 
+#include "core/base/assert.h"
 #include "core/base/vector.h"
 
 #include <string.h>
@@ -52,6 +53,7 @@ static inline trigon_status bad_triangles_open_page(trigon_context *context, bad
 
 static inline trigon_status bad_triangles_add(trigon_context *context, bad_triangle_queue *queue,
                                               uint32_t rank, bad_triangle entry) {
+    ASSERT(rank < QUEUE_RANKS);
     uint32_t place = queue->last[rank] + 1;
     if (!queue->first[rank] || place % QUEUE_PAGE == 0) {
         uint32_t page = 0;

@@ -2,6 +2,7 @@
  * circumcircle. If that vertex would encroach on a subsegment or lie beyond one, the subsegment is split
  * instead. Encroachment is tested with Shewchuk's diametral lenses. */
 #include "core/triangulate/refine.h"
+#include "core/base/assert.h"
 #include "core/triangulate/refiner.h"
 
 /* An off-centre stands this share of the way to where the new triangle would just have the least angle. */
@@ -60,6 +61,7 @@ static trigon_status inspect(refiner *state, uint32_t slot) {
 }
 
 trigon_status refiner_add_vertex(refiner *state, trigon_point point, mesh_place place, added_vertex record) {
+    ASSERT(state->builder->room > 0);
     triangle_mesh *mesh = state->mesh;
     uint32_t vertex = 0;
     TRY(VECTOR_PUSH(state->context, &state->builder->added, record));

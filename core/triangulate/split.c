@@ -1,4 +1,5 @@
 /* Refinement's work on constrained edges. */
+#include "core/base/assert.h"
 #include "core/mesh/delaunay.h"
 #include "core/triangulate/refiner.h"
 
@@ -161,6 +162,7 @@ static trigon_status restore_delaunay(refiner *state) {
 }
 
 trigon_status refiner_split_edge(refiner *state, uint32_t edge, double scale, bool *split) {
+    ASSERT(mesh_is_constrained(state->mesh, edge));
     triangle_mesh *mesh = state->mesh;
     uint32_t from = mesh_origin(mesh, edge), to = mesh_target(mesh, edge);
     uint32_t inner = triangle_is_inside(mesh_face(mesh, edge)) ? edge : mesh_twin(mesh, edge);
