@@ -40,7 +40,8 @@ void context_record(trigon_context *context, trigon_status status, const char *f
 trigon_status context_check(trigon_context *context) {
     uint64_t steps = context->unreported_work;
     context->unreported_work = 0;
-    if (atomic_fetch_add(&context->root->work, steps) + steps > context->options.work_limit)
+    uint64_t work = atomic_fetch_add(&context->root->work, steps) + steps;
+    if (context->options.work_limit && work > context->options.work_limit)
         return CONTEXT_FAIL(context, TRIGON_WORK_LIMIT,
                             "the job needs more than the limit of %llu steps of work",
                             (unsigned long long)context->options.work_limit);

@@ -59,9 +59,10 @@ typedef struct trigon_executor {
     size_t threads;
 } trigon_executor;
 
+/* All zeros are the defaults. */
 typedef struct trigon_context_options {
     trigon_budget *budget;    /* NULL: realloc, with no limit */
-    uint64_t work_limit;      /* in steps, each about one predicate or box test */
+    uint64_t work_limit;      /* in steps, each about one predicate or box test; 0: no limit */
     trigon_executor executor; /* run == NULL: the calling thread does everything */
 } trigon_context_options;
 
