@@ -7,8 +7,8 @@ set_target_properties(trigon_shared PROPERTIES
   OUTPUT_NAME trigon
   EXPORT_NAME trigon
   VERSION ${PROJECT_VERSION}
-  # Until 1.0, each minor version may change the interface.
-  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  # Programs keep working with every newer version, so the soname never changes.
+  SOVERSION 0.1
   LINK_DEPENDS ${exports})
 target_link_options(trigon_shared PRIVATE LINKER:--version-script=${exports})
 target_link_libraries(trigon_shared PRIVATE m)
@@ -33,7 +33,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/trigon)
 configure_package_config_file(cmake/trigon-config.cmake.in cmake/trigon-config.cmake
   INSTALL_DESTINATION ${package_folder}
   PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR)
-write_basic_package_version_file(cmake/trigon-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(cmake/trigon-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/cmake/ DESTINATION ${package_folder} FILES_MATCHING PATTERN *.cmake)
 install(EXPORT trigon-targets NAMESPACE trigon:: DESTINATION ${package_folder})
 
