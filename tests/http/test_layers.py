@@ -30,6 +30,10 @@ def test_a_layer_is_created_replaced_and_deleted(server):
     server.delete("/v1/layers/cycle").problem(404)
 
 
+def test_the_example_map_loads_without_warnings(server):
+    assert server.get("/v1/layers/world").json()["warnings"] == []
+
+
 def test_a_layer_from_a_flag_is_read_only(server):
     before = server.get("/v1/layers/world").json()
     assert before["regions"] == len(json.loads(WORLD.read_text())["features"])
