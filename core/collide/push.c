@@ -49,8 +49,7 @@ static trigon_status build_difference(const pusher *state, const uint32_t cells[
 typedef struct {
     size_t count;
     double depth;
-    uint32_t
-        cells[2]; /* of the deepest Minkowski difference that is not yet known, if the depth is above 0 */
+    uint32_t cells[2]; /* of the deepest new difference, if the depth is above 0 */
 } blockage;
 
 static bool is_known(translation_search *search, const uint32_t cells[2]) {

@@ -3,7 +3,7 @@
 #include "trigon/decompose.h"
 
 enum {
-    /* The vertices of a local group. Its cost grows faster than its size, and its gain more slowly. */
+    /* The most vertices of a local group. Its cost grows faster than its size, and its gain more slowly. */
     LOCAL_VERTICES = 16
 };
 

@@ -2,7 +2,7 @@
 #include "core/exact/coordinates.h"
 
 #define DEFAULT_TOLERANCE 1e-3 /* of the radius */
-/* The bulge of a quarter circle, rounded up. No chord turns further, whatever the tolerance. */
+/* The bulge of a quarter circle, rounded up. No chord spans more of its arc, whatever the tolerance. */
 #define MOST_BULGE 0.4143
 
 enum {
