@@ -1,7 +1,7 @@
 #include "trigon/decompose.h"
 #include "core/base/warnings.h"
 #include "core/decompose/extend.h"
-#include "core/decompose/window.h"
+#include "core/decompose/reoptimise.h"
 
 #include <string.h>
 
@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     arrangement area;
     partition pieces;
-    window view;
+    piece_group group;
     point_vector loop;
 } workspace;
 
@@ -42,12 +42,13 @@ static void job_free(job *work) {
 static void workspace_free(workspace *room) {
     arrangement_free(&room->area);
     partition_free(&room->pieces);
-    window_free(&room->view);
+    piece_group_free(&room->group);
     VECTOR_FREE(&room->loop);
 }
 
-/* Lists the reflex vertices in the input's order. Without one there is no hole, so the area is convex if it
- * is connected, which is when it has two more edges than triangles. */
+/* Lists the reflex vertices in the input's order, and notes whether the area is convex. An area with no
+ * reflex vertex has no hole, so it is convex if it is connected. It is connected if it has two more boundary
+ * edges than triangles. */
 static trigon_status survey(trigon_context *context, workspace *room, batch *out) {
     const partition *triangles = &room->pieces;
     index_vector *is_reflex = &room->area.scratch;
@@ -100,9 +101,9 @@ static trigon_status decompose_region(trigon_context *context, const job *work, 
     if (method != TRIGON_DECOMPOSE_TRIANGLES)
         TRY(partition_merge(context, &room->pieces, max_corners, false));
     if (method == TRIGON_DECOMPOSE_MERGE)
-        TRY(window_improve_locally(context, &room->view, &room->pieces, max_corners));
+        TRY(reoptimise_locally(context, &room->group, &room->pieces, max_corners));
     if (method == TRIGON_DECOMPOSE_OPTIMAL)
-        TRY(window_improve_wholly(context, &room->view, &room->pieces, max_corners));
+        TRY(reoptimise_wholly(context, &room->group, &room->pieces, max_corners));
     return list_pieces(context, room, &out->pieces);
 }
 

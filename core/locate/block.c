@@ -1,4 +1,5 @@
 #include "core/locate/block.h"
+#include "core/base/assert.h"
 
 enum {
     /* How many probes ahead a leaf's header is fetched. */
@@ -83,7 +84,8 @@ static void make_probes(const layer_grid *grid, point_block *block) {
             __builtin_prefetch(probed_leaf(grid, block, i + FETCH_AHEAD));
         const grid_leaf *leaf = probed_leaf(grid, block, i);
         block->probes[i] = leaf_probe_make(leaf, block->places[block->probed.items[i]]);
-        /* A fetch for each column reaches every line of a leaf of up to 16 triangles, whatever its size. */
+        /* One prefetch a column covers every cache line of a leaf of up to 16 triangles, with no branch on
+         * its size. */
 #pragma GCC unroll 8
         for (size_t column = 1; column <= LEAF_COLUMNS; column++)
             __builtin_prefetch(leaf_words(leaf, column), 0, 2);
@@ -134,6 +136,7 @@ static size_t test_runs(const layer_grid *grid, const trigon_point *vertices, co
 trigon_status block_locate(trigon_context *context, const layer_grid *grid, const trigon_point *vertices,
                            const locate_kernel *kernel, const trigon_point *points, size_t start,
                            size_t count, point_block *block) {
+    ASSERT(count <= BLOCK_POINTS);
     if (kernel->place(&grid->frame, points + start, count, block->places))
         TRY(refuse_out_of_range(context, points, start, count));
     point_list open;

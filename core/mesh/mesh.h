@@ -7,12 +7,14 @@
 #ifndef TRIGON_MESH_MESH_H
 #define TRIGON_MESH_MESH_H
 
+#include "core/base/assert.h"
 #include "core/base/vector.h"
 #include "trigon/geometry.h"
 
 #define MESH_GHOST TRIGON_NONE
 
-/* Keeps half-edges, of which a vertex brings eight, clear of the flags below. */
+/* A vertex adds two triangles, and so eight half-edge numbers. This limit keeps those numbers below the flag
+ * bits. */
 #define MESH_MAX_VERTICES 100000000U
 
 /* Flags that both halves of an edge carry beside their twin. */
@@ -20,10 +22,13 @@
 #define EDGE_ODD 0x40000000U /* an odd number of ring edges lie here */
 #define EDGE_FLAGS (EDGE_CONSTRAINED | EDGE_ODD)
 
-/* A free slot has MESH_GHOST at every corner, and the next free slot as its label. */
+/* A free slot has MESH_GHOST at every corner. */
 typedef struct mesh_triangle {
     uint32_t corners[3];
-    uint32_t label; /* the region that it belongs to, or TRIGON_NONE */
+    union {
+        uint32_t label;     /* the region that it belongs to, or TRIGON_NONE */
+        uint32_t next_free; /* in a free slot */
+    };
     uint32_t twins[3];
     uint32_t mark; /* scratch for whoever is working on the mesh */
 } mesh_triangle;
@@ -68,6 +73,7 @@ static inline uint32_t edge_previous(uint32_t edge) {
 }
 
 static inline mesh_triangle *mesh_face(const triangle_mesh *mesh, uint32_t edge) {
+    ASSERT(edge_triangle(edge) < mesh->triangles.count && (edge & 3) < 3);
     return &mesh->triangles.items[edge_triangle(edge)];
 }
 
@@ -111,6 +117,7 @@ static inline uint32_t mesh_next_constraint(const triangle_mesh *mesh, uint32_t 
 }
 
 static inline trigon_point mesh_point(const triangle_mesh *mesh, uint32_t vertex) {
+    ASSERT(vertex < mesh->points.count);
     return mesh->points.items[vertex];
 }
 
@@ -123,7 +130,7 @@ static inline bool triangle_is_free(const mesh_triangle *triangle) {
     return (triangle->corners[0] & triangle->corners[1]) == MESH_GHOST;
 }
 
-/* Real and part of a region. */
+/* Real and inside a region. */
 static inline bool triangle_is_inside(const mesh_triangle *triangle) {
     return triangle_is_real(triangle) && triangle->label != TRIGON_NONE;
 }
@@ -152,10 +159,12 @@ static inline trigon_status mesh_reserve(trigon_context *context, triangle_mesh 
 }
 
 static inline uint32_t mesh_take_slot(triangle_mesh *mesh) {
+    ASSERT(mesh->free_count > 0 || mesh->triangles.count < mesh->triangles.capacity);
     if (mesh->free_count == 0)
         return (uint32_t)mesh->triangles.count++;
     uint32_t slot = mesh->free_slot;
-    mesh->free_slot = mesh->triangles.items[slot].label;
+    ASSERT(triangle_is_free(&mesh->triangles.items[slot]));
+    mesh->free_slot = mesh->triangles.items[slot].next_free;
     mesh->free_count--;
     return slot;
 }
@@ -170,8 +179,8 @@ void mesh_set_triangle(triangle_mesh *mesh, uint32_t slot, uint32_t a, uint32_t 
  * half-edge 2 of both. */
 void mesh_flip(triangle_mesh *mesh, uint32_t edge);
 
-/* Drops the free slots, and puts the triangles in the order of their lowest vertices, so that they are as
- * near in memory as those are. */
+/* Drops the free slots, and sorts the triangles by their lowest vertices, so that they have the same locality
+ * in memory as the vertices. */
 trigon_status mesh_sort_triangles(trigon_context *context, triangle_mesh *mesh);
 
 /* The half-edge from one vertex to another, or TRIGON_NONE. Costs the lower of their degrees. */
