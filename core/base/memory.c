@@ -120,7 +120,8 @@ static void *resize_charged(trigon_budget *payer, void *block, size_t old_size, 
     size_t held = resized || new_size == 0 ? new_size : old_size;
     if (charged > held)
         atomic_fetch_sub(&budget->used, charged - held);
-    record_change(payer, old_size, held);
+    if (resized || new_size == 0)
+        record_change(payer, old_size, new_size);
     return resized;
 }
 
