@@ -94,7 +94,7 @@ static size_t read_some(const api_response *response, reply_cursor *cursor, char
     if (cursor->offset < response->spooled_size) {
         size = MIN(size, response->spooled_size - cursor->offset);
         int file = ((const reply_spool *)response->spool)->disk.file;
-        ssize_t read = out ? pread(file, out, size, (off_t)cursor->offset) : (ssize_t)size;
+        ssize_t read = pread(file, out, size, (off_t)cursor->offset);
         return (size_t)MAX(read, 0);
     }
     size_t offset = cursor->offset - response->spooled_size;
@@ -103,8 +103,7 @@ static size_t read_some(const api_response *response, reply_cursor *cursor, char
     api_chunk chunk = response->chunks[cursor->chunk];
     offset -= cursor->chunk_start;
     size = MIN(size, chunk.size - offset);
-    if (out)
-        memcpy(out, (const char *)chunk.data + offset, size);
+    memcpy(out, (const char *)chunk.data + offset, size);
     return size;
 }
 
