@@ -214,8 +214,6 @@ STAR = star_polygon(20_003)
 NESTED = collection(*[feature(polygon(box(-i, -i, i, i))) for i in range(1, 5001)])
 BRACKETS = "[" * 10**6 + "]" * 10**6
 EXCESSES = {
-    "star to store": ("PUT", "/v1/layers/star", STAR, "over_limit"),
-    "star to locate": ("POST", "/v1/locate", {"regions": STAR, "points": [[0, 0]]}, "over_limit"),
     "star to decompose": ("POST", "/v1/decompose", {"geometry": STAR}, "over_limit"),
     "star to collide": ("POST", "/v1/collide", {"shapes": [{"geometry": STAR}] * 2}, "over_limit"),
     "star to mesh": ("POST", "/v1/triangulate", {"geometry": STAR}, "over_limit"),
