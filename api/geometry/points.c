@@ -2,13 +2,12 @@
 #include "api/geometry/position.h"
 #include "api/geometry/reader.h"
 
-#define SLICE_BYTES ((size_t)256 * 1024)
-#define SLICE_POINTS (SLICE_BYTES / sizeof(trigon_point))
+#define SLICE_BYTES (POINT_SLICE * sizeof(trigon_point))
 
 static trigon_status slice_doubles(trigon_context *context, const trigon_point *points, size_t count,
                                    point_source *source) {
-    for (size_t first = 0; first < count; first += SLICE_POINTS) {
-        size_t size = count - first < SLICE_POINTS ? count - first : SLICE_POINTS;
+    for (size_t first = 0; first < count; first += POINT_SLICE) {
+        size_t size = count - first < POINT_SLICE ? count - first : POINT_SLICE;
         TRY(VECTOR_PUSH(context, &source->slices, (point_slice){.points = points + first, .count = size}));
     }
     return TRIGON_OK;
@@ -111,12 +110,6 @@ trigon_status points_check_binary(trigon_context *context, size_t size) {
                       "the body has %zu bytes, but each point takes 16: x and y as little-endian float64",
                       size);
     return TRIGON_OK;
-}
-
-trigon_status points_from_binary(trigon_context *context, text_span bytes, point_source *source) {
-    TRY(points_check_binary(context, bytes.size));
-    return slice_doubles(context, (const trigon_point *)bytes.data, bytes.size / sizeof(trigon_point),
-                         source);
 }
 
 void points_free(point_source *source) {

@@ -8,6 +8,8 @@
 
 /* 16 KiB of doubles, which stay in the first-level cache between being parsed and being used. */
 #define POINT_BLOCK 1024
+/* The points in a slice of doubles: 256 KiB. A slice of text has about as many bytes. */
+#define POINT_SLICE ((size_t)16 * POINT_BLOCK)
 
 /* Either text that is still to be parsed, or doubles. */
 typedef struct point_slice {
@@ -25,8 +27,6 @@ typedef struct point_source {
 /* From an array of positions, which need not be checked yet, or from checked GeoJSON, WKT or WKB that holds
  * points. A null or empty point is NaN. */
 trigon_status points_from_json(trigon_context *context, text_span json, point_source *source);
-/* From little-endian float64 pairs, aligned as a body is. */
-trigon_status points_from_binary(trigon_context *context, text_span bytes, point_source *source);
 void points_free(point_source *source);
 
 /* Refuses a body of this size unless it is whole pairs of float64. */

@@ -3,25 +3,42 @@
 
 #include <math.h>
 
-trigon_status locate_refuse_size(trigon_context *context, const locate_query *query) {
-    if (query->shares == 1)
-        return selection_refuse_size(context);
-    return REFUSE(
-        context, PROBLEM_OVER_LIMIT, NULL,
-        "the reply would be over %zu bytes or %zu matches, the most for a file of this size; select less",
-        query->shares * LIMIT_REPLY_BYTES, query->shares * LIMIT_MATCHES);
+#define LEAST_POINT_BYTES 6 /* [0,0], */
+
+trigon_status locate_query_create(api_call *call, const region_layer *layer, const option_value *options,
+                                  locate_query *query) {
+    bool in_metres = options[SLOT_NEAREST_M].given;
+    const option_value *nearest = &options[in_metres ? SLOT_NEAREST_M : SLOT_NEAREST];
+    if (in_metres && options[SLOT_NEAREST].given)
+        return REFUSE(call->context, PROBLEM_BAD_OPTION, nearest->json.data,
+                      "give `nearest` or `nearest_m`, not both");
+    if (nearest->number < 0)
+        return REFUSE(call->context, PROBLEM_BAD_OPTION, nearest->json.data, "`%s` must be 0 or more",
+                      in_metres ? "nearest_m" : "nearest");
+    query->options =
+        (trigon_locate_options){.exclude_boundary = options[SLOT_BOUNDARY].choice == BOUNDARY_EXCLUDE,
+                                .simd = call->service->settings.simd};
+    query->nearest = (trigon_nearest_options){.limit = nearest->number, .metres = in_metres};
+    query->form = (answer_form){.layer = layer,
+                                .matches_all = options[SLOT_MATCH].choice == MATCH_ALL,
+                                .has_distances = nearest->given,
+                                .in_metres = in_metres};
+    return selection_create(call->context, layer, &options[SLOT_SELECT],
+                            options[SLOT_POINTS].json.size / LEAST_POINT_BYTES, &query->form.selection);
 }
 
-static trigon_status match_all(trigon_context *context, locate_query *query, const trigon_point *points,
+void locate_query_free(locate_query *query) {
+    selection_free(&query->form.selection);
+}
+
+static trigon_status match_all(trigon_context *context, const locate_query *query, const trigon_point *points,
                                size_t count, block_answer *answer) {
-    trigon_status status = layer_locate_all(context, query->layer, query->options, points, count,
+    trigon_status status = layer_locate_all(context, query->form.layer, query->options, points, count,
                                             &answer->all, answer->on_boundary);
     if (status == TRIGON_TOO_LARGE)
         return selection_refuse_size(context);
     TRY(status);
     const size_t *starts = answer->all.starts;
-    if (atomic_fetch_add(&query->matches, starts[count]) + starts[count] > query->shares * LIMIT_MATCHES)
-        return locate_refuse_size(context, query);
     for (size_t point = 0; point < count; point++)
         answer->handles[point] =
             starts[point + 1] > starts[point] ? (int32_t)answer->all.regions[starts[point]] : -1;
@@ -48,13 +65,14 @@ static trigon_status add_nearest(trigon_context *context, const locate_query *qu
     for (size_t point = 0; point < count; point++)
         if (answer->handles[point] < 0)
             strays[listed++] = points[point];
-    TRY(layer_locate_nearest(context, query->layer, query->nearest, strays, listed, nearest, distances));
+    TRY(layer_locate_nearest(context, query->form.layer, query->nearest, strays, listed, nearest, distances));
     if (query->nearest.metres)
         TRY(check_latitudes(context, strays, listed));
     bool excludes = query->options.exclude_boundary;
     if (excludes)
-        TRY(layer_locate_first(context, query->layer, (trigon_locate_options){.simd = query->options.simd},
-                               strays, listed, touched, NULL));
+        TRY(layer_locate_first(context, query->form.layer,
+                               (trigon_locate_options){.simd = query->options.simd}, strays, listed, touched,
+                               NULL));
     for (size_t point = 0, stray = 0; point < count; point++) {
         answer->distances[point] = 0;
         if (answer->handles[point] >= 0)
@@ -68,15 +86,15 @@ static trigon_status add_nearest(trigon_context *context, const locate_query *qu
     return TRIGON_OK;
 }
 
-trigon_status locate_block(trigon_context *context, locate_query *query, const trigon_point *points,
-                           size_t count, block_answer *answer) {
-    meter_enter(API_COMPUTE);
-    meter_count_points(count);
-    TRY(query->matches_all ? match_all(context, query, points, count, answer)
-                           : layer_locate_first(context, query->layer, query->options, points, count,
-                                                answer->handles, answer->on_boundary));
-    if (query->seeks_nearest)
-        TRY(add_nearest(context, query, points, count, answer));
-    meter_enter(API_WRITE);
-    return TRIGON_OK;
+static trigon_status answer_block(trigon_context *context, const void *data, const trigon_point *points,
+                                  size_t count, block_answer *answer) {
+    const locate_query *query = data;
+    TRY(query->form.matches_all ? match_all(context, query, points, count, answer)
+                                : layer_locate_first(context, query->form.layer, query->options, points,
+                                                     count, answer->handles, answer->on_boundary));
+    return query->form.has_distances ? add_nearest(context, query, points, count, answer) : TRIGON_OK;
+}
+
+point_operator locate_operator(const locate_query *query) {
+    return (point_operator){&query->form, query, answer_block};
 }

@@ -1,15 +1,15 @@
 /* The columns that a CSV reply appends: their names, and their cells for a point's matches. */
-#ifndef TRIGON_API_LOCATE_COLUMNS_H
-#define TRIGON_API_LOCATE_COLUMNS_H
+#ifndef TRIGON_API_POINTS_CSV_COLUMNS_H
+#define TRIGON_API_POINTS_CSV_COLUMNS_H
 
 #include "api/base/text_set.h"
 #include "api/csv/cells.h"
 #include "api/csv/header.h"
-#include "api/locate/query.h"
+#include "api/points/answer.h"
 
 /* Starts as zeros. Once made, threads may share it. */
 typedef struct column_set {
-    const locate_query *query;
+    const answer_form *form;
     cell_style style;
     bool spreads;   /* each property has a column */
     size_t count;   /* of those that `select` gives; a distance comes after them */
@@ -18,7 +18,7 @@ typedef struct column_set {
 } column_set;
 
 /* No name will be one that the header has. `prefix` may be NULL, to have one chosen. */
-trigon_status columns_create(trigon_context *context, const locate_query *query, cell_style style,
+trigon_status columns_create(trigon_context *context, const answer_form *form, cell_style style,
                              const table_header *header, const char *prefix, column_set *columns);
 void columns_free(column_set *columns);
 trigon_status columns_write_names(const column_set *columns, text_buffer *out);

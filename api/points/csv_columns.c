@@ -1,4 +1,4 @@
-#include "api/locate/columns.h"
+#include "api/points/csv_columns.h"
 #include "api/json/strings.h"
 #include "api/segments/properties.h"
 
@@ -37,7 +37,7 @@ static trigon_status queue_first_regions(trigon_context *context, const live_seg
 
 /* Names the properties in the order in which the layer's regions first have them. */
 static trigon_status add_property_names(trigon_context *context, column_set *columns) {
-    const region_layer *layer = columns->query->layer;
+    const region_layer *layer = columns->form->layer;
     SCOPED min_heap firsts = {0};
     for (size_t segment = 0; segment < layer->segment_count; segment++)
         TRY(queue_first_regions(context, &layer->segments[segment], &firsts));
@@ -61,7 +61,7 @@ static trigon_status add_property_names(trigon_context *context, column_set *col
 }
 
 static trigon_status add_selected_names(trigon_context *context, column_set *columns) {
-    const label_selection *selection = &columns->query->selection;
+    const label_selection *selection = &columns->form->selection;
     if (selection->property)
         return add_name(context, columns, text_of(selection->property));
     if (selection->kind != LABEL_PROPERTIES)
@@ -72,7 +72,7 @@ static trigon_status add_selected_names(trigon_context *context, column_set *col
 
 /* Puts each of a region's properties in its column. */
 static void spread_properties(const column_set *columns, int32_t handle, text_span *values) {
-    region_place place = layer_place(columns->query->layer, (uint32_t)handle);
+    region_place place = layer_place(columns->form->layer, (uint32_t)handle);
     for (property_cursor cursor = properties_start(place.contents, place.region); properties_next(&cursor);) {
         uint32_t column = text_set_find(&columns->names, properties_name(place.contents, cursor.column));
         if (column < columns->count)
@@ -83,7 +83,7 @@ static void spread_properties(const column_set *columns, int32_t handle, text_sp
 /* A property of the same name keeps it, and the distance's grows by underscores. */
 static trigon_status add_distance_name(trigon_context *context, column_set *columns) {
     SCOPED text_buffer name = {.context = context};
-    text_add(&name, columns->query->nearest.metres ? "distance_m" : "distance");
+    text_add(&name, columns->form->in_metres ? "distance_m" : "distance");
     for (;; text_add(&name, "_")) {
         TRY(name.status);
         text_span span = {name.data, name.size};
@@ -139,13 +139,13 @@ static trigon_status choose_prefix(trigon_context *context, const table_header *
     }
 }
 
-trigon_status columns_create(trigon_context *context, const locate_query *query, cell_style style,
+trigon_status columns_create(trigon_context *context, const answer_form *form, cell_style style,
                              const table_header *header, const char *prefix, column_set *columns) {
-    columns->query = query;
+    columns->form = form;
     columns->style = style;
     TRY(add_selected_names(context, columns));
     columns->count = text_set_count(&columns->names);
-    if (query->seeks_nearest)
+    if (form->has_distances)
         TRY(add_distance_name(context, columns));
     return choose_prefix(context, header, prefix, columns);
 }
@@ -215,7 +215,7 @@ static trigon_status write_cell(const column_set *columns, const text_span *valu
         text_add_span(text, (text_span){(char[]){LIST_MARK}, match > 0});
         size_t start = text->size;
         TRY(add_plain(text, values[match * columns->count]));
-        if (columns->query->matches_all)
+        if (columns->form->matches_all)
             TRY(escape_item(text, start));
         if (out->size + text->size > LIMIT_REPLY_BYTES)
             return selection_refuse_size(out->context);
@@ -230,7 +230,7 @@ static trigon_status write_indexes(const column_set *columns, const int32_t *han
     text->size = 0;
     for (size_t match = 0; match < matches; match++) {
         text_add_span(text, (text_span){(char[]){LIST_MARK}, match > 0});
-        text_add_integer(text, (size_t)layer_position(columns->query->layer, handles[match]));
+        text_add_integer(text, (size_t)layer_position(columns->form->layer, handles[match]));
     }
     TRY(text->status);
     cell_write_text(out, columns->style, (text_span){text->data, text->size});
@@ -240,7 +240,7 @@ static trigon_status write_indexes(const column_set *columns, const int32_t *han
 trigon_status columns_write_cells(const column_set *columns, const int32_t *handles, size_t matches,
                                   column_scratch *scratch, text_buffer *out) {
     trigon_context *context = out->context;
-    const label_selection *selection = &columns->query->selection;
+    const label_selection *selection = &columns->form->selection;
     if (selection->kind == LABEL_INDEX)
         return write_indexes(columns, handles, matches, &scratch->text, out);
     TRY(VECTOR_RESIZE(context, &scratch->values, matches * columns->count));

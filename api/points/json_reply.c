@@ -1,0 +1,45 @@
+#include "api/points/json_reply.h"
+#include "api/layers/summary.h"
+
+void json_reply_close_list(text_buffer *out) {
+    if (out->status == TRIGON_OK && out->size && out->data[out->size - 1] == ',')
+        out->size--;
+    text_add(out, "]");
+}
+
+trigon_status json_reply_write_matches(const answer_form *form, const block_answer *answer, size_t count,
+                                       text_buffer *out) {
+    if (!form->matches_all)
+        return selection_write(&form->selection, answer->handles, count, out);
+    for (size_t point = 0; point < count; point++) {
+        const int32_t *handles;
+        size_t listed = block_answer_list(answer, point, &handles);
+        text_add(out, "[");
+        TRY(selection_write(&form->selection, handles, listed, out));
+        json_reply_close_list(out);
+        text_add(out, ",");
+    }
+    return out->status;
+}
+
+/* A named layer's warnings are in its summary; inline regions have no other place for theirs. */
+trigon_status json_reply_finish(const point_job *job, text_buffer *reply) {
+    api_call *call = job->call;
+    const region_layer *layer = job->form->layer;
+    text_add(reply, ",\"version\":\"");
+    text_add(reply, layer->item.version);
+    if (call->is_stale) {
+        warning_list stale = {0};
+        warning_list_add(&stale, STALE_CODE, STALE_DETAIL, TRIGON_NONE);
+        text_add(reply, "\",");
+        warning_list_write(&stale, reply);
+        text_add(reply, "}\n");
+    } else if (*layer->item.name) {
+        text_add(reply, "\"}\n");
+    } else {
+        text_add(reply, "\",");
+        layer_write_warnings(layer, reply);
+        text_add(reply, "}\n");
+    }
+    return call_finish(call, MEDIA_JSON, reply);
+}
