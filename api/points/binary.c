@@ -1,7 +1,11 @@
 /* Pairs of little-endian float64, answered with an int32 for each: its region's index, or -1. */
 #include "api/points/formats.h"
+#include "api/request/chunks.h"
 
 #include <sys/param.h>
+
+#define WANTED_SLICES 128
+#define LEAST_WINDOW_SLICES 64
 
 static trigon_status read_options(api_call *call, const option_row *table, option_value *options) {
     TRY(options_from_query(call, table, options));
@@ -15,19 +19,28 @@ static trigon_status read_options(api_call *call, const option_row *table, optio
     return TRIGON_OK;
 }
 
+/* Each slice becomes a chunk, and the server copies a reply that has hundreds of them. So a large body gets
+ * longer slices, as long as a window still has enough for every thread. */
+static size_t slice_points(const api_call *call) {
+    size_t wanted = call->request->body_size / sizeof(trigon_point) / WANTED_SLICES;
+    size_t most = chunks_window_bytes(call) / sizeof(int32_t) / LEAST_WINDOW_SLICES;
+    return MAX(MIN(wanted, most), POINT_SLICE);
+}
+
 static trigon_status open_source(point_job *job) {
-    size_t size = job->call->request->body_size;
+    size_t size = job->call->request->body_size, length = slice_points(job->call);
     TRY(points_check_binary(job->call->context, size));
-    job->slice_count = (size / sizeof(trigon_point) + POINT_SLICE - 1) / POINT_SLICE;
+    job->slice_count = (size / sizeof(trigon_point) + length - 1) / length;
     return TRIGON_OK;
 }
 
 /* A body is aligned, so the points are read where they lie. */
 static trigon_status load_slice(slice_task *task) {
     const api_request *request = task->job->call->request;
-    size_t first = task->index * POINT_SLICE, left = request->body_size / sizeof(trigon_point) - first;
+    size_t length = slice_points(task->job->call);
+    size_t first = task->index * length, left = request->body_size / sizeof(trigon_point) - first;
     task->unread =
-        (point_slice){.points = (const trigon_point *)request->body + first, .count = MIN(left, POINT_SLICE)};
+        (point_slice){.points = (const trigon_point *)request->body + first, .count = MIN(left, length)};
     return TRIGON_OK;
 }
 
@@ -37,7 +50,8 @@ static trigon_status blame(const slice_task *task, const block_answer *answer, s
     (void)count;
     if (status != TRIGON_BAD_COORDINATE)
         return status;
-    size_t point = task->index * POINT_SLICE + task->points_done + task->context->error.vertex;
+    size_t point =
+        task->index * slice_points(task->job->call) + task->points_done + task->context->error.vertex;
     return REFUSE(task->context, PROBLEM_BAD_COORDINATE, NULL,
                   "point %zu, at byte %zu, is over 2^120 in magnitude; points are little-endian float64",
                   point, point * sizeof(trigon_point));
