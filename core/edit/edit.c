@@ -1,11 +1,17 @@
-/* An edit, step by step, and taking it back. Vertices and constraints that change are all taken out before
- * any is put in, so only the end state can conflict. */
+/* An edit, step by step, and taking it back. A vertex is refused its place only once all that leave are out,
+ * and constraints are laid last, so only the end state can conflict. */
 #include "core/edit/delta.h"
 #include "core/edit/lines.h"
 #include "core/edit/place.h"
 #include "core/mesh/surface.h"
 
 #include <string.h>
+
+enum {
+    MANY_MOVES = 64,
+    STRAGGLER_STRIDE = 8,
+    CROWDED_DEGREE = 8 /* a mesh's mean is 6 */
+};
 
 typedef struct editor {
     trigon_context *context;
@@ -123,13 +129,51 @@ static trigon_status move_vertex(editor *state, trigon_placement move) {
     return VECTOR_PUSH(state->context, &state->arrivals, vertex);
 }
 
-/* Once they are out of the triangulation. */
+/* Of those that are out of the triangulation. */
 static void set_moved_points(trigon_mesh *mesh, const trigon_edit *edit) {
     for (size_t i = 0; i < edit->move_count; i++) {
         uint32_t vertex = mesh->vertex_of.items[edit->move[i].id];
-        if (mesh->records.items[vertex].flags & VERTEX_MOVING)
+        if (mesh->records.items[vertex].flags & VERTEX_MOVING &&
+            mesh->net.spokes.items[vertex] == TRIGON_NONE)
             mesh->net.points.items[vertex] = point_flush(edit->move[i].at);
     }
+}
+
+/* Whether the vertices have so many neighbours that they must be facing a dense row. */
+static bool are_crowded(const triangle_mesh *net, const index_vector *vertices) {
+    size_t edges = 0;
+    for (size_t i = 0; i < vertices->count; i++) {
+        uint32_t first = net->spokes.items[vertices->items[i]], spoke = first;
+        if (first == TRIGON_NONE)
+            continue;
+        do {
+            edges++;
+            spoke = mesh_rotate(net, spoke);
+        } while (spoke != first);
+    }
+    return edges > CROWDED_DEGREE * vertices->count;
+}
+
+/* Moves most of the vertices while a few stay behind, and leaves only those few as departures. If a whole row
+ * were out at once, its last vertices to go and its first to return would each be joined to all of the row
+ * that it faces. The stragglers keep the holes small. With no such row they would only be in the way. */
+static trigon_status move_most(editor *state, const trigon_edit *edit) {
+    index_vector *departures = &state->departures;
+    SCOPED index_vector most = {0};
+    size_t stragglers = 0;
+    for (size_t i = 0; i < departures->count; i++) {
+        uint32_t vertex = departures->items[i];
+        if (i % STRAGGLER_STRIDE == 0 && state->mesh->net.spokes.items[vertex] != TRIGON_NONE)
+            departures->items[stragglers++] = vertex;
+        else
+            TRY(VECTOR_PUSH(state->context, &most, vertex));
+    }
+    departures->count = stragglers;
+    TRY(place_take_out(state->context, state->mesh, &most));
+    if (!are_crowded(&state->mesh->net, departures))
+        return TRIGON_OK;
+    set_moved_points(state->mesh, edit);
+    return place_put_in_early(state->context, state->mesh, &state->arrivals);
 }
 
 /* Where a vertex in use has left, the first duplicate that is still there takes over. */
@@ -168,7 +212,7 @@ static trigon_status insert_vertex(editor *state, trigon_point at, double height
     return VECTOR_PUSH(state->context, &state->arrivals, id);
 }
 
-static trigon_status apply(trigon_context *context, trigon_mesh *mesh, const trigon_edit *edit,
+static trigon_status apply(trigon_context *context, trigon_mesh *mesh, const trigon_edit *edit, bool staggers,
                            trigon_delta *delta) {
     SCOPED_BY(editor_free) editor state = {.context = context, .mesh = mesh};
     delta->first_inserted = (uint32_t)mesh->summary.ids;
@@ -177,6 +221,8 @@ static trigon_status apply(trigon_context *context, trigon_mesh *mesh, const tri
         TRY(remove_vertex(&state, edit->remove[i]));
     for (size_t i = 0; i < edit->move_count; i++)
         TRY(move_vertex(&state, edit->move[i]));
+    if (staggers)
+        TRY(move_most(&state, edit));
     TRY(place_take_out(context, mesh, &state.departures));
     set_moved_points(mesh, edit);
     TRY(wake_duplicates(&state));
@@ -193,8 +239,8 @@ static trigon_status apply(trigon_context *context, trigon_mesh *mesh, const tri
     return TRIGON_OK;
 }
 
-trigon_status trigon_mesh_edit(trigon_context *context, trigon_mesh *mesh, const trigon_edit *edit,
-                               trigon_delta *delta) {
+static trigon_status apply_or_undo(trigon_context *context, trigon_mesh *mesh, const trigon_edit *edit,
+                                   bool staggers, trigon_delta *delta) {
     edit_log *log = &mesh->log;
     *delta = (trigon_delta){0};
     log->is_open = false;
@@ -202,7 +248,7 @@ trigon_status trigon_mesh_edit(trigon_context *context, trigon_mesh *mesh, const
     log->vertices.count = log->stops.count = mesh->lifted.count = 0;
     log->summary = mesh->summary;
     log->is_open = true;
-    trigon_status status = apply(context, mesh, edit, delta);
+    trigon_status status = apply(context, mesh, edit, staggers, delta);
     /* Without memory for new hints, the old ones still serve. */
     trigon_error earlier = context->error;
     if (status == TRIGON_OK && mesh->hints.changes_left == 0 &&
@@ -213,6 +259,15 @@ trigon_status trigon_mesh_edit(trigon_context *context, trigon_mesh *mesh, const
         trigon_delta_free(delta);
     }
     return status;
+}
+
+/* The triangulation does not depend on the order of the steps, but which of several conflicts is named does.
+ */
+trigon_status trigon_mesh_edit(trigon_context *context, trigon_mesh *mesh, const trigon_edit *edit,
+                               trigon_delta *delta) {
+    bool staggers = edit->move_count >= MANY_MOVES;
+    trigon_status status = apply_or_undo(context, mesh, edit, staggers, delta);
+    return staggers && status == TRIGON_CONFLICT ? apply_or_undo(context, mesh, edit, false, delta) : status;
 }
 
 void trigon_mesh_undo(trigon_mesh *mesh) {

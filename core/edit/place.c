@@ -56,13 +56,16 @@ static trigon_status refuse_landing(trigon_context *context, const trigon_mesh *
                      ids[!blamed]);
 }
 
-static trigon_status put_in(trigon_context *context, trigon_mesh *mesh, uint32_t vertex) {
+/* Leaves out a vertex whose place is taken, and sets *occupant to the one that is there. */
+static trigon_status put_in(trigon_context *context, trigon_mesh *mesh, uint32_t vertex, uint32_t *occupant) {
     triangle_mesh *net = &mesh->net;
     trigon_point point = mesh_point(net, vertex);
     mesh_place place = mesh_walk(
         net, mesh->log.is_open ? live_find_near(mesh, point) : hints_find(&mesh->hints, net, point), point);
-    if (place.kind == PLACE_VERTEX)
-        return refuse_landing(context, mesh, vertex, mesh_origin(net, place.edge));
+    if (place.kind == PLACE_VERTEX) {
+        *occupant = mesh_origin(net, place.edge);
+        return context_spend(context, place.steps);
+    }
     if (place.kind == PLACE_EDGE && mesh_is_constrained(net, place.edge))
         TRY(lines_divide(context, mesh, place.edge, vertex));
     TRY(cavity_find(context, net, point, place, false));
@@ -70,6 +73,26 @@ static trigon_status put_in(trigon_context *context, trigon_mesh *mesh, uint32_t
     TRY(cavity_fill(context, net, vertex, place));
     hints_note_arrival(&mesh->hints, net, vertex);
     return TRIGON_OK;
+}
+
+static trigon_status put_in_all(trigon_context *context, trigon_mesh *mesh, index_vector *arrivals,
+                                bool must_fit) {
+    triangle_mesh *net = &mesh->net;
+    if (arrivals->count > 8)
+        TRY(hilbert_sort(context, net->points.items, arrivals->items, arrivals->count));
+    size_t next = 0;
+    for (rounds order = rounds_start(arrivals->count); arrivals->items && rounds_next(&order, &next);) {
+        uint32_t vertex = arrivals->items[next], occupant = TRIGON_NONE;
+        if (net->spokes.items[vertex] == TRIGON_NONE)
+            TRY(put_in(context, mesh, vertex, &occupant));
+        if (must_fit && occupant != TRIGON_NONE)
+            return refuse_landing(context, mesh, vertex, occupant);
+    }
+    return TRIGON_OK;
+}
+
+trigon_status place_put_in_early(trigon_context *context, trigon_mesh *mesh, index_vector *arrivals) {
+    return live_is_flat(mesh) ? TRIGON_OK : put_in_all(context, mesh, arrivals, false);
 }
 
 static trigon_status check_distinct(trigon_context *context, const trigon_mesh *mesh,
@@ -107,17 +130,11 @@ static trigon_status start_afresh(trigon_context *context, trigon_mesh *mesh, in
 
 trigon_status place_settle(trigon_context *context, trigon_mesh *mesh, index_vector *arrivals,
                            uint32_t cause) {
-    triangle_mesh *net = &mesh->net;
     if (live_is_flat(mesh))
         TRY(start_afresh(context, mesh, arrivals, cause));
     if (live_is_flat(mesh))
         return regions_label(context, mesh);
-    if (arrivals->count > 8)
-        TRY(hilbert_sort(context, net->points.items, arrivals->items, arrivals->count));
-    size_t next = 0;
-    for (rounds order = rounds_start(arrivals->count); arrivals->items && rounds_next(&order, &next);)
-        if (net->spokes.items[arrivals->items[next]] == TRIGON_NONE)
-            TRY(put_in(context, mesh, arrivals->items[next]));
+    TRY(put_in_all(context, mesh, arrivals, true));
     TRY(lines_lay_lifted(context, mesh));
     return regions_label(context, mesh);
 }

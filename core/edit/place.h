@@ -13,4 +13,8 @@ trigon_status place_take_out(trigon_context *context, trigon_mesh *mesh, const i
 trigon_status place_settle(trigon_context *context, trigon_mesh *mesh, index_vector *arrivals,
                            uint32_t cause);
 
+/* Puts in those of the arrivals that are out of the triangulation and whose places are free, and leaves the
+ * rest for place_settle. Reorders them. */
+trigon_status place_put_in_early(trigon_context *context, trigon_mesh *mesh, index_vector *arrivals);
+
 #endif

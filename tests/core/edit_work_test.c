@@ -8,10 +8,10 @@
 enum {
     FEW = 120, /* small enough for the model, and more than one round */
     MANY = 20000,
-    STEPS_A_VERTEX = 300
+    STEPS_A_VERTEX = 250
 };
 
-static trigon_point points[2 * MANY];
+static trigon_point points[3 * MANY];
 static uint32_t ids[MANY];
 static trigon_placement moves[MANY];
 
@@ -46,6 +46,26 @@ static scene move_row(uint32_t count) {
     return (scene){remove_row(count).contents, {.move = moves, .move_count = count - 1}};
 }
 
+/* Three survey lines, of which the middle one is shifted. */
+static scene move_middle_row(uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        points[i] = (trigon_point){i, 0};
+        points[count + i] = (trigon_point){i, 50};
+        points[2 * count + i] = (trigon_point){i, -50};
+        moves[i] = (trigon_placement){{i + 0.25, 0.5}, NAN, i};
+    }
+    return (scene){{.vertices = points, .vertex_count = 3 * (size_t)count},
+                   {.move = moves, .move_count = count}};
+}
+
+/* Each vertex lands where the next one was. */
+static scene slide_middle_row(uint32_t count) {
+    scene slide = move_middle_row(count);
+    for (uint32_t i = 0; i < count; i++)
+        moves[i].at = (trigon_point){i + 1, 0};
+    return slide;
+}
+
 static void expect_right(trigon_context *context, scene small) {
     editing model;
     trigon_mesh_input input = {.points = points, .point_count = small.contents.vertex_count};
@@ -59,7 +79,7 @@ static void expect_right(trigon_context *context, scene small) {
 }
 
 static void expect_little_work(trigon_context *context, scene large) {
-    static uint8_t flags[2 * MANY];
+    static uint8_t flags[3 * MANY];
     large.contents.flags = flags;
     trigon_mesh *mesh = NULL;
     cr_assert_eq(trigon_mesh_create(context, &large.contents, &mesh), TRIGON_OK);
@@ -89,4 +109,12 @@ Test(edit_work, removing_a_row_in_order) {
 
 Test(edit_work, moving_a_row_in_order) {
     check(move_row);
+}
+
+Test(edit_work, moving_a_row_between_two_others) {
+    check(move_middle_row);
+}
+
+Test(edit_work, sliding_a_row_along_itself) {
+    check(slide_middle_row);
 }
