@@ -7,10 +7,10 @@ COPY . .
 RUN ./dev package
 
 FROM debian:bookworm-slim
-# The package names the libraries that it needs.
+# The package names the libraries that it needs. The certificates are for PostgreSQL's sslmode=verify-full.
 COPY --from=build /src/build-package/trigon_*.deb /tmp/trigon.deb
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends /tmp/trigon.deb \
+    && apt-get install -y --no-install-recommends /tmp/trigon.deb ca-certificates \
     && rm -rf /var/lib/apt/lists/* /tmp/trigon.deb \
     && groupadd --gid 10001 trigon \
     && useradd --uid 10001 --gid 10001 --home-dir /var/lib/trigon --shell /usr/sbin/nologin trigon \

@@ -65,14 +65,10 @@ spec:
           resources:
             requests: {cpu: "1", memory: 2Gi, ephemeral-storage: 17Gi}
             limits: {cpu: "2", memory: 2Gi, ephemeral-storage: 17Gi}
-          # Allows ten minutes to load the stored layers.
-          startupProbe:
-            httpGet: {path: /readyz, port: http}
-            periodSeconds: 2
-            failureThreshold: 300
+          # /healthz answers while the layers load, however long that takes, so no startup probe is needed.
           readinessProbe:
             httpGet: {path: /readyz, port: http}
-            periodSeconds: 5
+            periodSeconds: 2
             timeoutSeconds: 2
           livenessProbe:
             httpGet: {path: /healthz, port: http}

@@ -5,14 +5,16 @@ import re
 import socket
 import subprocess
 import threading
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import yaml
 
+import slow
 from contract import ROOT
-from harness import PATIENCE, run
+from harness import OCTETS, PATIENCE, Connection, run, wait_until
+from scrape import metrics
 
 
 @pytest.mark.parametrize(
@@ -28,7 +30,7 @@ def test_kubernetes_probes_pass_without_a_token(start):
     server = start("--read-token", "a-token-that-probes-lack")
     deployment = next(yaml.safe_load_all((ROOT / "docker/kubernetes.yaml").read_text()))
     (container,) = deployment["spec"]["template"]["spec"]["containers"]
-    for probe in "startupProbe", "readinessProbe", "livenessProbe":
+    for probe in "readinessProbe", "livenessProbe":
         assert server.get(container[probe]["httpGet"]["path"]).status == 200
 
 
@@ -49,6 +51,11 @@ def test_the_image_keeps_segments_in_its_volume():
     assert re.search(r"TRIGON_INDEX_DIR=(\S+)", text)[1].startswith(f"{volume}/")
 
 
+def test_the_image_has_certificates_for_verify_full():
+    last_stage = (ROOT / "Dockerfile").read_text().rpartition("FROM ")[2]
+    assert re.search(r"apt-get install .*\bca-certificates\b", last_stage)
+
+
 class DyingReplica(BaseHTTPRequestHandler):
     """Always ready. Whichever replica gets the first other request hangs up on it, as if killed."""
 
@@ -64,23 +71,33 @@ class DyingReplica(BaseHTTPRequestHandler):
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = answer
 
 
+@contextmanager
+def haproxy_before(*ports):
+    """Gives the address of HAProxy before two replicas."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        variables = {f"REPLICA_{number}": f"127.0.0.1:{port}" for number, port in enumerate(ports, 1)}
+        variables["PROXY_ADDRESS"] = f"fd@{listener.fileno()}"
+        command = ["/usr/sbin/haproxy", "-f", ROOT / "docker/haproxy.cfg"]
+        with subprocess.Popen(command, env=variables, pass_fds=[listener.fileno()]) as haproxy:
+            try:
+                yield listener.getsockname()
+            finally:
+                haproxy.terminate()
+
+
 @pytest.fixture
 def proxy():
     """A connection to HAProxy before two such replicas, and the ports of those that requests then reach."""
-    reached = []
+    reached, ports = [], []
     with ExitStack() as stack:
-        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-        variables = {"PROXY_ADDRESS": f"fd@{listener.fileno()}"}
-        for name in "REPLICA_1", "REPLICA_2":
+        for _ in range(2):
             replica = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), DyingReplica))
             replica.reached = reached
             threading.Thread(target=replica.serve_forever, args=[0.01]).start()
             stack.callback(replica.shutdown)
-            variables[name] = f"127.0.0.1:{replica.server_port}"
-        command = ["/usr/sbin/haproxy", "-f", ROOT / "docker/haproxy.cfg"]
-        haproxy = stack.enter_context(subprocess.Popen(command, env=variables, pass_fds=[listener.fileno()]))
-        stack.callback(haproxy.terminate)
-        connection = http.client.HTTPConnection(*listener.getsockname(), timeout=PATIENCE)
+            ports.append(replica.server_port)
+        address = stack.enter_context(haproxy_before(*ports))
+        connection = http.client.HTTPConnection(*address, timeout=PATIENCE)
         yield stack.enter_context(closing(connection)), reached
 
 
@@ -93,3 +110,12 @@ def test_haproxy_tries_the_other_replica_for_queries_only(proxy, method, status,
     connection.request(method, "/v1/layers/any")
     assert connection.getresponse().status == status
     assert len(reached) == len(set(reached)) == tries
+
+
+def test_a_job_is_cancelled_when_its_client_leaves_haproxy(start_slow):
+    server = start_slow("--threads", 1, "--timeout", 10 * PATIENCE)
+    with haproxy_before(server.address[1], server.address[1]) as address:
+        with Connection(address) as client:
+            client.send("POST", slow.TARGET, slow.POINTS, OCTETS)
+            wait_until(lambda: metrics(server)["trigon_jobs_running"] == 1)
+        wait_until(lambda: metrics(server)["trigon_jobs_running"] == 0, 10)
