@@ -722,7 +722,7 @@ paths:
     get:
       operationId: getHealth
       tags: [Operations]
-      summary: Whether the process is alive
+      summary: Whether the process is alive, even while its layers load
       security: []
       responses:
         "200": {$ref: "#/components/responses/Status"}
@@ -931,7 +931,7 @@ components:
             properties:
               status: {type: string}
     Malformed:
-      description: The request, its body, a name or an option is malformed
+      description: The request, its body, a name or an option is malformed, or a write has Content-Range
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -944,7 +944,9 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     Forbidden:
-      description: The token is the read token, or the server listens beyond loopback and takes no writes
+      description: >-
+        The token is the read token; or the server listens beyond loopback and takes no writes; or a page writes without a
+        token from an origin that is not localhost, an IP address or in --cors-origin
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -1644,8 +1646,9 @@ components:
     Problem:
       type: object
       description: An error, as in RFC 9457
-      required: [title, status, detail, code]
+      required: [type, title, status, detail, code]
       properties:
+        type: {type: string, description: A URI that ends in the code, examples: ["urn:trigon:problem:unknown_option"]}
         title: {type: string}
         status: {type: integer}
         detail: {type: string}

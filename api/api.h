@@ -94,14 +94,6 @@ void api_response_free(api_response *response);
 void api_response_problem(api_response *response, problem_code code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Whether a request never waits, changes nothing and nearly always takes only microseconds, so an event loop
- * may try it. */
-bool api_request_is_light(api_service *service, const api_request *request);
-
-/* Whether a request never waits and has a small body, so that a low limit on its context's work is enough to
- * keep it short. It changes nothing, so it may be given up and run again. */
-bool api_request_may_be_brief(api_service *service, const api_request *request);
-
 /* Whether a request's route reads its body in bounded memory, so that the body may be far larger than the
  * budget. Needs only the method and the path. */
 bool api_request_streams_body(const api_request *request);
@@ -110,6 +102,16 @@ bool api_request_streams_body(const api_request *request);
  * large jobs. */
 void api_handle(api_service *service, trigon_context *context, const api_request *request,
                 api_response *response);
+
+typedef enum api_verdict {
+    API_ANSWERED,
+    API_WAITS,   /* for the store, a name, a mesh that is being edited, or the disk */
+    API_IS_LONG, /* it takes more than LANE_TRY_STEPS of work */
+} api_verdict;
+
+/* Answers a request if that takes little work and no wait, so an event loop may call it. Otherwise it stops
+ * early, having changed nothing, and leaves the response empty. */
+api_verdict api_try(api_service *service, const api_request *request, api_response *response);
 
 typedef struct api_route {
     const char *method;

@@ -15,6 +15,7 @@
     X(PROBLEM_BAD_OPTION, "bad_option", 400, "An option has a bad value")                                    \
     X(PROBLEM_BAD_NAME, "bad_name", 400, "The name is not allowed")                                          \
     X(PROBLEM_BAD_FRAMING, "bad_framing", 400, "The request's length is ambiguous")                          \
+    X(PROBLEM_PARTIAL_BODY, "partial_body", 400, "The body is only a part")                                  \
     X(PROBLEM_UNAUTHORIZED, "unauthorized", 401, "A valid token is needed")                                  \
     X(PROBLEM_FORBIDDEN, "forbidden", 403, "The request is not allowed")                                     \
     X(PROBLEM_LAYER_NOT_FOUND, "layer_not_found", 404, "No such layer")                                      \

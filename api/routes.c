@@ -4,48 +4,42 @@
 #include "api/layers/handlers.h"
 #include "api/locate/handlers.h"
 #include "api/meshes/handlers.h"
+#include "api/request/lane.h"
 #include "api/sample/handlers.h"
 #include "api/triangulate/handlers.h"
 
 #include <stdio.h>
 
-#define BRIEF_BODY_BYTES 4096
-
 typedef struct {
     const char *method;
     const char *path; /* `*` stands for a name, and a second for an id */
     api_handler handler;
-    bool (*is_light)(const api_call *call); /* NULL: never */
-    bool streams_body;                      /* reads it in bounded memory */
+    bool streams_body; /* reads it in bounded memory */
 } route;
 
-static bool summary_is_light(const api_call *call) {
-    return layers_are_light(call, SIZE_MAX);
-}
-
 static const route routes[] = {
-    {"GET", "/v1/layers/*/locate", locate_one_point, locate_is_light, false},
-    {"POST", "/v1/layers/*/locate", locate_in_layer, locate_is_light, false},
-    {"POST", "/v1/locate", locate_in_regions, NULL, false},
-    {"POST", "/v1/decompose", decompose_geometry, NULL, false},
-    {"POST", "/v1/collide", collide_shapes, NULL, false},
-    {"POST", "/v1/layers/*/collide", collide_with_layer, NULL, false},
-    {"POST", "/v1/triangulate", triangulate_input, NULL, false},
-    {"POST", "/v1/sample", sample_triangles, NULL, false},
-    {"GET", "/v1/layers", layers_list, NULL, false},
-    {"GET", "/v1/layers/*", layers_describe, summary_is_light, false},
-    {"PUT", "/v1/layers/*", layers_put, NULL, true},
-    {"DELETE", "/v1/layers/*", layers_delete, NULL, false},
-    {"GET", "/v1/layers/*/regions", layers_get_regions, NULL, false},
-    {"GET", "/v1/layers/*/regions/*", layers_get_region, NULL, false},
-    {"PUT", "/v1/layers/*/regions/*", layers_put_region, NULL, false},
-    {"DELETE", "/v1/layers/*/regions/*", layers_delete_region, NULL, false},
-    {"GET", "/v1/meshes", meshes_list, NULL, false},
-    {"GET", "/v1/meshes/*", meshes_get, NULL, false},
-    {"PUT", "/v1/meshes/*", meshes_put, NULL, false},
-    {"PATCH", "/v1/meshes/*", meshes_patch, NULL, false},
-    {"DELETE", "/v1/meshes/*", meshes_delete, NULL, false},
-    {"POST", "/v1/meshes/*/sample", meshes_sample, NULL, false},
+    {"GET", "/v1/layers/*/locate", locate_one_point, false},
+    {"POST", "/v1/layers/*/locate", locate_in_layer, false},
+    {"POST", "/v1/locate", locate_in_regions, false},
+    {"POST", "/v1/decompose", decompose_geometry, false},
+    {"POST", "/v1/collide", collide_shapes, false},
+    {"POST", "/v1/layers/*/collide", collide_with_layer, false},
+    {"POST", "/v1/triangulate", triangulate_input, false},
+    {"POST", "/v1/sample", sample_triangles, false},
+    {"GET", "/v1/layers", layers_list, false},
+    {"GET", "/v1/layers/*", layers_describe, false},
+    {"PUT", "/v1/layers/*", layers_put, true},
+    {"DELETE", "/v1/layers/*", layers_delete, false},
+    {"GET", "/v1/layers/*/regions", layers_get_regions, false},
+    {"GET", "/v1/layers/*/regions/*", layers_get_region, false},
+    {"PUT", "/v1/layers/*/regions/*", layers_put_region, false},
+    {"DELETE", "/v1/layers/*/regions/*", layers_delete_region, false},
+    {"GET", "/v1/meshes", meshes_list, false},
+    {"GET", "/v1/meshes/*", meshes_get, false},
+    {"PUT", "/v1/meshes/*", meshes_put, false},
+    {"PATCH", "/v1/meshes/*", meshes_patch, false},
+    {"DELETE", "/v1/meshes/*", meshes_delete, false},
+    {"POST", "/v1/meshes/*/sample", meshes_sample, false},
 };
 
 #define ROUTE_COUNT (sizeof routes / sizeof *routes)
@@ -138,30 +132,6 @@ static void run(api_call *call, api_handler handler, text_span name) {
     meter_stop(&meter);
 }
 
-bool api_request_is_light(api_service *service, const api_request *request) {
-    text_span name;
-    const route *found = find_route(request, &name);
-    api_call call = {.service = service, .request = request};
-    if (!found || (name.data && !call_decode(name, call.name, sizeof call.name)))
-        return true;
-    return found->is_light && found->is_light(&call);
-}
-
-bool api_request_may_be_brief(api_service *service, const api_request *request) {
-    text_span name;
-    const route *found = find_route(request, &name);
-    api_call call = {.service = service, .request = request};
-    if (!found || request->body_size > BRIEF_BODY_BYTES)
-        return false;
-    if (!name.data)
-        return strcmp(found->method, "POST") == 0;
-    /* Copying labels is not counted as work, so the layer must be one that a bare locate is light on. */
-    call.request =
-        &(api_request){.headers = request->headers, .header_count = request->header_count, .body = ""};
-    return (found->is_light == locate_is_light || found->handler == collide_with_layer) &&
-           call_decode(name, call.name, sizeof call.name) && locate_is_light(&call);
-}
-
 bool api_request_streams_body(const api_request *request) {
     text_span name;
     const route *found = find_route(request, &name);
@@ -177,6 +147,23 @@ void api_handle(api_service *service, trigon_context *context, const api_request
         run(&call, found->handler, name);
     else
         refuse_route(request, response);
+}
+
+api_verdict api_try(api_service *service, const api_request *request, api_response *response) {
+    trigon_context context = {.options = {.budget = service->settings.budget, .work_limit = LANE_TRY_STEPS},
+                              .root = &context,
+                              .work = request->body_size / LANE_BODY_BYTES_PER_STEP};
+    if (context.work > LANE_TRY_STEPS)
+        return API_IS_LONG;
+    request_lane lane = {0};
+    lane_start(&lane, &context);
+    api_handle(service, &context, request, response);
+    lane_stop();
+    if (!lane.would_wait && context.work <= LANE_TRY_STEPS)
+        return API_ANSWERED;
+    api_response_free(response);
+    response->usage.points = 0;
+    return lane.would_wait ? API_WAITS : API_IS_LONG;
 }
 
 void api_load_layer(api_service *service, trigon_context *context, const char *name, const char *body,

@@ -4,12 +4,13 @@
 
 #include "api/api.h"
 #include "api/segments/segment.h"
-#include "api/store/catalog.h"
+#include "api/store/session.h"
 
 struct api_service {
     api_settings settings;
     catalog layers, meshes;
     catalog storage_users; /* has no items, only the one turn */
+    storage_outage read_outage, write_outage;
     object_cache *cache;
     segment_manager segments;
     /* For the thread that calls api_service_maintain. */

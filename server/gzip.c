@@ -32,7 +32,7 @@ static bool inflate_members(trigon_context *context, z_stream *stream, const bod
     /* A stream that claims too much is either too large or damaged. It is read only to learn which. */
     bool wanted = plain->expected <= limit;
     for (size_t read = 0, size = 0;;) {
-        if (context_check(context) != TRIGON_OK)
+        if (context_spend(context, STEP_BYTES / 8) != TRIGON_OK)
             return FAIL(response, PROBLEM_TIMED_OUT, "time ran out while the body was inflated");
         char piece[STEP_BYTES];
         size_t offered = MIN(packed->size - read, STEP_BYTES);

@@ -1,4 +1,4 @@
-/* The main thread: it starts the event loops, then only takes signals, calls helpers and trims memory. */
+/* The main thread: it starts the event loops, then only takes signals and trims memory. */
 #include "server/server.h"
 #include "server/allocator.h"
 #include "server/http/access.h"
@@ -33,13 +33,14 @@ typedef struct {
     int signals;
     uv_poll_t signal_watch;
     uv_timer_t trim;
-    uv_async_t loop_ended;
-    uv_work_t loading;
+    uv_async_t loop_ended, loading_ended;
+    pool_job loading;
+    bool is_loading, has_loaded;
     trigon_context *loading_context;
     int listener;
     char url[SOCKETS_URL_SIZE];
     http_loop loops[MAX_LOOPS];
-    size_t loop_count;
+    size_t loop_count, connection_limit;
     bool failed;
 } supervisor;
 
@@ -52,10 +53,17 @@ trigon_context *server_create_context(server_state *server) {
 
 static void stop_if_loops_ended(uv_async_t *handle) {
     supervisor *self = handle->loop->data;
+    if (self->is_loading)
+        return;
     for (size_t i = 0; i < self->loop_count; i++)
         if (!atomic_load(&self->loops[i].ended))
             return;
     uv_stop(&self->events);
+}
+
+static void notify_loops(supervisor *self) {
+    for (size_t i = 0; i < self->loop_count; i++)
+        loop_notify(&self->loops[i]);
 }
 
 static void advance_stage(supervisor *self) {
@@ -63,8 +71,7 @@ static void advance_stage(supervisor *self) {
     atomic_store(&self->server.stage, serving ? SERVER_DRAINING : SERVER_ABORTING);
     log_info(serving ? "draining" : "aborting", NULL);
     trigon_context_cancel(self->loading_context);
-    for (size_t i = 0; i < self->loop_count; i++)
-        loop_notify(&self->loops[i]);
+    notify_loops(self);
 }
 
 /* Blocks the stop signals for good, here and in every thread started later, and returns a descriptor to read
@@ -111,51 +118,75 @@ static bool start_loops(supervisor *self) {
                   json_pack("{s:I,s:I}", "loops", (json_int_t)count, "file_limit", (json_int_t)files));
         return false;
     }
+    self->connection_limit = each * count;
+    return true;
+}
+
+static void log_readiness(const supervisor *self) {
+    const server_state *server = &self->server;
+    const server_settings *settings = server->settings;
     log_info("started", json_pack("{s:s,s:I,s:s,s:I,s:I,s:I,s:o?}", "version", TRIGON_VERSION, "threads",
                                   (json_int_t)settings->threads, "simd", trigon_simd_name(settings->simd),
                                   "max_memory", (json_int_t)settings->max_memory, "max_connections",
-                                  (json_int_t)each * (json_int_t)count, "min_body_rate",
+                                  (json_int_t)self->connection_limit, "min_body_rate",
                                   (json_int_t)settings->min_body_rate, "index_dir",
                                   self->folder.is_writable ? log_text(self->folder.path) : NULL));
     log_info("access", json_pack("{s:s,s:s}", "reads", access_describe_reads(server), "writes",
                                  access_describe_writes(server)));
     log_info("listening", json_pack("{s:s}", "url", self->url));
-    return true;
 }
 
-static void load(uv_work_t *work) {
-    supervisor *self = work->data;
+static void load(pool_job *job) {
+    supervisor *self = job->data;
     server_state *server = &self->server;
-    self->failed = !preload_layers(server, self->loading_context) ||
-                   !store_load(self->store, server->service, self->loading_context) ||
-                   !store_follow(self->store, server->service, server_create_context(server)) ||
-                   !maintainer_start(&self->maintainer, server->service, server->budget);
+    self->has_loaded = preload_layers(server, self->loading_context) &&
+                       store_load(self->store, server->service, self->loading_context) &&
+                       store_follow(self->store, server->service, server_create_context(server)) &&
+                       maintainer_start(&self->maintainer, server->service, server->budget);
 }
 
-/* Until now clients have waited in the socket's backlog, so none sees a server without its layers. */
-static void serve_once_loaded(uv_work_t *work, int status) {
-    (void)status;
-    supervisor *self = work->data;
-    pool_release_job(&self->server.pool);
-    if (atomic_load(&self->server.stage) != SERVER_SERVING) {
-        self->failed = false;
-    } else if (!self->failed && !start_loops(self)) {
-        self->failed = true;
-        advance_stage(self);
+static void announce_loading_ended(pool_job *job) {
+    uv_async_send(&((supervisor *)job->data)->loading_ended);
+}
+
+static void give_up(supervisor *self) {
+    self->failed = true;
+    atomic_store(&self->server.stage, SERVER_ABORTING);
+    notify_loops(self);
+}
+
+/* Until now the loops have held requests under /v1, so no client sees a server without its layers. */
+static void serve_once_loaded(uv_async_t *handle) {
+    supervisor *self = handle->loop->data;
+    self->is_loading = false;
+    bool serving = atomic_load(&self->server.stage) == SERVER_SERVING;
+    if (self->loading.was_refused)
+        log_error("cannot start", json_pack("{s:s}", "cause", "no thread or memory is left"));
+    if (serving && self->has_loaded) {
+        atomic_store(&self->server.is_loaded, true);
+        log_readiness(self);
+        notify_loops(self);
+    } else if (serving) {
+        give_up(self);
     }
-    close(self->listener);
     stop_if_loops_ended(&self->loop_ended);
 }
 
 static void supervise(supervisor *self) {
-    self->events.data = self->loading.data = self;
+    self->events.data = self;
     uv_poll_init(&self->events, &self->signal_watch, self->signals);
     uv_poll_start(&self->signal_watch, UV_READABLE, take_signal);
     uv_timer_init(&self->events, &self->trim);
     uv_timer_start(&self->trim, trim_memory, TRIM_INTERVAL_MS, TRIM_INTERVAL_MS);
     uv_async_init(&self->events, &self->loop_ended, stop_if_loops_ended);
-    pool_admit_job(&self->server.pool);
-    uv_queue_work(&self->events, &self->loading, load, serve_once_loaded);
+    uv_async_init(&self->events, &self->loading_ended, serve_once_loaded);
+    self->loading = (pool_job){.run = load, .finish = announce_loading_ended, .data = self};
+    self->is_loading = start_loops(self) && pool_submit(&self->server.pool, &self->loading, true);
+    close(self->listener);
+    if (!self->is_loading) {
+        give_up(self);
+        uv_async_send(&self->loop_ended);
+    }
 
     uv_run(&self->events, UV_RUN_DEFAULT);
 
@@ -163,6 +194,7 @@ static void supervise(supervisor *self) {
         loop_join(&self->loops[i]);
     store_stop_following(self->store);
     maintainer_stop(&self->maintainer);
+    pool_stop(&self->server.pool);
     if (!self->failed)
         log_info("stopped", NULL);
 }
@@ -176,7 +208,7 @@ bool server_run(const server_settings *settings) {
         log_error("cannot start", json_pack("{s:s}", "cause", uv_strerror(error)));
         return false;
     }
-    pool_init(&server->pool, &self.events, settings->threads, settings->max_queue);
+    pool_init(&server->pool, settings->threads, settings->max_queue);
     trigon_allocator allocator =
         allocator_init(&self.allocator, MIN(settings->max_memory / 8, MAX_SPARE_BYTES));
     server->budget = trigon_budget_create(settings->max_memory, &allocator);

@@ -7,6 +7,8 @@
 #include "server/process/flags.h"
 #include "server/spool.h"
 
+#include <uv.h>
+
 typedef enum {
     SERVER_SERVING,
     SERVER_DRAINING, /* after a signal: requests under way may finish */
@@ -24,6 +26,7 @@ typedef struct {
     server_metrics *metrics;
     bool on_loopback; /* only this machine can connect */
     _Atomic server_stage stage;
+    atomic_bool is_loaded; /* until then, requests under /v1 wait */
 } server_state;
 
 /* A context on the server's budget whose large jobs are split across the pool, or NULL. */

@@ -2,8 +2,10 @@
 #include "api/geometry/antimeridian.h"
 #include "api/geometry/reader.h"
 #include "api/layers/entries.h"
+#include "api/layers/selection.h"
 #include "api/layers/summary.h"
 #include "api/layers/upload.h"
+#include "api/request/lane.h"
 #include "api/request/options.h"
 #include "api/segments/feature.h"
 
@@ -11,8 +13,19 @@ static catalog *catalog_of(api_service *service) {
     return &service->layers;
 }
 
+/* Labels count as work once they are copied, so the longest is counted ahead. */
+trigon_status layers_begin_read(trigon_context *context, const region_layer *layer) {
+    if (!layer_is_resident(layer))
+        TRY(lane_allow_wait(context));
+    return context_spend(context, layer->longest_label / LABEL_BYTES_PER_STEP);
+}
+
 static void write_summary(catalog_item *item, text_buffer *out) {
-    layer_write_summary((const region_layer *)item, out);
+    const region_layer *layer = (const region_layer *)item;
+    if (out->status == TRIGON_OK && !layer_is_resident(layer))
+        out->status = lane_allow_wait(out->context);
+    if (out->status == TRIGON_OK)
+        layer_write_summary(layer, out);
 }
 
 const resource_kind layers_kind = {
@@ -32,16 +45,8 @@ trigon_status layers_find(api_call *call, region_layer **layer) {
     catalog_item *item = NULL;
     TRY(resource_find_to_read(call, &layers_kind, &item));
     *layer = (region_layer *)item;
-    return resource_check_version(call, item);
-}
-
-bool layers_are_light(const api_call *call, size_t longest_label) {
-    catalog_item *item = catalog_find(&call->service->layers, call->name);
-    const region_layer *layer = (const region_layer *)item;
-    bool is_light =
-        !item || item->error || (layer->longest_label <= longest_label && layer_is_resident(layer));
-    shared_release((shared_object *)item);
-    return is_light && !call_header(call, "If-Match");
+    TRY(resource_check_version(call, item));
+    return layers_begin_read(call->context, *layer);
 }
 
 trigon_status layers_list(api_call *call) {

@@ -68,6 +68,7 @@ static trigon_status check_version(api_call *call, const region_target *target) 
 /* Takes the reference to the layer. */
 static trigon_status find_target(api_call *call, catalog_item *item, region_target *target, bool must_exist) {
     target->layer = (region_layer *)item;
+    TRY(layers_begin_read(call->context, target->layer));
     TRY(ids_find(call->context, target->layer, text_of(target->id), &target->handle));
     if (target->handle != TRIGON_NONE) {
         region_place place = layer_place(target->layer, target->handle);
@@ -141,16 +142,53 @@ static uint64_t key_of(const region_target *target) {
     return target->handle == TRIGON_NONE ? target->layer->next_key : layer_key(target->layer, target->handle);
 }
 
+/* The body as a segment, and all that it took from the layer. */
+typedef struct {
+    layer_segment *segment;
+    text_buffer id;
+    uint64_t key, hash;
+    bool wraps;
+} prepared_region;
+
+static void prepared_free(prepared_region *prepared) {
+    segment_release(&prepared->segment);
+    trigon_memory_free(prepared->id.data);
+}
+
+/* Keeps a segment that was prepared before, if it suits this version of the layer too. */
 static trigon_status prepare_region(api_call *call, const region_target *target, const geometry_set *set,
-                                    layer_segment **segment) {
+                                    prepared_region *prepared) {
     if (set->features.count != 1)
         return REFUSE(call->context, PROBLEM_UNUSABLE, NULL,
                       "a region is one Feature or geometry, and the body has %zu Features",
                       set->features.count);
-    SCOPED text_buffer id = {.context = call->context};
-    TRY(write_id(target, set->features.items, &id));
-    return layer_prepare_region(call->context, &call->service->segments, target->layer, set, key_of(target),
-                                (text_span){id.data, id.size}, HOME_FILE, segment);
+    SCOPED_BY(prepared_free)
+    prepared_region fresh = {
+        .id.context = call->context, .key = key_of(target), .wraps = target->layer->wraps};
+    TRY(write_id(target, set->features.items, &fresh.id));
+    text_span id = {fresh.id.data, fresh.id.size};
+    if (prepared->segment && prepared->key == fresh.key && prepared->wraps == fresh.wraps &&
+        text_equal(id, (text_span){prepared->id.data, prepared->id.size}))
+        return TRIGON_OK;
+    TRY(layer_prepare_region(call->context, &call->service->segments, target->layer, set, fresh.key, id,
+                             HOME_FILE, &fresh.segment));
+    TRY(hash_region(call->context, &fresh.segment->contents, 0, &fresh.hash));
+    prepared_region former = *prepared;
+    *prepared = fresh;
+    fresh = former;
+    return TRIGON_OK;
+}
+
+/* Indexes the region before the store is opened, so that writes to other names do not wait for that. A
+ * failure here may come of a version that is out of date, so only a cancellation counts. */
+static trigon_status prepare_ahead(api_call *call, region_target target, const geometry_set *set,
+                                   prepared_region *prepared) {
+    catalog_item *item = NULL;
+    if (resource_find(call, &layers_kind, &item) == TRIGON_OK &&
+        find_target(call, item, &target, false) == TRIGON_OK && !item->read_only)
+        (void)prepare_region(call, &target, set, prepared);
+    target_free(&target);
+    return context_check(call->context);
 }
 
 /* With no segment, deletes. The version follows from the one before and the change, so replicas agree on it.
@@ -203,19 +241,20 @@ trigon_status layers_put_region(api_call *call) {
     TRY(read_path(call, &target));
     TRY(geometry_read_document(call->context, (text_span){call->request->body, call->request->body_size},
                                &set));
+    meter_enter(API_COMPUTE);
+    SCOPED_BY(prepared_free) prepared_region prepared = {0};
+    TRY(prepare_ahead(call, target, &set, &prepared));
     SCOPED_CHANGE resource_change change = {0};
     TRY(begin_edit(call, &change, &target, false));
-    SCOPED_SEGMENT layer_segment *segment = NULL;
-    uint64_t hash;
-    TRY(prepare_region(call, &target, &set, &segment));
-    TRY(hash_region(call->context, &segment->contents, 0, &hash));
+    TRY(prepare_region(call, &target, &set, &prepared));
+    uint64_t hash = prepared.hash;
     add_region_version(call, hash);
     bool is_new = target.handle == TRIGON_NONE;
     if (!is_new && hash == target.hash) {
         call_add_etag(call, &target.layer->item);
         return layers_send_summary(call, &target.layer->item);
     }
-    TRY(commit_edit(call, &change, &target, segment, hash));
+    TRY(commit_edit(call, &change, &target, prepared.segment, hash));
     call->response->status = is_new ? 201 : 200;
     return TRIGON_OK;
 }

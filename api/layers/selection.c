@@ -41,12 +41,13 @@ static trigon_status make_table(trigon_context *context, label_selection *select
         if (text.size > MOST_TABLE_BYTES)
             return TRIGON_OK;
         starts[index + 1] = (uint32_t)text.size;
+        TRY(context_spend(context, 1 + (text.size - starts[index]) / LABEL_BYTES_PER_STEP));
     }
     TRY(text_seal(&text, SHORT_LABEL_BYTES));
     selection->table = text;
     selection->table_starts = TAKE(starts);
     text.data = NULL;
-    return context_spend(context, count + text.size / 16);
+    return TRIGON_OK;
 }
 
 static trigon_status find_columns(trigon_context *context, label_selection *selection) {
@@ -94,6 +95,7 @@ static trigon_status copy_block(const label_selection *selection, const int32_t 
         bytes += starts[handles[index] + 1] - starts[handles[index]];
     if (out->size + bytes > LIMIT_REPLY_BYTES)
         return selection_refuse_size(out->context);
+    TRY(context_spend(out->context, bytes / LABEL_BYTES_PER_STEP));
     char *to = text_reserve(out, bytes + SHORT_LABEL_BYTES);
     if (!to)
         return out->status;
@@ -116,7 +118,9 @@ trigon_status selection_write(const label_selection *selection, const int32_t *h
         TRY(copy_block(selection, handles + first, count - first < LABEL_BLOCK ? count - first : LABEL_BLOCK,
                        out));
     for (size_t index = 0; !selection->table_starts && index < count; index++) {
+        size_t start = out->size;
         write_label(selection, handles[index], out);
+        TRY(context_spend(out->context, (out->size - start) / LABEL_BYTES_PER_STEP));
         if (out->size > LIMIT_REPLY_BYTES)
             return selection_refuse_size(out->context);
     }

@@ -5,6 +5,9 @@
 #include "api/layers/layer.h"
 #include "api/request/options.h"
 
+/* Copying this much of a label is a step of work. */
+#define LABEL_BYTES_PER_STEP 16
+
 typedef enum label_kind {
     LABEL_ID,
     LABEL_INDEX,

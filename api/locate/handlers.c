@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-#define LIGHT_BODY_BYTES 2048
-#define LIGHT_LABEL_BYTES 8192
 #define LEAST_POINT_BYTES 6 /* [0,0], */
 
 enum {
@@ -224,22 +222,4 @@ trigon_status locate_in_regions(api_call *call) {
     SCOPED_LAYER region_layer *layer = NULL;
     TRY(layer_from_inline(call, options[REGIONS].json, options[ANTIMERIDIAN].choice, &layer));
     return answer_json(call, layer, options);
-}
-
-/* Errs toward yes, without parsing: an escape might spell the word. */
-static bool may_match_all(const api_request *request) {
-    for (size_t index = 0; index < request->query_count; index++) {
-        const char *value = request->query[index].value;
-        if (value && strlen(value) <= strlen("%61%6C%6C") &&
-            (strcmp(value, "all") == 0 || strchr(value, '%')))
-            return true;
-    }
-    return memmem(request->body, request->body_size, "\"all\"", 5) ||
-           memmem(request->body, request->body_size, "\\u006", 5);
-}
-
-bool locate_is_light(const api_call *call) {
-    if (call->request->body_size > LIGHT_BODY_BYTES || may_match_all(call->request))
-        return false;
-    return layers_are_light(call, LIGHT_LABEL_BYTES);
 }

@@ -8,7 +8,4 @@ trigon_status locate_one_point(api_call *call);
 trigon_status locate_in_layer(api_call *call);
 trigon_status locate_in_regions(api_call *call);
 
-/* Whether a query of a layer has few points, each with one short answer. */
-bool locate_is_light(const api_call *call);
-
 #endif

@@ -11,7 +11,11 @@ static catalog *catalog_of(api_service *service) {
 
 static void write_summary(catalog_item *item, text_buffer *out) {
     stored_mesh *stored = (stored_mesh *)item;
-    SCOPED_LOCK pthread_rwlock_t *lock = stored_mesh_lock_to_read(stored);
+    SCOPED_LOCK pthread_rwlock_t *lock = NULL;
+    if (out->status == TRIGON_OK)
+        out->status = stored_mesh_lock_to_read(out->context, stored, &lock);
+    if (out->status != TRIGON_OK)
+        return;
     text_add(out, "{");
     stored_mesh_write_members(stored, out);
     text_add(out, "}");
@@ -43,6 +47,19 @@ trigon_status meshes_delete(api_call *call) {
     return resource_delete(call, &meshes_kind);
 }
 
+/* The copy counts as work before the lock is taken for it, so a large one is made on a compute thread. */
+static trigon_status count_copy(api_call *call, stored_mesh *stored) {
+    const char *known = call_header(call, "If-None-Match");
+    size_t vertices = 0;
+    {
+        SCOPED_LOCK pthread_rwlock_t *lock = NULL;
+        TRY(stored_mesh_lock_to_read(call->context, stored, &lock));
+        if (!known || !catalog_item_matches(&stored->item, known, true))
+            vertices = trigon_mesh_describe(stored->mesh).ids;
+    }
+    return context_spend(call->context, 4 * vertices);
+}
+
 /* The reply is written from a copy, so edits wait only for that to be made. */
 trigon_status meshes_get(api_call *call) {
     unsigned format;
@@ -52,8 +69,10 @@ trigon_status meshes_get(api_call *call) {
     SCOPED_MESH stored_mesh *stored = NULL;
     TRY(meshes_find(call, &stored));
     SCOPED_BY(trigon_triangulation_free) trigon_triangulation copy = {0};
+    TRY(count_copy(call, stored));
     {
-        SCOPED_LOCK pthread_rwlock_t *lock = stored_mesh_lock_to_read(stored);
+        SCOPED_LOCK pthread_rwlock_t *lock = NULL;
+        TRY(stored_mesh_lock_to_read(call->context, stored, &lock));
         TRY(resource_check_version(call, &stored->item));
         if (call_is_unmodified(call, &stored->item))
             return TRIGON_OK;

@@ -19,7 +19,8 @@ trigon_status meshes_sample(api_call *call) {
     TRY(ALLOCATE(call->context, &samples, count));
     char version[VERSION_BYTES + 1];
     {
-        SCOPED_LOCK pthread_rwlock_t *lock = stored_mesh_lock_to_read(stored);
+        SCOPED_LOCK pthread_rwlock_t *lock = NULL;
+        TRY(stored_mesh_lock_to_read(call->context, stored, &lock));
         TRY(resource_check_version(call, &stored->item));
         memcpy(version, stored->item.version, sizeof version);
         TRY(trigon_mesh_sample(call->context, stored->mesh, list.points.items, count, samples));

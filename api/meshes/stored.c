@@ -1,6 +1,7 @@
 #include "api/meshes/stored.h"
 
 #include "api/geometry/warnings.h"
+#include "api/request/lane.h"
 
 #include <math.h>
 #include <xxhash.h>
@@ -41,20 +42,40 @@ trigon_status stored_mesh_create(trigon_context *context, const trigon_mesh_cont
     return TRIGON_OK;
 }
 
-pthread_rwlock_t *stored_mesh_lock_to_read(stored_mesh *stored) {
-    pthread_rwlock_rdlock(&stored->lock);
-    return &stored->lock;
+/* A long job takes its compute thread first, in the check, so the lock's holder never queues for one. */
+trigon_status stored_mesh_lock_to_read(trigon_context *context, stored_mesh *stored,
+                                       pthread_rwlock_t **lock) {
+    TRY(context_check(context));
+    if (pthread_rwlock_tryrdlock(&stored->lock) != 0) {
+        TRY(lane_allow_wait(context));
+        pthread_rwlock_rdlock(&stored->lock);
+    }
+    lane_hold();
+    *lock = &stored->lock;
+    return TRIGON_OK;
 }
 
-pthread_rwlock_t *stored_mesh_lock_to_edit(stored_mesh *stored) {
+trigon_status stored_mesh_lock_to_edit(trigon_context *context, stored_mesh *stored,
+                                       pthread_rwlock_t **lock) {
+    TRY(context_check(context));
     pthread_rwlock_wrlock(&stored->lock);
-    return &stored->lock;
+    lane_hold();
+    *lock = &stored->lock;
+    return TRIGON_OK;
+}
+
+void stored_mesh_unlock(pthread_rwlock_t **lock) {
+    if (!*lock)
+        return;
+    pthread_rwlock_unlock(*lock);
+    lane_unhold();
 }
 
 trigon_status stored_mesh_advance(trigon_context *context, stored_mesh *stored, const trigon_edit *edit,
                                   const char *version) {
     SCOPED_BY(trigon_delta_free) trigon_delta delta = {0};
-    SCOPED_LOCK pthread_rwlock_t *lock = stored_mesh_lock_to_edit(stored);
+    SCOPED_LOCK pthread_rwlock_t *lock = NULL;
+    TRY(stored_mesh_lock_to_edit(context, stored, &lock));
     TRY(trigon_mesh_edit(context, stored->mesh, edit, &delta));
     memcpy(stored->item.version, version, sizeof stored->item.version);
     stored->edited = true;

@@ -32,15 +32,12 @@ static inline void stored_mesh_release(stored_mesh **stored) {
 
 #define SCOPED_MESH SCOPED_BY(stored_mesh_release)
 
-/* Each returns the lock that it took, for a SCOPED_LOCK local to give back. Neither nests. */
-pthread_rwlock_t *stored_mesh_lock_to_read(stored_mesh *stored);
-pthread_rwlock_t *stored_mesh_lock_to_edit(stored_mesh *stored);
+/* Each sets *lock, a SCOPED_LOCK local that starts as NULL. Neither nests. A try fails if it would wait. */
+trigon_status stored_mesh_lock_to_read(trigon_context *context, stored_mesh *stored, pthread_rwlock_t **lock);
+trigon_status stored_mesh_lock_to_edit(trigon_context *context, stored_mesh *stored, pthread_rwlock_t **lock);
+void stored_mesh_unlock(pthread_rwlock_t **lock);
 
-static inline void stored_mesh_unlock(pthread_rwlock_t **lock) {
-    pthread_rwlock_unlock(*lock);
-}
-
-#define SCOPED_LOCK __attribute__((unused)) SCOPED_BY(stored_mesh_unlock)
+#define SCOPED_LOCK SCOPED_BY(stored_mesh_unlock)
 
 /* Takes the lock, and makes an edit that is in the store already. */
 trigon_status stored_mesh_advance(trigon_context *context, stored_mesh *stored, const trigon_edit *edit,

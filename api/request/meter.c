@@ -44,6 +44,11 @@ void meter_enter(api_stage stage) {
     running->stage = stage;
 }
 
+void meter_leave_out(uint64_t nanoseconds) {
+    for (usage_meter *meter = running; meter; meter = meter->outer)
+        meter->stage_start += nanoseconds;
+}
+
 void meter_count_points(size_t count) {
     if (running)
         running->usage->points += count;

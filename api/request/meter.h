@@ -22,6 +22,8 @@ void meter_stop(usage_meter *meter);
 
 /* The time from now on belongs to this stage. Costs one reading of the clock. */
 void meter_enter(api_stage stage);
+/* Time just past that belongs to no stage. */
+void meter_leave_out(uint64_t nanoseconds);
 void meter_count_points(size_t count);
 
 /* context_parallel for tasks that pass through several stages. The time that the whole takes is shared among

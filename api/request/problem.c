@@ -10,6 +10,7 @@
 #include <stdio.h>
 
 #define DETAIL_BYTES 512
+#define TYPE_PREFIX "urn:trigon:problem:"
 
 static const struct {
     const char *code, *title;
@@ -32,13 +33,15 @@ static bool send_document(api_response *response, json_t *document) {
 /* `place` may be NULL, and with a column of 0 is only a line; `region` may be TRIGON_NONE. */
 static void respond(api_response *response, problem_code code, char *detail, const json_place *place,
                     uint32_t region) {
-    static const char last_resort[] = "{\"title\":\"The server is short of memory\",\"status\":503,"
+    static const char last_resort[] = "{\"type\":\"" TYPE_PREFIX "out_of_memory\","
+                                      "\"title\":\"The server is short of memory\",\"status\":503,"
                                       "\"detail\":\"no memory is left\",\"code\":\"out_of_memory\"}\n";
     static api_chunk last_chunk = {last_resort, sizeof last_resort - 1};
     api_response_free(response);
     text_replace_bad_utf8(detail);
-    json_t *document = json_pack("{ss si ss ss}", "title", problems[code].title, "status",
-                                 (int)problems[code].status, "detail", detail, "code", problems[code].code);
+    json_t *document = json_pack("{ss+ ss si ss ss}", "type", TYPE_PREFIX, problems[code].code, "title",
+                                 problems[code].title, "status", (int)problems[code].status, "detail", detail,
+                                 "code", problems[code].code);
     if (place) {
         if (place->column)
             json_object_set_new(document, "pointer", json_string(place->pointer));

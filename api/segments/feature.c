@@ -61,7 +61,14 @@ static void write_geometry(const segment_contents *contents, uint32_t region, te
     text_add(out, "}");
 }
 
+/* It is counted before the work is done, so that a large region ends a try at once. */
+static size_t steps_to_read(const segment_contents *contents, uint32_t region) {
+    return contents_first_point(contents, region + 1) - contents_first_point(contents, region) +
+           contents_geometry(contents, region).size / 64;
+}
+
 trigon_status feature_write(const segment_contents *contents, uint32_t region, text_buffer *out) {
+    TRY(context_spend(out->context, 2 * steps_to_read(contents, region)));
     size_t start = out->size;
     text_add(out, "{\"type\":\"Feature\",\"id\":");
     text_add_span(out, contents_id(contents, region));
@@ -71,7 +78,7 @@ trigon_status feature_write(const segment_contents *contents, uint32_t region, t
     write_geometry(contents, region, out);
     text_add(out, "}");
     TRY(out->status);
-    return context_spend(out->context, (out->size - start) / 8);
+    return context_spend(out->context, (out->size - start) / 16);
 }
 
 static void add_size(text_buffer *out, const uint32_t *starts) {
@@ -81,6 +88,7 @@ static void add_size(text_buffer *out, const uint32_t *starts) {
 
 trigon_status feature_hash(const segment_contents *contents, uint32_t region, text_buffer *scratch,
                            uint64_t *hash) {
+    TRY(context_spend(scratch->context, steps_to_read(contents, region) / 4));
     scratch->size = 0;
     text_add_span(scratch, contents_id(contents, region));
     properties_write(contents, region, scratch);
@@ -104,5 +112,5 @@ trigon_status feature_hash(const segment_contents *contents, uint32_t region, te
             *hash = XXH3_64bits_withSeed(contents->heights.items + first, count * sizeof(double), *hash);
             break;
         }
-    return context_spend(scratch->context, 1 + (scratch->size + geometry.size) / 64);
+    return context_spend(scratch->context, 1 + scratch->size / 64);
 }

@@ -1,4 +1,5 @@
 #include "api/store/cache.h"
+#include "api/request/lane.h"
 #include "api/store/wait.h"
 
 #include <pthread.h>
@@ -175,8 +176,8 @@ static trigon_status await_entry(object_cache *cache, trigon_context *context, c
     return status;
 }
 
-trigon_status cache_obtain(object_cache *cache, trigon_context *context, const cache_key *key,
-                           cache_maker make, const void *data, shared_object **object) {
+static trigon_status obtain(object_cache *cache, trigon_context *context, const cache_key *key,
+                            cache_maker make, const void *data, shared_object **object) {
     trigon_status status = TRIGON_OK;
     for (*object = NULL; !*object && status == TRIGON_OK;) {
         cache_entry *fresh = NULL;
@@ -197,6 +198,26 @@ trigon_status cache_obtain(object_cache *cache, trigon_context *context, const c
         }
         shared_release(fresh ? &fresh->shared : NULL);
     }
+    return status;
+}
+
+static trigon_status share_made(trigon_context *context, const void *made, shared_object **object) {
+    (void)context;
+    *object = shared_retain((shared_object *)made);
+    return TRIGON_OK;
+}
+
+/* Those who wait for an entry keep their compute threads. So a job that may yet queue for one makes its
+ * object first, and lists it afterwards. */
+trigon_status cache_obtain(object_cache *cache, trigon_context *context, const cache_key *key,
+                           cache_maker make, const void *data, shared_object **object) {
+    if (!lane_may_queue())
+        return obtain(cache, context, key, make, data, object);
+    shared_object *made = cache_peek(cache, key);
+    if (!made)
+        TRY(make(context, data, &made));
+    trigon_status status = obtain(cache, context, key, share_made, made, object);
+    shared_release(made);
     return status;
 }
 

@@ -1,19 +1,19 @@
 #include "api/store/catalog.h"
 #include "api/base/refusal.h"
+#include "api/request/lane.h"
 #include "api/store/wait.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 void catalog_start(catalog *items) {
-    *items = (catalog){.lock = PTHREAD_MUTEX_INITIALIZER, .turn_ended = PTHREAD_COND_INITIALIZER};
+    *items = (catalog){.lock = PTHREAD_MUTEX_INITIALIZER};
     TAILQ_INIT(&items->turns);
 }
 
 void catalog_stop(catalog *items) {
     catalog_list_free(&items->list);
     pthread_mutex_destroy(&items->lock);
-    pthread_cond_destroy(&items->turn_ended);
 }
 
 void catalog_list_free(catalog_list *list) {
@@ -78,22 +78,27 @@ bool catalog_item_matches(const catalog_item *item, const char *tags, bool weakl
     return false;
 }
 
-static bool is_first(const catalog *items, const catalog_turn *turn) {
-    const catalog_turn *first = TAILQ_FIRST(&items->turns);
-    while (strcmp(first->name, turn->name) != 0)
+static catalog_turn *first_turn(const catalog *items, const char *name) {
+    catalog_turn *first = TAILQ_FIRST(&items->turns);
+    while (first && strcmp(first->name, name) != 0)
         first = TAILQ_NEXT(first, link);
-    return first == turn;
+    return first;
 }
 
 trigon_status catalog_turn_begin(catalog *items, trigon_context *context, const char *name,
                                  catalog_turn *turn) {
+    TRY(lane_allow_wait(context));
     trigon_status status = TRIGON_OK;
     pthread_mutex_lock(&items->lock);
-    *turn = (catalog_turn){.items = items, .name = name};
+    *turn = (catalog_turn){.items = items, .name = name, .is_next = PTHREAD_COND_INITIALIZER};
     TAILQ_INSERT_TAIL(&items->turns, turn, link);
     items->turn_count++;
-    while (!is_first(items, turn) && (status = context_check(context)) == TRIGON_OK)
-        wait_briefly(&items->turn_ended, &items->lock);
+    lane_hold();
+    while (first_turn(items, name) != turn && (status = context_check(context)) == TRIGON_OK) {
+        lane_yield();
+        wait_briefly(&turn->is_next, &items->lock);
+    }
+    lane_unhold();
     if (status == TRIGON_OK)
         status = VECTOR_RESERVE(context, &items->list, items->list.count + items->turn_count);
     pthread_mutex_unlock(&items->lock);
@@ -109,8 +114,11 @@ void catalog_turn_end(catalog_turn *turn) {
     pthread_mutex_lock(&items->lock);
     TAILQ_REMOVE(&items->turns, turn, link);
     items->turn_count--;
-    pthread_cond_broadcast(&items->turn_ended);
+    catalog_turn *next = first_turn(items, turn->name);
+    if (next)
+        pthread_cond_signal(&next->is_next);
     pthread_mutex_unlock(&items->lock);
+    pthread_cond_destroy(&turn->is_next);
 }
 
 static trigon_status allow_change(trigon_context *context, const char *name, const catalog_item *current,

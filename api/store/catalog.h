@@ -37,12 +37,12 @@ typedef VECTOR(catalog_item *) catalog_list;
 typedef struct catalog_turn {
     struct catalog *items; /* NULL unless it has begun */
     const char *name;
+    pthread_cond_t is_next;
     TAILQ_ENTRY(catalog_turn) link;
 } catalog_turn;
 
 typedef struct catalog {
     pthread_mutex_t lock;
-    pthread_cond_t turn_ended;
     TAILQ_HEAD(, catalog_turn) turns; /* those waiting too, in order of arrival */
     size_t turn_count;
     catalog_list list;
@@ -62,7 +62,8 @@ catalog_item *catalog_find(catalog *items, const char *name);
 trigon_status catalog_list_all(catalog *items, trigon_context *context, catalog_list *list);
 void catalog_list_free(catalog_list *list);
 
-/* Waits until the name has no earlier turn, or the context is cancelled. Borrows the name. */
+/* Waits until the name has no earlier turn, or the context is cancelled. A job gives up its compute thread if
+ * it has to wait. Borrows the name. */
 trigon_status catalog_turn_begin(catalog *items, trigon_context *context, const char *name,
                                  catalog_turn *turn);
 void catalog_turn_end(catalog_turn *turn);

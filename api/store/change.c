@@ -1,4 +1,5 @@
 #include "api/store/change.h"
+#include "api/request/meter.h"
 #include "api/service.h"
 #include "api/store/replay.h"
 
@@ -8,6 +9,7 @@
 trigon_status change_begin(trigon_context *context, api_service *service, const resource_kind *kind,
                            const char *name, resource_change *change) {
     *change = (resource_change){context, service, kind, .key = {kind->singular, name}};
+    change->session.waiting_since = meter_now();
     TRY(catalog_turn_begin(kind->catalog_of(service), context, name, &change->turn));
     catalog_item *item = catalog_find(change->turn.items, name);
     /* A layer from a file hides a stored one of the same name. */

@@ -68,8 +68,11 @@ static trigon_status begin_replacing(api_call *call, const resource_kind *kind, 
 }
 
 trigon_status resource_check(api_call *call, const resource_kind *kind) {
-    SCOPED_CHANGE resource_change change = {0};
-    return begin_replacing(call, kind, &change);
+    {
+        SCOPED_CHANGE resource_change change = {0};
+        TRY(begin_replacing(call, kind, &change));
+    }
+    return context_check(call->context); /* where a large body queues for a compute thread */
 }
 
 static trigon_status store_item(api_call *call, const resource_kind *kind, catalog_item *item, bool *staged) {
@@ -105,7 +108,8 @@ trigon_status resource_store(api_call *call, const resource_kind *kind, catalog_
         return add_read_only(call, kind, item);
     bool staged = false;
     trigon_status status = store_item(call, kind, item, &staged);
-    if (status != TRIGON_OK && staged)
+    /* An unavailable store would make the client wait again. The next write or start removes the pieces. */
+    if (status != TRIGON_OK && status != REFUSAL_STATUS(PROBLEM_STORE_UNAVAILABLE) && staged)
         change_discard_staged(call->service, (storage_key){kind->singular, call->name});
     return status;
 }
@@ -138,7 +142,9 @@ trigon_status resource_list(api_call *call, const resource_kind *kind) {
     text_add(&reply, "\":[");
     for (size_t index = 0; index < list.count; index++) {
         text_add(&reply, index ? "," : "");
+        size_t start = reply.size;
         TRY(resource_write_summary(kind, list.items[index], &reply));
+        TRY(context_spend(call->context, (reply.size - start) / 4));
     }
     text_add(&reply, "]}\n");
     return call_finish(call, MEDIA_JSON, &reply);

@@ -1,10 +1,28 @@
 #include "api/store/session.h"
 #include "api/base/refusal.h"
+#include "api/request/lane.h"
+#include "api/request/meter.h"
 #include "api/service.h"
+
+/* An older failure says too little about the store as it is now. */
+#define OUTAGE_SHARED_NS 1000000000
+
+static _Thread_local storage_session *open_session;
+
+/* A store that is locked can still be read, so a writer's failure holds only for other writers. */
+static void note_outage(const storage_session *session) {
+    storage_outage outage = {.found = meter_now()};
+    memcpy(outage.cause, session->storage->cause, sizeof outage.cause);
+    session->service->write_outage = outage;
+    if (!session->writes)
+        session->service->read_outage = outage;
+}
 
 trigon_status session_check(trigon_context *context, const api_storage *storage, storage_result result) {
     if (result == STORAGE_OK || result == STORAGE_STOPPED)
         return result == STORAGE_OK ? TRIGON_OK : context->error.status;
+    if (result == STORAGE_UNAVAILABLE && open_session)
+        note_outage(open_session);
     problem_code code = result == STORAGE_UNAVAILABLE ? PROBLEM_STORE_UNAVAILABLE
                         : result == STORAGE_FULL      ? PROBLEM_STORE_FULL
                                                       : PROBLEM_STORE_FAILED;
@@ -13,8 +31,18 @@ trigon_status session_check(trigon_context *context, const api_storage *storage,
 
 trigon_status session_begin(trigon_context *context, api_service *service, const storage_key *key,
                             storage_session *session) {
+    uint64_t since = session->waiting_since ? session->waiting_since : meter_now();
+    session->waiting_since = 0;
+    lane_yield();
     TRY(catalog_turn_begin(&service->storage_users, context, "", &session->turn));
+    lane_hold();
+    open_session = session;
     api_storage *storage = session->storage = service->settings.storage;
+    session->service = service;
+    session->writes = key != NULL;
+    const storage_outage *outage = key ? &service->write_outage : &service->read_outage;
+    if (outage->found > since && meter_now() - outage->found < OUTAGE_SHARED_NS)
+        return REFUSE(context, PROBLEM_STORE_UNAVAILABLE, NULL, "%s", outage->cause);
     session->in_transaction = key != NULL;
     return key ? session_check(context, storage, storage->begin(storage, *key)) : TRIGON_OK;
 }
@@ -28,9 +56,13 @@ trigon_status session_commit(trigon_context *context, storage_session *session, 
 }
 
 void session_end(storage_session *session) {
+    if (!session->storage)
+        return;
     if (session->in_transaction)
         session->storage->roll_back(session->storage);
     session->in_transaction = false;
     session->storage = NULL;
+    open_session = NULL;
+    lane_unhold();
     catalog_turn_end(&session->turn);
 }

@@ -5,15 +5,24 @@
 #include "api/storage.h"
 #include "api/store/catalog.h"
 
+/* The latest time that the storage was found unavailable. Only the holder of a session reads or writes it. */
+typedef struct storage_outage {
+    uint64_t found; /* by meter_now */
+    char cause[sizeof((api_storage *)NULL)->cause];
+} storage_outage;
+
 /* Starts as zeros, and stays where it is until it ends. */
 typedef struct storage_session {
     api_storage *storage; /* NULL unless it has begun */
     catalog_turn turn;
-    bool in_transaction;
+    api_service *service;
+    uint64_t waiting_since; /* by meter_now; set beforehand by a caller that has waited for a name first */
+    bool writes, in_transaction;
 } storage_session;
 
 /* The service has a storage. With a key, this starts a transaction that keeps other processes from changing
- * that object. Whoever needs a name's turn too takes that first. */
+ * that object. Whoever needs a name's turn too takes that first. If the storage was found unavailable during
+ * the wait, this fails in the same way without asking again, so that waits do not add up. */
 trigon_status session_begin(trigon_context *context, api_service *service, const storage_key *key,
                             storage_session *session);
 /* Ends the session in any case. Other processes are told of the key. */

@@ -44,6 +44,8 @@ trigon_status context_check(trigon_context *context) {
         return CONTEXT_FAIL(context, TRIGON_WORK_LIMIT,
                             "the job needs more than the limit of %llu steps of work",
                             (unsigned long long)context->options.work_limit);
+    if (context->root->on_work)
+        context->root->on_work(context, steps);
     if (atomic_load(&context->root->cancelled))
         return CONTEXT_FAIL(context, TRIGON_CANCELLED, "the job was cancelled");
     context->own_work += steps;

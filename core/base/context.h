@@ -14,6 +14,9 @@ struct trigon_context {
     uint64_t own_work;
     _Atomic uint64_t work;
     atomic_bool cancelled;
+    /* Of the root; may be NULL. Told of the steps at each check, on the thread that took them. It may pause
+     * that thread, and may cancel the job. */
+    void (*on_work)(trigon_context *context, uint64_t steps);
     trigon_error error;
 };
 

@@ -1,14 +1,12 @@
 #include "server/http/access.h"
+#include "server/http/cors.h"
 
+#include <arpa/inet.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #define CHALLENGE "Bearer realm=\"trigon\""
-
-static bool is_write(const char *method) {
-    return strcmp(method, MHD_HTTP_METHOD_PUT) == 0 || strcmp(method, MHD_HTTP_METHOD_PATCH) == 0 ||
-           strcmp(method, MHD_HTTP_METHOD_DELETE) == 0;
-}
 
 static bool refuses_writes(const server_state *server) {
     return !server->on_loopback && !server->settings->write_token.size && !server->settings->anonymous_writes;
@@ -47,12 +45,41 @@ static bool check_token(http_request *request, bool needs_write_token) {
     return true;
 }
 
+/* Whether the host is localhost or an IP address, which no name server can point at another machine. */
+static bool has_fixed_host(const char *origin) {
+    const char *start = strstr(origin, "://");
+    if (!start)
+        return false;
+    start += strlen("://");
+    bool is_six = *start == '[';
+    char host[INET6_ADDRSTRLEN + 1];
+    size_t size = strcspn(start + is_six, is_six ? "]" : ":");
+    if (size >= sizeof host)
+        return false;
+    (void)snprintf(host, sizeof host, "%.*s", (int)size, start + is_six);
+    struct in6_addr address;
+    return strcasecmp(host, "localhost") == 0 || inet_pton(is_six ? AF_INET6 : AF_INET, host, &address) == 1;
+}
+
+/* A page whose name has been pointed at this server counts as its own in a browser (DNS rebinding). Programs
+ * send no Origin. */
+static bool check_origin(http_request *request) {
+    const char *origin = request_header(request, MHD_HTTP_HEADER_ORIGIN);
+    if (!origin || has_fixed_host(origin) || cors_allows_origin(request))
+        return true;
+    api_response_problem(&request->response, PROBLEM_FORBIDDEN,
+                         "a page from the origin `%.200s` may not write without a token; add it to "
+                         "--cors-origin, or start the server with --write-token",
+                         origin);
+    return false;
+}
+
 bool access_check(http_request *request) {
     const server_settings *settings = request->server->settings;
     /* Routes are matched before any decoding, so no other spelling of a path reaches these. */
     if (!request_is_for_api(request) && strcmp(request->call.path, "/metrics") != 0)
         return true;
-    bool writes = is_write(request->call.method);
+    bool writes = request_is_write(request);
     if (writes && refuses_writes(request->server)) {
         api_response_problem(&request->response, PROBLEM_FORBIDDEN,
                              "the server listens beyond loopback and has no write token, so it takes no "
@@ -60,7 +87,9 @@ bool access_check(http_request *request) {
         return false;
     }
     bool needs_write_token = writes && settings->write_token.size;
-    return (!needs_write_token && !settings->read_token.size) || check_token(request, needs_write_token);
+    if (needs_write_token || settings->read_token.size)
+        return check_token(request, needs_write_token);
+    return !writes || check_origin(request);
 }
 
 const char *access_describe_reads(const server_state *server) {

@@ -46,6 +46,14 @@ bool admission_check(http_request *request) {
         api_response_problem(&request->response, PROBLEM_BAD_FRAMING, "%s", fault);
         return false;
     }
+    const char *method = request->call.method;
+    if ((strcmp(method, MHD_HTTP_METHOD_PUT) == 0 || strcmp(method, MHD_HTTP_METHOD_PATCH) == 0) &&
+        request_header(request, MHD_HTTP_HEADER_CONTENT_RANGE)) {
+        api_response_problem(&request->response, PROBLEM_PARTIAL_BODY,
+                             "a %s with Content-Range is not supported; send the whole body in one request",
+                             method);
+        return false;
+    }
     const char *length = request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
     request->body.expected = length ? strtoull(length, NULL, 10) : 0;
     request->body_limit = body_limit_of(request);

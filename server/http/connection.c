@@ -22,6 +22,25 @@ void connection_enter(http_connection *connection, connection_phase phase) {
     connection->phase_start = uv_now(&connection->loop->events);
 }
 
+void connection_suspend(http_connection *connection, connection_phase phase) {
+    connection_enter(connection, phase);
+    MHD_suspend_connection(connection->handle);
+}
+
+void connection_resume(http_connection *connection, connection_phase phase) {
+    connection_enter(connection, phase);
+    MHD_resume_connection(connection->handle);
+    loop_wake(connection->loop); /* resuming raises no event */
+}
+
+void connections_resume_held(http_loop *loop) {
+    http_connection *connection = NULL;
+    LIST_FOREACH(connection, &loop->connections, link) {
+        if (connection->phase == PHASE_HELD)
+            connection_resume(connection, PHASE_RECEIVING);
+    }
+}
+
 static uint64_t milliseconds_earned(const http_connection *connection, size_t body_size) {
     size_t rate = connection->loop->server->settings->min_body_rate;
     return rate ? body_size * 1000 / rate : 0;
@@ -77,6 +96,8 @@ void *connection_request_began(void *user, const char *target, struct MHD_Connec
 
 static uint64_t deadline_of(const http_connection *connection) {
     const http_loop *loop = connection->loop;
+    if (connection->phase == PHASE_HELD)
+        return UINT64_MAX;
     uint64_t allowed =
         connection->phase == PHASE_IDLE ? CONNECTION_KEEP_ALIVE_MS : loop->server->settings->timeout_ms;
     if (connection->phase == PHASE_COMPUTING) {
@@ -96,7 +117,8 @@ static uint64_t deadline_of(const http_connection *connection) {
 
 /* libmicrohttpd also misses a close that arrives together with the last bytes of an unfinished upload. */
 static bool client_has_left(const http_connection *connection, uint64_t now) {
-    if ((connection->phase != PHASE_COMPUTING && connection->phase != PHASE_RECEIVING) ||
+    connection_phase phase = connection->phase;
+    if ((phase != PHASE_COMPUTING && phase != PHASE_RECEIVING && phase != PHASE_HELD) ||
         now < connection->phase_start + DEPARTURE_GRACE_MS)
         return false;
     char byte = 0;
@@ -113,6 +135,8 @@ void connections_sweep(http_loop *loop) {
             continue;
         if (left && connection->request)
             connection->request->trace.abandoned = true;
+        if (connection->phase == PHASE_HELD)
+            connection_resume(connection, PHASE_RECEIVING);
         if (connection->phase == PHASE_COMPUTING)
             job_cancel(connection->request);
         else /* the daemon sees the hang-up and cleans up as usual */

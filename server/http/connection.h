@@ -12,6 +12,7 @@
 typedef enum {
     PHASE_NEW,       /* no request yet */
     PHASE_RECEIVING, /* from the request line to the end of the body */
+    PHASE_HELD,      /* suspended after the headers, until the layers are loaded */
     PHASE_COMPUTING, /* suspended, with a job waiting or running */
     PHASE_SENDING,
     PHASE_IDLE, /* kept alive between requests */
@@ -32,6 +33,11 @@ typedef struct http_connection {
 http_connection *connection_of(struct MHD_Connection *handle);
 /* Starts the phase's clock. */
 void connection_enter(http_connection *connection, connection_phase phase);
+/* The same, as libmicrohttpd sets the connection aside, and takes it up again. */
+void connection_suspend(http_connection *connection, connection_phase phase);
+void connection_resume(http_connection *connection, connection_phase phase);
+/* Resumes those that wait for the layers. */
+void connections_resume_held(http_loop *loop);
 /* Winds the clock back for a piece of the body that has just been received, but not past its start. So a body
  * that keeps up --min-body-rate never runs out of time, and one that slows to a trickle soon does. */
 void connection_credit_piece(http_connection *connection, size_t size);

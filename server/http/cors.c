@@ -4,9 +4,8 @@
 #include <strings.h>
 
 #define EXPOSED_HEADERS                                                                                      \
-    "Accept-Encoding, Allow, Content-Encoding, ETag, Layer-Version, Region-Version, Retry-After, "           \
-    "Server-Timing, Vary, "                                                                                  \
-    "WWW-Authenticate, X-Request-Id"
+    "Accept-Encoding, Allow, Column-Prefix, Content-Encoding, ETag, Layer-Version, Region-Version, "         \
+    "Retry-After, Server-Timing, Trigon-Warnings, Vary, WWW-Authenticate, X-Request-Id"
 
 static const api_pair preflight_headers[] = {
     {"Access-Control-Allow-Methods", "GET, HEAD, POST, PUT, PATCH, DELETE"},
@@ -24,6 +23,10 @@ static const char *allowed_origin(const http_request *request) {
         if (strcasecmp(origin, origins->items[i]) == 0)
             return origin;
     return NULL;
+}
+
+bool cors_allows_origin(const http_request *request) {
+    return allowed_origin(request) != NULL;
 }
 
 static bool is_enabled(const http_request *request) {

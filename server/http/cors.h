@@ -5,6 +5,8 @@
 
 #include "server/http/request.h"
 
+/* Whether --cors-origin covers the request's Origin. */
+bool cors_allows_origin(const http_request *request);
 /* Whether a browser is asking leave to make a request. It sends no token when it does. */
 bool cors_is_preflight(const http_request *request);
 /* If the request is a preflight, sets its response and returns true. */

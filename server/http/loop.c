@@ -1,6 +1,6 @@
 #include "server/http/loop.h"
 #include "server/http/connection.h"
-#include "server/http/request.h"
+#include "server/http/job.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -66,7 +66,7 @@ static void run_daemon(http_loop *loop) {
 static void on_stage_changed(uv_async_t *handle) {
     http_loop *loop = handle->loop->data;
     uint64_t now = uv_now(&loop->events);
-    if (!loop->drain_start) {
+    if (!loop->drain_start && atomic_load(&loop->server->stage) != SERVER_SERVING) {
         run_daemon(loop); /* accepts those who have already connected */
         close(MHD_quiesce_daemon(loop->daemon));
         loop->drain_start = now;
@@ -74,6 +74,7 @@ static void on_stage_changed(uv_async_t *handle) {
     }
     if (atomic_load(&loop->server->stage) == SERVER_ABORTING)
         loop->drain_deadline = now;
+    connections_resume_held(loop);
     run_daemon(loop);
 }
 
@@ -138,6 +139,10 @@ bool loop_start(http_loop *loop, server_state *server, size_t index, int listene
     /* It stays open until the thread is joined, so loop_notify is safe even after the loop has ended. */
     uv_async_init(&loop->events, &loop->stage_changed, on_stage_changed);
     uv_unref((uv_handle_t *)&loop->stage_changed);
+    /* While a job runs, its connection's tick keeps the loop alive. */
+    uv_async_init(&loop->events, &loop->job_finished, job_resume_finished);
+    uv_unref((uv_handle_t *)&loop->job_finished);
+    pthread_mutex_init(&loop->finished_lock, NULL);
     loop->daemon = start_daemon(loop, listener, connection_limit);
     if (loop->daemon && watch_daemon(loop) && uv_thread_create(&loop->thread, run_thread, loop) == 0)
         return true;

@@ -1,5 +1,5 @@
 /* An event loop: one thread, on which libuv drives one libmicrohttpd daemon. A connection stays on the loop
- * that accepted it, so nothing in this folder needs a lock. */
+ * that accepted it, so only the list of finished jobs needs a lock. */
 #ifndef TRIGON_SERVER_LOOP_H
 #define TRIGON_SERVER_LOOP_H
 
@@ -19,7 +19,9 @@ typedef struct {
     uv_poll_t readable; /* the daemon's epoll descriptor */
     uv_idle_t pending;  /* active while the daemon has work that no event will announce */
     uv_timer_t tick;    /* active while there are connections */
-    uv_async_t stage_changed;
+    uv_async_t stage_changed, job_finished;
+    pthread_mutex_t finished_lock;
+    SLIST_HEAD(, http_request) finished;
     uv_async_t *on_end;
     LIST_HEAD(, http_connection) connections;
     metrics_counter *counts;
@@ -34,7 +36,7 @@ typedef struct {
  * `on_end`. */
 bool loop_start(http_loop *loop, server_state *server, size_t index, int listener, size_t connection_limit,
                 uv_async_t *on_end);
-/* Tells the loop, from any thread, that the server's stage has advanced. */
+/* Tells the loop, from any thread, that the layers are loaded or the server's stage has advanced. */
 void loop_notify(http_loop *loop);
 /* Waits for the loop to end, and frees what it holds. */
 void loop_join(http_loop *loop);

@@ -19,10 +19,12 @@ static void answer_health(http_request *request) {
 }
 
 static void answer_readiness(http_request *request) {
-    if (atomic_load(&request->server->stage) == SERVER_SERVING)
-        answer_health(request);
-    else
+    if (atomic_load(&request->server->stage) != SERVER_SERVING)
         api_response_problem(&request->response, PROBLEM_NOT_READY, "the server is shutting down");
+    else if (!atomic_load(&request->server->is_loaded))
+        api_response_problem(&request->response, PROBLEM_NOT_READY, "the server is loading its layers");
+    else
+        answer_health(request);
 }
 
 static void answer_openapi(http_request *request) {

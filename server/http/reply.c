@@ -6,8 +6,28 @@
  * this many are joined into the last. */
 #define MAX_VECTORS 256
 
+static ssize_t read_nothing(void *user, uint64_t position, char *out, size_t size) {
+    (void)user;
+    (void)position;
+    (void)out;
+    (void)size;
+    return MHD_CONTENT_READER_END_OF_STREAM;
+}
+
+/* RFC 9110 lets a 304 give only the length that a 200 would have. libmicrohttpd 0.9.75 leaves the length out
+ * only if it is unknown, and then sends a last chunk even after a 304, unless the connection is to close. */
+static struct MHD_Response *wrap_not_modified(void) {
+    struct MHD_Response *reply =
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 1, read_nothing, NULL, NULL);
+    if (reply)
+        MHD_set_response_options(reply, MHD_RF_HTTP_1_0_COMPATIBLE_STRICT, MHD_RO_END);
+    return reply;
+}
+
 static struct MHD_Response *wrap_body(http_request *request) {
     const api_response *response = &request->response;
+    if (response->status == MHD_HTTP_NOT_MODIFIED)
+        return wrap_not_modified();
     struct MHD_IoVec vectors[MAX_VECTORS];
     size_t count = response->chunk_count <= MAX_VECTORS ? response->chunk_count : MAX_VECTORS - 1;
     for (size_t i = 0; i < count; i++)

@@ -9,6 +9,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* Mid-upload there is no way to reply, so a refused body is read to its end: this far past its limit. */
 #define DISCARD_LIMIT ((size_t)256 << 20)
@@ -19,6 +20,12 @@ const char *request_header(const http_request *request, const char *name) {
 
 bool request_is_for_api(const http_request *request) {
     return strncmp(request->call.path, "/v1/", 4) == 0;
+}
+
+bool request_is_write(const http_request *request) {
+    const char *method = request->call.method;
+    return strcmp(method, MHD_HTTP_METHOD_PUT) == 0 || strcmp(method, MHD_HTTP_METHOD_PATCH) == 0 ||
+           strcmp(method, MHD_HTTP_METHOD_DELETE) == 0;
 }
 
 static enum MHD_Result collect_pair(void *cursor, enum MHD_ValueKind kind, const char *name,
@@ -34,6 +41,31 @@ static size_t collect_pairs(struct MHD_Connection *handle, enum MHD_ValueKind ki
     api_pair *next = pairs;
     MHD_get_connection_values(handle, kind, collect_pair, &next);
     return (size_t)(next - pairs);
+}
+
+/* Repeated lines of a header are one list, and the API reads only the first. So that one gets them all, in
+ * *joined, which the caller frees. Returns false if there is no memory. */
+static bool join_lines(api_pair *headers, size_t count, const char *name, char **joined) {
+    api_pair *first = NULL;
+    for (api_pair *header = headers; header < headers + count; header++) {
+        if (strcasecmp(header->name, name) != 0)
+            continue;
+        first = first ? first : header;
+        if (header == first)
+            continue;
+        char *longer = NULL;
+        if (asprintf(&longer, "%s, %s", first->value, header->value) < 0)
+            return false;
+        free(*joined);
+        first->value = *joined = longer;
+    }
+    return true;
+}
+
+static bool join_conditions(http_request *request) {
+    size_t count = request->call.header_count;
+    return join_lines(request->pairs, count, MHD_HTTP_HEADER_IF_MATCH, &request->if_match) &&
+           join_lines(request->pairs, count, MHD_HTTP_HEADER_IF_NONE_MATCH, &request->if_none_match);
 }
 
 /* A proxy may send the whole URL in place of the path. */
@@ -73,11 +105,29 @@ static bool announces_body(const http_request *request) {
     return request->body.expected || request_header(request, MHD_HTTP_HEADER_TRANSFER_ENCODING);
 }
 
-/* A reply now ends the connection, so only a request whose body is unwanted gets one. */
+static bool must_wait_for_layers(const http_request *request) {
+    return !atomic_load(&request->server->is_loaded) && request_is_for_api(request);
+}
+
+static bool check_loaded(http_request *request) {
+    if (!must_wait_for_layers(request))
+        return true;
+    api_response_problem(&request->response, PROBLEM_NOT_READY,
+                         "the server is stopping, and has not loaded its layers");
+    return false;
+}
+
+/* A reply now ends the connection, so only a request whose body is unwanted gets one. A request that is held
+ * comes here again when its connection resumes. Until then its body is not read, and takes no memory. */
 static enum MHD_Result take_headers(http_request *request) {
-    trace_begin(request);
+    request->is_held =
+        !request->is_held && !request->connection->loop->drain_start && must_wait_for_layers(request);
+    if (request->is_held) {
+        connection_suspend(request->connection, PHASE_HELD);
+        return MHD_YES;
+    }
     /* Only a client that has access learns whether the disk is full. */
-    if (admission_check(request) &&
+    if (check_loaded(request) && admission_check(request) &&
         (cors_is_preflight(request) || access_check(request) || !announces_body(request)) &&
         spool_check_room(&request->body, &request->response))
         return MHD_YES;
@@ -105,11 +155,9 @@ bool request_seal_body(http_request *request) {
     return encoding_check_body(request);
 }
 
-/* A body on disk is left to its job to seal, since reading it may wait for the disk. */
 static enum MHD_Result dispatch(http_request *request) {
-    bool answered = cors_answer(request) || operations_answer(request) ||
-                    (!request->body.has_file && (!request_seal_body(request) || job_try_on_loop(request)));
-    bool queued = answered ? job_compress_reply(request) : job_submit(request);
+    bool answered = cors_answer(request) || operations_answer(request);
+    bool queued = answered ? job_compress_reply(request) : job_answer(request);
     return queued ? MHD_YES : reply_send(request);
 }
 
@@ -125,8 +173,11 @@ enum MHD_Result request_advance(void *user, struct MHD_Connection *handle, const
         if (!request)
             return MHD_NO;
         *slot = connection->request = request;
-        return take_headers(request);
+        trace_begin(request);
+        return join_conditions(request) ? take_headers(request) : MHD_NO;
     }
+    if (request->is_held)
+        return take_headers(request);
     size_t size = *piece_size;
     *piece_size = 0;
     if (size)
@@ -148,6 +199,8 @@ void request_finish(void *user, struct MHD_Connection *handle, void **slot,
     body_free(&request->joined);
     api_response_free(&request->response);
     free((void *)request->page.data);
+    free(request->if_match);
+    free(request->if_none_match);
     trigon_context_destroy(request->context);
     free(request);
 }

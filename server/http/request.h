@@ -18,9 +18,12 @@ typedef struct http_request {
     api_response response;        /* a status means that the answer is settled */
     body_buffer joined;           /* the last of the response's chunks, if there are too many to send apart */
     api_chunk page;               /* a body from malloc, outside the budget */
+    char *if_match, *if_none_match; /* each header's lines joined, if it has several */
     request_trace trace;
-    uv_work_t job;
+    pool_job job;
+    SLIST_ENTRY(http_request) finished_link;
     bool body_is_gzip, reply_is_gzip, cancelled;
+    bool is_held;     /* its headers came while the layers were loading, and are still to be judged */
     api_pair pairs[]; /* the headers, then the query */
 } http_request;
 
@@ -32,6 +35,8 @@ bool request_seal_body(http_request *request);
 
 /* Whether the path is under /v1. */
 bool request_is_for_api(const http_request *request);
+/* Whether the method is PUT, PATCH or DELETE. */
+bool request_is_write(const http_request *request);
 
 /* libmicrohttpd's callbacks. The first comes after the headers, for each piece of the body, after the body,
  * and once more after a job. */

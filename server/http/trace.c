@@ -76,7 +76,7 @@ bool trace_add_headers(const http_request *request, struct MHD_Response *reply) 
     if (!request_is_for_api(request))
         return true;
     char timings[(API_STAGE_COUNT + 1) * 48], *end = timings;
-    if (request->trace.queued)
+    if (request->trace.is_job)
         end = write_timing(end, "queue", request->trace.waited);
     for (api_stage stage = 0; stage < API_STAGE_COUNT; stage++)
         end = write_timing(end, api_stage_name(stage), request->response.usage.nanoseconds[stage]);

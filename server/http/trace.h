@@ -14,8 +14,9 @@ typedef struct {
     const char *id; /* the client's, or `made_id` */
     char made_id[TRACE_ID_DIGITS + 1];
     size_t route;
-    uint64_t start, queued, waited; /* two readings of uv_hrtime, and the wait for a compute thread */
-    bool abandoned;                 /* the client left before its reply */
+    uint64_t start, waited; /* a reading of uv_hrtime, and the wait for a compute thread */
+    bool is_job;
+    bool abandoned; /* the client left before its reply */
 } request_trace;
 
 /* Routes are numbered through the API's, then the server's own, then one for all other requests. */

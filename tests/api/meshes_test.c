@@ -75,11 +75,3 @@ Test(meshes, a_read_that_runs_out_of_memory_is_a_clean_503) {
     fail_each_allocation(YARD, "GET /v1/meshes/a?format=inp&order=2", "");
     fail_each_allocation(FIELD, "POST /v1/meshes/a/sample", "{'points':[[1,1],null,[20,0]]}");
 }
-
-Test(meshes, nothing_that_may_wait_for_an_edit_runs_on_the_event_loop) {
-    start_over(FIELD);
-    send_json("POST /v1/meshes/a/sample", "{'points':[[1,1]]}");
-    cr_expect(reply.status == 200 && !reply.was_light);
-    send_json("GET /v1/meshes/a", "");
-    cr_expect(reply.status == 200 && !reply.was_light);
-}

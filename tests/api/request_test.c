@@ -91,24 +91,6 @@ Test(request, a_damaged_body_is_answered_only_if_it_is_valid_json) {
     }
 }
 
-Test(request, only_short_work_is_light) {
-    const struct {
-        const char *line, *body;
-        bool light;
-    } cases[] = {
-        {GET "?x=1&y=1&select=properties.name", "", true},
-        {POST, "{'points':[[1,1]]}", true},
-        {GET "?x=1&y=1&match=al%6C", "", false},
-        {POST, "{'points':[[1,1]],'match':'all'}", false},
-        {"POST /v1/locate", "{}", false},
-        {"PUT /v1/layers/b", "[]", false},
-    };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        send_json(cases[i].line, cases[i].body);
-        cr_expect_eq(reply.was_light, cases[i].light, "%s", cases[i].line);
-    }
-}
-
 static void fail_each_allocation(const char *line, const char *body) {
     cr_assert_eq(send_json(line, body), 200, "%s", reply.text);
     char *expected = memcpy(malloc(reply.size), reply.text, reply.size);

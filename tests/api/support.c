@@ -92,8 +92,10 @@ unsigned send_bytes(const char *line, const void *body, size_t size) {
     }
     trigon_context_options options = {fixture.budget, UINT64_MAX, {run_on_threads, NULL, fixture.threads}};
     trigon_context *context = trigon_context_create(&options);
-    reply.was_light = api_request_is_light(fixture.service, &request);
-    api_handle(fixture.service, context, &request, &reply.response);
+    if (fixture.only_tries)
+        reply.verdict = api_try(fixture.service, &request, &reply.response);
+    else
+        api_handle(fixture.service, context, &request, &reply.response);
     trigon_context_destroy(context);
     free(padded);
     keep_reply();

@@ -12,6 +12,7 @@ typedef struct {
     trigon_budget *budget;
     size_t threads;
     _Atomic long allocations_until_failure; /* one allocation fails, when this reaches 0 from above */
+    bool only_tries;                        /* requests go to api_try */
 } test_fixture;
 
 extern test_fixture fixture;
@@ -25,7 +26,7 @@ typedef struct {
     size_t size;
     json_t *json; /* NULL where jansson cannot read it */
     api_response response;
-    bool was_light;
+    api_verdict verdict;
 } test_reply;
 
 extern test_reply reply;

@@ -47,7 +47,6 @@ Test(triangulate, members_may_come_in_any_order) {
                  200);
     expect_member("vertices", "[[0,0],[4,0],[0,3]]");
     expect_member("segments", "[[1,0]]");
-    cr_expect(!reply.was_light);
 }
 
 Test(triangulate, a_segment_cannot_name_a_point_of_the_geometry) {

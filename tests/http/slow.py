@@ -12,7 +12,7 @@ TARGET = "/v1/layers/stack/locate?boundary=exclude"
 STACK = collection(*[feature(polygon(box(0, 0, 1 + i, 1 + i))) for i in range(2000)])
 POINTS = packed([[0, 0]]) * 1_000_000
 # Quick, but with too large a body to be tried on an event loop.
-QUEUED = json.dumps({"regions": box(0, 0, 2, 2), "points": [[1, 1]]}).ljust(5000)
+QUEUED = json.dumps({"regions": box(0, 0, 2, 2), "points": [[1, 1]]}).ljust(100_000)
 
 
 def cpu_seconds(server):

@@ -188,3 +188,43 @@ def test_tokens_stay_out_of_the_log_and_of_replies(start):
     log = server.log_path.read_text()
     assert log.count('"message":"request"') == 5 and "secret" not in log
     assert not any(b"secret" in reply.body + reply.headers.as_bytes() for reply in replies)
+
+
+TRIANGLE = [[0, 0], [1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    "origin",
+    [
+        "http://maps.example:8080",
+        "null",
+        "http://localhost.example",
+        "http://127.0.0.1.example",
+        "http://[x]",
+    ],
+)
+def test_a_page_under_another_name_reads_but_does_not_write_without_a_token(server, origin):
+    page = {"Origin": origin}
+    assert server.put("/v1/meshes/page", {"points": TRIANGLE}).status in (200, 201)
+    for method in "PUT", "PATCH", "DELETE":
+        refusal = server.request(method, "/v1/meshes/page", None, page).problem(403, "forbidden")
+        assert "--cors-origin" in refusal["detail"]
+    assert server.post("/v1/meshes/page/sample", {"points": []}, page).status == 200
+
+
+@pytest.mark.parametrize("origin", ["http://localhost:8080", "https://192.0.2.7", "http://[::1]:8080"])
+def test_a_page_under_localhost_or_an_address_writes(server, origin):
+    assert server.put("/v1/layers/page", TRIANGLE, {"Origin": origin}).status in (200, 201)
+
+
+@pytest.mark.parametrize(
+    "flag, value",
+    [
+        ("--cors-origin", "http://maps.example"),
+        ("--cors-origin", "*"),
+        ("--write-token", "a-token-for-the-page"),
+    ],
+)
+def test_a_page_writes_if_it_is_listed_or_has_the_token(start, flag, value):
+    headers = {"Origin": "http://maps.example", "Authorization": "Bearer a-token-for-the-page"}
+    assert start(flag, value).put("/v1/layers/page", TRIANGLE, headers).status == 201

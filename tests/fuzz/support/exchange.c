@@ -90,9 +90,8 @@ exchange_reply exchange_send(const char *head, text_span body) {
     trigon_context *context =
         trigon_context_create(&(trigon_context_options){.budget = budget, .work_limit = MOST_STEPS});
     api_response response = {0};
-    api_request_is_light(service, &request);
-    api_request_may_be_brief(service, &request);
-    api_handle(service, context, &request, &response);
+    if (api_try(service, &request, &response) != API_ANSWERED)
+        api_handle(service, context, &request, &response);
     trigon_context_destroy(context);
     free((void *)body.data);
     free(copy);
