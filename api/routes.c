@@ -135,7 +135,8 @@ static void run(api_call *call, api_handler handler, text_span name) {
 bool api_request_streams_body(const api_request *request) {
     text_span name;
     const route *found = find_route(request, &name);
-    return found && found->streams_body;
+    return found &&
+           (found->streams_body || (found->handler == locate_in_layer && locate_streams_body(request)));
 }
 
 void api_handle(api_service *service, trigon_context *context, const api_request *request,

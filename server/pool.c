@@ -2,6 +2,7 @@
 #include "api/request/meter.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -270,6 +271,9 @@ void pool_init(worker_pool *pool, size_t threads, size_t max_queue) {
                           .helper_left = PTHREAD_COND_INITIALIZER,
                           .worker_left = PTHREAD_COND_INITIALIZER};
     TAILQ_INIT(&pool->queue);
+    /* Each of malloc's arenas keeps some free memory, so a burst of threads must not bring more of them than
+     * the loops, the slots and the background threads can use. */
+    mallopt(M_ARENA_MAX, (int)(2 * threads + 3));
 }
 
 void pool_stop(worker_pool *pool) {

@@ -3,7 +3,7 @@
 #ifndef TRIGON_API_CSV_ROWS_H
 #define TRIGON_API_CSV_ROWS_H
 
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "api/base/text.h"
 
 #include <csv.h>
@@ -18,6 +18,7 @@ typedef struct row_reader {
     trigon_context *context;
     struct csv_parser parser;
     const char *at, *end;
+    const char *next_quote; /* as last looked for, or NULL */
     cell_visitor visit;
     void *data;
     /* Of the last row. A blank line has no cells, and `filled` leaves out empty cells at the end. */

@@ -92,6 +92,7 @@ static void pause_upkeep(trigon_context *context, api_service *service, const ch
     SCOPED_LAYER region_layer *current = find_current(service, name);
     if (!current || context->error.status == TRIGON_CANCELLED)
         return;
+    atomic_fetch_add(&service->upkeep_failures, 1);
     service_report(service, message, (storage_key){layers_kind.singular, name}, context->error.detail);
     uint64_t pause = MIN(MAX(2 * atomic_load(&current->upkeep_pause), FIRST_PAUSE_NS), LONGEST_PAUSE_NS);
     atomic_store(&current->upkeep_pause, pause);
@@ -109,11 +110,11 @@ void upkeep_run(trigon_context *context, api_service *service, region_layer *lay
                  (plan.chosen.count > 0 && compact(context, service, &plan) != TRIGON_OK);
         checkpoints |= !failed && plan.merged && plan.merged->contents.block.size >= LARGE_MERGE_BYTES;
     }
-    trigon_error error = context->error;
+    api_error error = api_error_get(context);
     if (checkpoints && service->settings.storage && checkpoint(context, service, name) != TRIGON_OK) {
         pause_upkeep(context, service, name, "cannot write a checkpoint");
     } else if (failed) {
-        context->error = error;
+        (void)api_error_set(context, &error);
         pause_upkeep(context, service, name, "cannot compact");
     } else {
         api_service_wake(service); /* to see whether more is due */

@@ -1,5 +1,6 @@
 /* PATCH /v1/meshes/{name}. */
 #include "api/json/indexes.h"
+#include "api/json/writer.h"
 #include "api/meshes/edit.h"
 #include "api/meshes/entries.h"
 #include "api/meshes/handlers.h"
@@ -13,19 +14,16 @@ static trigon_status write_inserted(const void *delta, size_t item, text_buffer 
 static trigon_status send_delta(api_call *call, const trigon_edit *edit, const trigon_delta *delta,
                                 const catalog_item *after) {
     SCOPED text_buffer reply = {.context = call->context};
-    text_add(&reply, "{\"inserted\":");
-    TRY(listing_write(call, &reply, edit->insert_count, write_inserted, delta));
-    text_add(&reply, ",\"added\":");
-    TRY(listing_write(call, &reply, delta->added_count, indexes_write_triple, delta->added));
+    json_begin_document(&reply);
+    TRY(listing_write(call, &reply, "inserted", edit->insert_count, write_inserted, delta));
+    TRY(listing_write(call, &reply, "added", delta->added_count, indexes_write_triple, delta->added));
     if (delta->added_tags) {
-        text_add(&reply, ",\"added_tags\":");
-        TRY(listing_write(call, &reply, delta->added_count, indexes_write_one, delta->added_tags));
+        TRY(listing_write(call, &reply, "added_tags", delta->added_count, indexes_write_one,
+                          delta->added_tags));
     }
-    text_add(&reply, ",\"removed\":");
-    TRY(listing_write(call, &reply, delta->removed_count, indexes_write_triple, delta->removed));
-    text_add(&reply, ",\"version\":\"");
-    text_add(&reply, after->version);
-    text_add(&reply, "\"}\n");
+    TRY(listing_write(call, &reply, "removed", delta->removed_count, indexes_write_triple, delta->removed));
+    json_write_word(&reply, "version", after->version);
+    json_end_document(&reply);
     call_add_etag(call, after);
     return call_finish(call, MEDIA_JSON, &reply);
 }
@@ -46,7 +44,8 @@ static trigon_status send_nothing(api_call *call, stored_mesh *stored) {
 typedef struct {
     stored_mesh *stored; /* a reference; NULL before the trial */
     uint64_t revision;
-    trigon_error outcome;
+    char version[VERSION_BYTES + 1];
+    api_error outcome;
     catalog_item after;
     store_entry entry;
 } edit_trial;
@@ -76,7 +75,8 @@ static trigon_status try_edit(api_call *call, const resource_change *change, con
     catalog_item *item = NULL;
     TRY(resource_find(call, &meshes_kind, &item));
     stored_mesh *stored = trial->stored = (stored_mesh *)item;
-    trial->revision = item->stored.revision;
+    trial->revision = item->stored.position.revision;
+    memcpy(trial->version, item->version, sizeof trial->version);
     const trigon_edit *edit = &request->edit;
     if (is_empty(edit))
         return send_nothing(call, stored);
@@ -101,8 +101,9 @@ static trigon_status try_edit(api_call *call, const resource_change *change, con
 
 static bool trial_is_current(const resource_change *change, const edit_trial *trial) {
     catalog_item *item = catalog_find(change->turn.items, change->key.name);
-    bool is_current =
-        item && (stored_mesh *)item == trial->stored && item->stored.revision == trial->revision;
+    bool is_current = item && (stored_mesh *)item == trial->stored &&
+                      item->stored.position.revision == trial->revision &&
+                      strcmp(item->version, trial->version) == 0;
     shared_release((shared_object *)item);
     return is_current;
 }
@@ -115,15 +116,13 @@ static trigon_status prepare_edit(api_call *call, resource_change *change, const
     catalog_conditions conditions = call_conditions(call);
     if (change->storage && catalog_check(&change->turn, context, change->exists, conditions) == TRIGON_OK &&
         try_edit(call, change, request, trial) != TRIGON_OK) {
-        trial->outcome = context->error;
+        trial->outcome = api_error_get(context);
         TRY(context_check(context));
     }
     TRY(change_open_store(change));
     TRY(catalog_check(&change->turn, context, change->exists, conditions));
-    if (trial_is_current(change, trial)) {
-        context->error = trial->outcome;
-        return trial->outcome.status;
-    }
+    if (trial_is_current(change, trial))
+        return trial->outcome.cause.status == TRIGON_OK ? TRIGON_OK : api_error_set(context, &trial->outcome);
     trial_free(trial);
     api_response_free(call->response);
     return try_edit(call, change, request, trial);

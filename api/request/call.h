@@ -2,7 +2,7 @@
 #ifndef TRIGON_API_CALL_H
 #define TRIGON_API_CALL_H
 
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "api/request/meter.h"
 #include "api/service.h"
 
@@ -19,6 +19,7 @@ typedef struct api_call {
     char name[LIMIT_NAME_BYTES + 1]; /* the path's {name}, decoded and checked */
     bool body_is_json;               /* set once the body has been taken as JSON */
     bool body_is_csv;
+    bool is_stale; /* it is answered from a version that the store has replaced */
 } api_call;
 
 /* A handler fills in the response, or fails and leaves the problem document to its caller. */
@@ -40,6 +41,8 @@ catalog_conditions call_conditions(const api_call *call);
 
 /* Moves the text, without a copy, to the end of the response's body, and leaves the buffer empty. */
 trigon_status call_send(api_call *call, text_buffer *text);
+/* Sends the text once it has grown to a chunk's size, so that a long reply is never held whole. */
+trigon_status call_send_if_full(api_call *call, text_buffer *text);
 /* Sends the last of a body, with status 200. */
 trigon_status call_finish(api_call *call, const char *media_type, text_buffer *text);
 void call_add_etag(api_call *call, const catalog_item *item);

@@ -1,5 +1,5 @@
 #include "api/store/catalog.h"
-#include "api/base/refusal.h"
+#include "api/base/error.h"
 #include "api/request/lane.h"
 #include "api/store/wait.h"
 
@@ -56,6 +56,13 @@ trigon_status catalog_list_all(catalog *items, trigon_context *context, catalog_
         list->items[index] = (catalog_item *)shared_retain(&items->list.items[index]->shared);
     pthread_mutex_unlock(&items->lock);
     return status;
+}
+
+void catalog_visit(catalog *items, void (*visit)(const catalog_item *item, void *user), void *user) {
+    pthread_mutex_lock(&items->lock);
+    for (size_t index = 0; index < items->list.count; index++)
+        visit(items->list.items[index], user);
+    pthread_mutex_unlock(&items->lock);
 }
 
 void catalog_item_stamp(catalog_item *item, uint64_t content_hash) {

@@ -1,5 +1,6 @@
 #include "api/store/resource.h"
 #include "api/json/strings.h"
+#include "api/json/writer.h"
 #include "api/request/options.h"
 #include "api/store/replay.h"
 
@@ -27,9 +28,13 @@ trigon_status resource_find_to_read(api_call *call, const resource_kind *kind, c
     if (call_header(call, "If-Match")) {
         SCOPED_CHANGE resource_change change = {0};
         TRY(change_begin(call->context, call->service, kind, call->name, &change));
-        TRY(replay_catch_up(&change, false));
+        TRY(replay_catch_up_to_read(&change));
     }
-    return resource_find(call, kind, item);
+    TRY(resource_find(call, kind, item));
+    call->is_stale = atomic_load(&(*item)->is_stale);
+    if (call->is_stale)
+        api_response_add_header(call->response, "Trigon-Warnings", STALE_CODE);
+    return TRIGON_OK;
 }
 
 trigon_status resource_check_version(api_call *call, const catalog_item *item) {
@@ -119,15 +124,13 @@ trigon_status resource_write_summary(const resource_kind *kind, catalog_item *it
         kind->write_summary(item, out);
         return out->status;
     }
-    text_add(out, "{\"name\":\"");
-    text_add(out, item->name);
-    text_add(out, "\",\"version\":\"");
-    text_add(out, item->version);
-    text_add(out, "\",");
-    text_add(out, kind->empty_members);
-    text_add(out, ",\"error\":");
+    json_begin_object(out, NULL);
+    json_write_word(out, "name", item->name);
+    json_write_word(out, "version", item->version);
+    json_write_raw(out, NULL, text_of(kind->empty_members));
+    json_write_name(out, "error");
     TRY(json_add_value(out, json_string(item->error)));
-    text_add(out, "}");
+    json_end_object(out);
     return out->status;
 }
 
@@ -137,27 +140,34 @@ trigon_status resource_list(api_call *call, const resource_kind *kind) {
     SCOPED_BY(catalog_list_free) catalog_list list = {0};
     TRY(catalog_list_all(kind->catalog_of(call->service), call->context, &list));
     SCOPED text_buffer reply = {.context = call->context};
-    text_add(&reply, "{\"");
-    text_add(&reply, kind->plural);
-    text_add(&reply, "\":[");
+    json_begin_document(&reply);
+    json_begin_array(&reply, kind->plural);
     for (size_t index = 0; index < list.count; index++) {
-        text_add(&reply, index ? "," : "");
         size_t start = reply.size;
         TRY(resource_write_summary(kind, list.items[index], &reply));
         TRY(context_spend(call->context, (reply.size - start) / 4));
     }
-    text_add(&reply, "]}\n");
+    json_end_array(&reply);
+    json_end_document(&reply);
     return call_finish(call, MEDIA_JSON, &reply);
 }
 
-trigon_status resource_delete(api_call *call, const resource_kind *kind) {
-    TRY(options_from_query(call, NULL, NULL));
+static trigon_status erase(api_call *call, const resource_kind *kind) {
     SCOPED_CHANGE resource_change change = {0};
     TRY(begin_replacing(call, kind, &change));
     if (!change.exists)
         return refuse_missing(call, kind);
     TRY(change_commit(&change, NULL, NULL));
     catalog_change(&change.turn, NULL);
-    call->response->status = 204;
     return TRIGON_OK;
+}
+
+trigon_status resource_delete(api_call *call, const resource_kind *kind) {
+    TRY(options_from_query(call, NULL, NULL));
+    call->response->status = 204;
+    trigon_status status = erase(call, kind);
+    if (status != REFUSAL_STATUS(PROBLEM_STORE_FULL))
+        return status;
+    TRY(change_make_room(call->context, call->service));
+    return erase(call, kind);
 }

@@ -18,6 +18,7 @@ struct trigon_context {
      * that thread, and may cancel the job. */
     void (*on_work)(trigon_context *context, uint64_t steps);
     trigon_error error;
+    const char *error_place; /* for a caller that reads text: the byte at fault. The core leaves it NULL. */
 };
 
 /* Returns from the calling function if `call` fails. */

@@ -2,9 +2,9 @@
 #ifndef TRIGON_SERVER_REQUEST_H
 #define TRIGON_SERVER_REQUEST_H
 
-#include "server/body.h"
 #include "server/http/connection.h"
 #include "server/http/trace.h"
+#include "server/reply_spool.h"
 
 typedef struct http_request {
     http_connection *connection;
@@ -12,12 +12,14 @@ typedef struct http_request {
     trigon_context *context;
     api_request call; /* its strings are libmicrohttpd's; the body is set once it is whole */
     body_spool body;
-    size_t body_limit;            /* as sent, and once inflated */
-    _Atomic size_t inflated_size; /* set by the job, for the loop to extend its deadline by */
-    size_t received;              /* body bytes, those thrown away included */
-    api_response response;        /* a status means that the answer is settled */
-    body_buffer joined;           /* the last of the response's chunks, if there are too many to send apart */
-    api_chunk page;               /* a body from malloc, outside the budget */
+    size_t body_limit;              /* as sent, and once inflated */
+    _Atomic size_t inflated_size;   /* set by the job, for the loop to extend its deadline by */
+    size_t received;                /* body bytes, those thrown away included */
+    api_response response;          /* a status means that the answer is settled */
+    reply_spool spool;              /* the response's */
+    reply_cursor sent;              /* of a reply that is copied to the socket, */
+    size_t reply_size;              /* and its whole size */
+    api_chunk page;                 /* a body from malloc, outside the budget */
     char *if_match, *if_none_match; /* each header's lines joined, if it has several */
     request_trace trace;
     pool_job job;
