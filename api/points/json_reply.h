@@ -4,9 +4,6 @@
 
 #include "api/points/driver.h"
 
-/* Ends a list whose items were each written with a comma. */
-void json_reply_close_list(text_buffer *out);
-
 /* Writes each point's label, or its list of labels, and a comma. */
 trigon_status json_reply_write_matches(const answer_form *form, const block_answer *answer, size_t count,
                                        text_buffer *out);

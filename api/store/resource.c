@@ -73,8 +73,11 @@ static trigon_status begin_replacing(api_call *call, const resource_kind *kind, 
 }
 
 trigon_status resource_check(api_call *call, const resource_kind *kind) {
-    SCOPED_CHANGE resource_change change = {0};
-    return begin_replacing(call, kind, &change);
+    {
+        SCOPED_CHANGE resource_change change = {0};
+        TRY(begin_replacing(call, kind, &change));
+    }
+    return context_check(call->context); /* where a large body queues for a compute thread */
 }
 
 static trigon_status store_item(api_call *call, const resource_kind *kind, catalog_item *item, bool *staged) {
@@ -110,7 +113,8 @@ trigon_status resource_store(api_call *call, const resource_kind *kind, catalog_
         return add_read_only(call, kind, item);
     bool staged = false;
     trigon_status status = store_item(call, kind, item, &staged);
-    if (status != TRIGON_OK && staged)
+    /* An unavailable store would make the client wait again. The next write or start removes the pieces. */
+    if (status != TRIGON_OK && status != REFUSAL_STATUS(PROBLEM_STORE_UNAVAILABLE) && staged)
         change_discard_staged(call->service, (storage_key){kind->singular, call->name});
     return status;
 }
@@ -138,8 +142,11 @@ trigon_status resource_list(api_call *call, const resource_kind *kind) {
     SCOPED text_buffer reply = {.context = call->context};
     json_begin_document(&reply);
     json_begin_array(&reply, kind->plural);
-    for (size_t index = 0; index < list.count; index++)
+    for (size_t index = 0; index < list.count; index++) {
+        size_t start = reply.size;
         TRY(resource_write_summary(kind, list.items[index], &reply));
+        TRY(context_spend(call->context, (reply.size - start) / 4));
+    }
     json_end_array(&reply);
     json_end_document(&reply);
     return call_finish(call, MEDIA_JSON, &reply);

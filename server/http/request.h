@@ -13,17 +13,20 @@ typedef struct http_request {
     trigon_budget *account; /* the context's, or NULL */
     api_request call;       /* its strings are libmicrohttpd's; the body is set once it is whole */
     body_spool body;
-    size_t body_limit;            /* as sent, and once inflated */
-    _Atomic size_t inflated_size; /* set by the job, for the loop to extend its deadline by */
-    size_t received;              /* body bytes, those thrown away included */
-    api_response response;        /* a status means that the answer is settled */
-    reply_spool spool;            /* the response's */
-    reply_cursor sent;            /* of a reply that is copied to the socket, */
-    size_t reply_size;            /* and its whole size */
-    api_chunk page;               /* a body from malloc, outside the budget */
+    size_t body_limit;              /* as sent, and once inflated */
+    _Atomic size_t inflated_size;   /* set by the job, for the loop to extend its deadline by */
+    size_t received;                /* body bytes, those thrown away included */
+    api_response response;          /* a status means that the answer is settled */
+    reply_spool spool;              /* the response's */
+    reply_cursor sent;              /* of a reply that is copied to the socket, */
+    size_t reply_size;              /* and its whole size */
+    api_chunk page;                 /* a body from malloc, outside the budget */
+    char *if_match, *if_none_match; /* each header's lines joined, if it has several */
     request_trace trace;
-    uv_work_t job;
+    pool_job job;
+    SLIST_ENTRY(http_request) finished_link;
     bool body_is_gzip, reply_is_gzip, cancelled;
+    bool is_held;     /* its headers came while the layers were loading, and are still to be judged */
     api_pair pairs[]; /* the headers, then the query */
 } http_request;
 
@@ -35,6 +38,8 @@ bool request_seal_body(http_request *request);
 
 /* Whether the path is under /v1. */
 bool request_is_for_api(const http_request *request);
+/* Whether the method is PUT, PATCH or DELETE. */
+bool request_is_write(const http_request *request);
 
 /* libmicrohttpd's callbacks. The first comes after the headers, for each piece of the body, after the body,
  * and once more after a job. */
