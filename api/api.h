@@ -1,6 +1,6 @@
 /* What requests mean. A plain request goes in and a plain response comes out; no socket is seen here. */
-#ifndef TRIGON_API_H
-#define TRIGON_API_H
+#ifndef TRIGON_API_API_H
+#define TRIGON_API_API_H
 
 #include "api/problem.h"
 #include "trigon/locate.h"

@@ -1,3 +1,4 @@
+#include "server/process/flags.h"
 #include "server/process/sockets.h"
 #include "server/server.h"
 

@@ -2,7 +2,7 @@
 #ifndef TRIGON_SERVER_PRELOAD_H
 #define TRIGON_SERVER_PRELOAD_H
 
-#include "server/server.h"
+#include "server/state/state.h"
 
 /* Loads each file and logs its summary. At the first failure, logs the cause and returns false. */
 bool preload_layers(server_state *server, trigon_context *context);

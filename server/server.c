@@ -1,14 +1,15 @@
 /* The main thread: it starts the event loops, then only takes signals and trims memory. */
 #include "server/server.h"
-#include "server/allocator.h"
+#include "server/db/store.h"
 #include "server/http/access.h"
-#include "server/http/loop.h"
+#include "server/http/daemon.h"
+#include "server/http/trace.h"
 #include "server/maintainer.h"
 #include "server/preload.h"
+#include "server/process/allocator.h"
 #include "server/process/log.h"
 #include "server/process/resources.h"
 #include "server/process/sockets.h"
-#include "server/store/store.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -42,13 +43,6 @@ typedef struct {
     size_t loop_count, connection_limit;
     bool failed;
 } supervisor;
-
-trigon_context *server_create_context(server_state *server) {
-    trigon_context_options options = trigon_context_defaults();
-    options.budget = server->budget;
-    options.executor = pool_executor(&server->pool);
-    return trigon_context_create(&options);
-}
 
 static void stop_if_loops_ended(uv_async_t *handle) {
     supervisor *self = handle->loop->data;
@@ -131,7 +125,8 @@ static void log_readiness(const supervisor *self) {
                                   (json_int_t)settings->min_body_rate, "index_dir",
                                   self->folder.is_writable ? log_text(self->folder.path) : NULL));
     log_info("access", json_pack("{s:s,s:s}", "reads", access_describe_reads(server), "writes",
-                                 access_describe_writes(server)));
+                                 store_is_read_only(self->store) ? "refused: the store is read-only"
+                                                                 : access_describe_writes(server)));
     log_info("listening", json_pack("{s:s}", "url", self->url));
 }
 

@@ -1,7 +1,7 @@
 /* The API's errors. One travels in the context, so TRY and context_parallel carry it as they carry the
  * core's. */
-#ifndef TRIGON_API_ERROR_H
-#define TRIGON_API_ERROR_H
+#ifndef TRIGON_API_BASE_ERROR_H
+#define TRIGON_API_BASE_ERROR_H
 
 #include "api/problem.h"
 #include "core/base/context.h"

@@ -1,6 +1,6 @@
 /* Doubles to and from decimal text, correctly rounded. */
-#ifndef TRIGON_API_NUMBER_H
-#define TRIGON_API_NUMBER_H
+#ifndef TRIGON_API_BASE_NUMBER_H
+#define TRIGON_API_BASE_NUMBER_H
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,6 +1,6 @@
 /* The head of an immutable object that threads share by reference count. */
-#ifndef TRIGON_API_SHARED_H
-#define TRIGON_API_SHARED_H
+#ifndef TRIGON_API_BASE_SHARED_H
+#define TRIGON_API_BASE_SHARED_H
 
 #include <stdatomic.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* Borrowed runs of bytes, and the growing buffer that replies are written into. */
-#ifndef TRIGON_API_TEXT_H
-#define TRIGON_API_TEXT_H
+#ifndef TRIGON_API_BASE_TEXT_H
+#define TRIGON_API_BASE_TEXT_H
 
 #include "core/base/vector.h"
 

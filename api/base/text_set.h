@@ -1,6 +1,6 @@
 /* Distinct texts, numbered in order of arrival: string interning. */
-#ifndef TRIGON_API_TEXT_SET_H
-#define TRIGON_API_TEXT_SET_H
+#ifndef TRIGON_API_BASE_TEXT_SET_H
+#define TRIGON_API_BASE_TEXT_SET_H
 
 #include "api/base/text.h"
 

@@ -1,5 +1,6 @@
 #include "server/http/access.h"
 #include "server/http/cors.h"
+#include "server/process/tokens.h"
 
 #include <arpa/inet.h>
 #include <stdio.h>

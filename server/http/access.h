@@ -1,6 +1,6 @@
 /* Who may read and who may write. */
-#ifndef TRIGON_SERVER_ACCESS_H
-#define TRIGON_SERVER_ACCESS_H
+#ifndef TRIGON_SERVER_HTTP_ACCESS_H
+#define TRIGON_SERVER_HTTP_ACCESS_H
 
 #include "server/http/request.h"
 

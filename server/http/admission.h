@@ -1,6 +1,6 @@
 /* The checks that a request passes before its body is read. One that fails sets the request's response. */
-#ifndef TRIGON_SERVER_ADMISSION_H
-#define TRIGON_SERVER_ADMISSION_H
+#ifndef TRIGON_SERVER_HTTP_ADMISSION_H
+#define TRIGON_SERVER_HTTP_ADMISSION_H
 
 #include "server/http/request.h"
 

@@ -1,7 +1,6 @@
-/* A client's connection and its deadlines. libmicrohttpd's own timeout counts only idleness, and it does not
- * notice a client leaving while a job runs, so each loop sweeps its connections for both. */
-#ifndef TRIGON_SERVER_CONNECTION_H
-#define TRIGON_SERVER_CONNECTION_H
+/* A client's connection, and the phase that it is in. */
+#ifndef TRIGON_SERVER_HTTP_CONNECTION_H
+#define TRIGON_SERVER_HTTP_CONNECTION_H
 
 #include "server/http/loop.h"
 
@@ -38,12 +37,12 @@ void connection_suspend(http_connection *connection, connection_phase phase);
 void connection_resume(http_connection *connection, connection_phase phase);
 /* Resumes those that wait for the layers. */
 void connections_resume_held(http_loop *loop);
+/* The time that --min-body-rate allows for a body. */
+uint64_t connection_milliseconds_earned(const http_connection *connection, size_t body_size);
 /* Winds the clock back, but not past its start, as the bytes received or sent go from `before` to `after`. So
  * a transfer that keeps up --min-body-rate never runs out of time, and one that slows to a trickle soon does.
  */
 void connection_credit_bytes(http_connection *connection, size_t before, size_t after);
-/* Cancels the job, or closes the connection, wherever time is up or the client has left. */
-void connections_sweep(http_loop *loop);
 
 /* libmicrohttpd's callbacks for a connection opening or closing, and for a request line. */
 void connection_notify(void *loop, struct MHD_Connection *handle, void **slot,

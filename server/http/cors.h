@@ -1,7 +1,7 @@
 /* Lets pages from the origins in --cors-origin call the server. Without the flag, all of this does
  * nothing. */
-#ifndef TRIGON_SERVER_CORS_H
-#define TRIGON_SERVER_CORS_H
+#ifndef TRIGON_SERVER_HTTP_CORS_H
+#define TRIGON_SERVER_HTTP_CORS_H
 
 #include "server/http/request.h"
 

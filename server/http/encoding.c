@@ -1,6 +1,6 @@
 #include "server/http/encoding.h"
 #include "api/base/text.h"
-#include "server/gzip.h"
+#include "server/bodies/gzip.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -1,6 +1,6 @@
 /* Content-Encoding and Accept-Encoding: which bodies and replies are gzip. */
-#ifndef TRIGON_SERVER_ENCODING_H
-#define TRIGON_SERVER_ENCODING_H
+#ifndef TRIGON_SERVER_HTTP_ENCODING_H
+#define TRIGON_SERVER_HTTP_ENCODING_H
 
 #include "server/http/request.h"
 

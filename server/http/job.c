@@ -3,11 +3,20 @@
 
 #define LOOP_DEFLATE_BYTES ((size_t)16 << 10)
 
+/* Hands the whole body to `call` and notes its encoding, or sets the response and returns false. */
+static bool seal_body(http_request *request) {
+    if (!spool_seal(&request->body, &request->response))
+        return false;
+    request->call.body = request->body.data;
+    request->call.body_size = request->body.size;
+    return encoding_check_body(request);
+}
+
 static void run(pool_job *job) {
     http_request *request = job->data;
     request_lane lane = {.scheduler = &job->scheduler, .has_slot = job->has_slot};
     lane_start(&lane, request->context);
-    if (!request->response.status && (request->call.body || request_seal_body(request)) &&
+    if (!request->response.status && (request->call.body || seal_body(request)) &&
         encoding_inflate_body(request)) {
         lane_count_body(request->call.body_size);
         api_handle(request->server->service, request->context, &request->call, &request->response);
@@ -65,7 +74,7 @@ static bool submit(http_request *request, bool is_long) {
 
 /* Sealing a body on disk may wait for the disk, so that is left to its job, as inflating is. */
 static api_verdict try_on_loop(http_request *request) {
-    if (!request->body.has_file && !request_seal_body(request))
+    if (!request->body.has_file && !seal_body(request))
         return API_ANSWERED;
     if (request_is_write(request))
         return API_WAITS;

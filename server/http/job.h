@@ -1,7 +1,7 @@
 /* A request's way to its answer: a try on the loop, or a job while its connection is suspended. For the
  * loop's own thread. */
-#ifndef TRIGON_SERVER_JOB_H
-#define TRIGON_SERVER_JOB_H
+#ifndef TRIGON_SERVER_HTTP_JOB_H
+#define TRIGON_SERVER_HTTP_JOB_H
 
 #include "server/http/request.h"
 

@@ -1,7 +1,7 @@
 /* Closing a socket with unread input resets it, and a client that is still sending then never sees the reply.
  * So after an early refusal the rest of the input is thrown away for a while first. */
-#ifndef TRIGON_SERVER_LINGER_H
-#define TRIGON_SERVER_LINGER_H
+#ifndef TRIGON_SERVER_HTTP_LINGER_H
+#define TRIGON_SERVER_HTTP_LINGER_H
 
 #include "server/http/loop.h"
 

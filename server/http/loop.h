@@ -1,9 +1,9 @@
 /* An event loop: one thread, on which libuv drives one libmicrohttpd daemon. A connection stays on the loop
  * that accepted it, so only the list of finished jobs needs a lock. */
-#ifndef TRIGON_SERVER_LOOP_H
-#define TRIGON_SERVER_LOOP_H
+#ifndef TRIGON_SERVER_HTTP_LOOP_H
+#define TRIGON_SERVER_HTTP_LOOP_H
 
-#include "server/metrics.h"
+#include "server/state/metrics.h"
 
 #include <microhttpd.h>
 
@@ -16,9 +16,10 @@ typedef struct {
     uv_thread_t thread;
     uv_loop_t events;
     struct MHD_Daemon *daemon;
-    uv_poll_t readable; /* the daemon's epoll descriptor */
-    uv_idle_t pending;  /* active while the daemon has work that no event will announce */
-    uv_timer_t tick;    /* active while there are connections */
+    uv_poll_t readable;    /* the daemon's epoll descriptor */
+    uv_idle_t pending;     /* active while the daemon has work that no event will announce */
+    uv_idle_cb on_pending; /* runs the daemon */
+    uv_timer_t tick;       /* active while there are connections */
     uv_async_t stage_changed, job_finished;
     pthread_mutex_t finished_lock;
     SLIST_HEAD(, http_request) finished;
@@ -31,15 +32,6 @@ typedef struct {
     uint64_t drain_start, drain_deadline; /* in uv_now's time; 0 while serving */
     atomic_bool ended;
 } http_loop;
-
-/* Starts accepting from a copy of `listener`. Once the loop has drained it sets `ended` and sends
- * `on_end`. */
-bool loop_start(http_loop *loop, server_state *server, size_t index, int listener, size_t connection_limit,
-                uv_async_t *on_end);
-/* Tells the loop, from any thread, that the layers are loaded or the server's stage has advanced. */
-void loop_notify(http_loop *loop);
-/* Waits for the loop to end, and frees what it holds. */
-void loop_join(http_loop *loop);
 
 /* Has the daemon run again soon. For the loop's own thread. */
 void loop_wake(http_loop *loop);

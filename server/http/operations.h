@@ -1,6 +1,6 @@
 /* The routes about the server itself, which the API does not see. */
-#ifndef TRIGON_SERVER_OPERATIONS_H
-#define TRIGON_SERVER_OPERATIONS_H
+#ifndef TRIGON_SERVER_HTTP_OPERATIONS_H
+#define TRIGON_SERVER_HTTP_OPERATIONS_H
 
 #include "server/http/request.h"
 

@@ -1,6 +1,6 @@
 /* Serves the files of server/playground/, which are compiled into the program. */
-#ifndef TRIGON_SERVER_PLAYGROUND_H
-#define TRIGON_SERVER_PLAYGROUND_H
+#ifndef TRIGON_SERVER_HTTP_PLAYGROUND_H
+#define TRIGON_SERVER_HTTP_PLAYGROUND_H
 
 #include "api/api.h"
 

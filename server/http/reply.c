@@ -2,6 +2,7 @@
 #include "server/http/cors.h"
 #include "server/http/encoding.h"
 #include "server/http/shortage.h"
+#include "server/http/trace.h"
 
 #include <sys/param.h>
 

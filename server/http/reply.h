@@ -1,6 +1,6 @@
 /* Handing a response to libmicrohttpd. Every reply of ours leaves through here. */
-#ifndef TRIGON_SERVER_REPLY_H
-#define TRIGON_SERVER_REPLY_H
+#ifndef TRIGON_SERVER_HTTP_REPLY_H
+#define TRIGON_SERVER_HTTP_REPLY_H
 
 #include "server/http/request.h"
 

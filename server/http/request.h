@@ -1,10 +1,20 @@
 /* One request, from its headers to the end of its reply. */
-#ifndef TRIGON_SERVER_REQUEST_H
-#define TRIGON_SERVER_REQUEST_H
+#ifndef TRIGON_SERVER_HTTP_REQUEST_H
+#define TRIGON_SERVER_HTTP_REQUEST_H
 
+#include "server/bodies/reply_spool.h"
 #include "server/http/connection.h"
-#include "server/http/trace.h"
-#include "server/reply_spool.h"
+
+#define TRACE_ID_DIGITS 32
+
+typedef struct {
+    const char *id; /* the client's, or `made_id` */
+    char made_id[TRACE_ID_DIGITS + 1];
+    size_t route;
+    uint64_t start, waited; /* a reading of uv_hrtime, and the wait for a compute thread */
+    bool is_job;
+    bool abandoned; /* the client left before its reply */
+} request_trace;
 
 typedef struct http_request {
     http_connection *connection;
@@ -33,20 +43,9 @@ typedef struct http_request {
 /* The first value of a header, or NULL. */
 const char *request_header(const http_request *request, const char *name);
 
-/* Hands the whole body to `call` and notes its encoding, or sets the response and returns false. */
-bool request_seal_body(http_request *request);
-
 /* Whether the path is under /v1. */
 bool request_is_for_api(const http_request *request);
 /* Whether the method is PUT, PATCH or DELETE. */
 bool request_is_write(const http_request *request);
-
-/* libmicrohttpd's callbacks. The first comes after the headers, for each piece of the body, after the body,
- * and once more after a job. */
-enum MHD_Result request_advance(void *user, struct MHD_Connection *handle, const char *path,
-                                const char *method, const char *version, const char *piece,
-                                size_t *piece_size, void **slot);
-void request_finish(void *user, struct MHD_Connection *handle, void **slot,
-                    enum MHD_RequestTerminationCode reason);
 
 #endif

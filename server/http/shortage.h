@@ -1,6 +1,6 @@
 /* Telling a request that can never fit in memory from one that lost to other requests. */
-#ifndef TRIGON_SERVER_SHORTAGE_H
-#define TRIGON_SERVER_SHORTAGE_H
+#ifndef TRIGON_SERVER_HTTP_SHORTAGE_H
+#define TRIGON_SERVER_HTTP_SHORTAGE_H
 
 #include "server/http/request.h"
 

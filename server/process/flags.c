@@ -1,5 +1,6 @@
 #include "server/process/flags.h"
 #include "server/process/resources.h"
+#include "server/process/tokens.h"
 #include "server/process/values.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 /* The folder for segment files and spooled bodies, which --index-dir names. */
-#ifndef TRIGON_SERVER_INDEX_DIR_H
-#define TRIGON_SERVER_INDEX_DIR_H
+#ifndef TRIGON_SERVER_PROCESS_INDEX_DIR_H
+#define TRIGON_SERVER_PROCESS_INDEX_DIR_H
 
 #include "server/process/flags.h"
 

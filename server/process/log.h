@@ -1,6 +1,6 @@
 /* The log: one JSON object a line, on standard error. Thread-safe. */
-#ifndef TRIGON_SERVER_LOG_H
-#define TRIGON_SERVER_LOG_H
+#ifndef TRIGON_SERVER_PROCESS_LOG_H
+#define TRIGON_SERVER_PROCESS_LOG_H
 
 #include <jansson.h>
 

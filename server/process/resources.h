@@ -1,6 +1,6 @@
 /* How much of the machine this process may use. */
-#ifndef TRIGON_SERVER_RESOURCES_H
-#define TRIGON_SERVER_RESOURCES_H
+#ifndef TRIGON_SERVER_PROCESS_RESOURCES_H
+#define TRIGON_SERVER_PROCESS_RESOURCES_H
 
 #include <stddef.h>
 

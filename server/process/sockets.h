@@ -1,6 +1,6 @@
 /* The two sockets that --host and --port describe: the server's, and the health check's. */
-#ifndef TRIGON_SERVER_SOCKETS_H
-#define TRIGON_SERVER_SOCKETS_H
+#ifndef TRIGON_SERVER_PROCESS_SOCKETS_H
+#define TRIGON_SERVER_PROCESS_SOCKETS_H
 
 #include "server/process/flags.h"
 

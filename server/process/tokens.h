@@ -1,18 +1,12 @@
 /* Bearer tokens, from flags and files. Nothing here puts a token into a message. */
-#ifndef TRIGON_SERVER_TOKENS_H
-#define TRIGON_SERVER_TOKENS_H
+#ifndef TRIGON_SERVER_PROCESS_TOKENS_H
+#define TRIGON_SERVER_PROCESS_TOKENS_H
 
+#include "server/process/settings.h"
 #include "server/process/values.h"
 
 #include <stdbool.h>
 #include <stddef.h>
-
-#define TOKEN_MAX_BYTES 4096
-
-typedef struct {
-    size_t size; /* 0 if there is no token */
-    char text[TOKEN_MAX_BYTES];
-} access_token;
 
 /* Both fill an access_token, once. White space around the token is dropped. */
 value_reader value_token;

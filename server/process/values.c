@@ -1,8 +1,9 @@
 #include "server/process/values.h"
-#include "server/process/flags.h"
+#include "server/process/settings.h"
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>

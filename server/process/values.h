@@ -1,6 +1,6 @@
 /* Readers for the values of flags. Each stores the value and returns NULL, or returns what it expected. */
-#ifndef TRIGON_SERVER_VALUES_H
-#define TRIGON_SERVER_VALUES_H
+#ifndef TRIGON_SERVER_PROCESS_VALUES_H
+#define TRIGON_SERVER_PROCESS_VALUES_H
 
 typedef const char *value_reader(const char *text, void *field);
 

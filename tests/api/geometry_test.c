@@ -1,4 +1,4 @@
-#include "api/geometry/reader.h"
+#include "api/formats/geometry/reader.h"
 #include "tests/api/support.h"
 
 #include <math.h>

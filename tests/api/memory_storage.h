@@ -2,7 +2,7 @@
 #ifndef TRIGON_TESTS_API_MEMORY_STORAGE_H
 #define TRIGON_TESTS_API_MEMORY_STORAGE_H
 
-#include "api/storage.h"
+#include "api/catalog/objects/storage.h"
 
 typedef struct memory_entry {
     char kind[64], name[16];

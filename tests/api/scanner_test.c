@@ -1,6 +1,6 @@
-#include "api/json/decimal.h"
-#include "api/json/place.h"
-#include "api/json/scanner.h"
+#include "api/formats/json/decimal.h"
+#include "api/formats/json/place.h"
+#include "api/formats/json/scanner.h"
 #include "tests/api/support.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef TRIGON_TESTS_API_SUPPORT_H
 #define TRIGON_TESTS_API_SUPPORT_H
 
-#include "api/service.h"
+#include "api/catalog/resources/service.h"
 
 #include <criterion/criterion.h>
 #include <jansson.h>

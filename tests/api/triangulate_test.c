@@ -1,4 +1,4 @@
-#include "api/export/formats.h"
+#include "api/handlers/export/formats.h"
 #include "tests/api/support.h"
 
 #include <stdlib.h>

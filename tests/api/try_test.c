@@ -1,6 +1,6 @@
 /* What an event loop may answer itself: requests that take little work and no wait. */
-#include "api/layers/layer.h"
-#include "api/meshes/stored.h"
+#include "api/catalog/layers/layer.h"
+#include "api/catalog/meshes/stored.h"
 #include "tests/api/samples.h"
 #include "tests/api/support.h"
 

@@ -1,8 +1,8 @@
 /* Any entries of the store are refused, or give a layer or mesh that can be stored and read again.
  * The input is a base and then edits, with a separator between them. A base that
  * counts vertices is a mesh's. */
-#include "api/layers/handlers.h"
-#include "api/meshes/handlers.h"
+#include "api/handlers/layers/handlers.h"
+#include "api/handlers/meshes/handlers.h"
 #include "tests/fuzz/support/exchange.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The JSON scanner takes what jansson takes, and reads from it the same coordinates, bit for bit. */
-#include "api/geometry/points.h"
+#include "api/formats/geometry/points.h"
 #include "tests/fuzz/support/exchange.h"
 
 #include <jansson.h>

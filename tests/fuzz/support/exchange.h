@@ -3,7 +3,7 @@
 #define TRIGON_FUZZ_EXCHANGE_H
 
 #include "api/base/text.h"
-#include "api/service.h"
+#include "api/catalog/resources/service.h"
 #include "tests/fuzz/support/fuzz.h"
 
 /* One is open at a time. Closing it fails if its budget still holds anything. */

@@ -1,5 +1,5 @@
 #include "tests/fuzz/support/round_trip.h"
-#include "api/geometry/reader.h"
+#include "api/formats/geometry/reader.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,0 +1,108 @@
+#include "api/catalog/layers/upload.h"
+#include "api/base/number.h"
+#include "api/base/stage_timer.h"
+#include "api/catalog/layers/batches.h"
+#include "api/catalog/layers/ids.h"
+#include "api/catalog/segments/feature.h"
+#include "api/formats/json/values.h"
+
+#include <xxhash.h>
+
+typedef struct {
+    upload_options options;
+    segment_builder builder;
+    batch_list batches;
+    size_t count;
+    uint64_t hash; /* of the regions in the batches */
+    key_list missing_ids;
+    const char *first_feature;
+} layer_uploader;
+
+static void uploader_free(layer_uploader *upload) {
+    builder_free(&upload->builder);
+    batches_free(&upload->batches);
+}
+
+static trigon_status end_batch(trigon_context *context, layer_uploader *upload, bool is_last) {
+    if (upload->builder.keys.count == 0)
+        return TRIGON_OK;
+    SCOPED char *block = NULL;
+    SCOPED text_buffer scratch = {.context = context};
+    segment_contents contents;
+    TRY(builder_finish(context, &upload->builder, &contents, &block));
+    for (uint32_t region = 0; upload->builder.keeps_geometry && region < contents_count(&contents);
+         region++) {
+        uint64_t hash;
+        TRY(feature_hash(&contents, region, &scratch, &hash));
+        upload->hash = XXH3_64bits_withSeed(&hash, sizeof hash, upload->hash);
+    }
+    return batches_add(context, &upload->batches, &contents, &block, is_last);
+}
+
+/* *id is absent where the region's position serves as its id. */
+static trigon_status choose_id(trigon_context *context, layer_uploader *upload,
+                               const geometry_feature *feature, text_span *id) {
+    *id = feature->id;
+    if (upload->options.id_property) {
+        text_span value;
+        TRY(json_get_member(context, feature->properties, upload->options.id_property, &value));
+        if (value.data && *value.data != 'n')
+            *id = value;
+        else
+            key_list_add(&upload->missing_ids, upload->count);
+    }
+    if (!id->data || id_is_allowed(*id))
+        return TRIGON_OK;
+    json_scanner scanner = json_scan(context, id->data);
+    return json_refuse(&scanner, "a string or a number as an id");
+}
+
+static trigon_status take_region(trigon_context *context, const geometry_set *set, void *data) {
+    layer_uploader *upload = data;
+    const geometry_feature *feature = set->features.items;
+    if (upload->count == LIMIT_LAYER_REGIONS)
+        return REFUSE(context, PROBLEM_OVER_LIMIT, feature->at, "a layer may have at most %d regions",
+                      LIMIT_LAYER_REGIONS);
+    upload->first_feature = upload->count ? upload->first_feature : feature->at;
+    char position[NUMBER_MAX_BYTES];
+    text_span id;
+    TRY(choose_id(context, upload, feature, &id));
+    if (!id.data)
+        id = text_between(position, number_format_whole(position, (unsigned)upload->count));
+    if (builder_size(&upload->builder) >= upload->batches.manager->most_bytes)
+        TRY(end_batch(context, upload, false));
+    return builder_add(context, &upload->builder, set, upload->count++, id);
+}
+
+trigon_status layer_upload(trigon_context *context, segment_manager *manager, region_reader read,
+                           text_span source, upload_options options, region_layer **created) {
+    SCOPED_BY(uploader_free)
+    layer_uploader upload = {options,
+                             {.wraps = options.wraps, .keeps_geometry = options.home != HOME_MEMORY},
+                             {.manager = manager, .home = options.home},
+                             .hash = options.wraps};
+    {
+        SCOPED_BY(geometry_set_free)
+        geometry_set set = {.keeps_heights = true, .consume = take_region, .consumer_data = &upload};
+        TRY(read(context, source, &set));
+    }
+    if (upload.count > 0 && upload.missing_ids.count == upload.count)
+        return REFUSE(context, PROBLEM_UNUSABLE, upload.first_feature,
+                      "id_property is `%.60s`, but no Feature has that property", options.id_property);
+    stage_timer_enter(API_COMPUTE);
+    TRY(end_batch(context, &upload, true));
+    TRY(batches_finish(context, &upload.batches, &upload.builder));
+    size_t segments = upload.batches.segments.count;
+    SCOPED_LAYER region_layer *layer = NULL;
+    TRY(layer_create(context, segments, &layer));
+    for (size_t index = 0; index < segments; index++)
+        layer_add_segment(layer, upload.batches.segments.items[index])->is_clustered = segments > 1;
+    layer->next_key = upload.count;
+    layer->wraps = options.wraps;
+    layer->missing_ids = upload.missing_ids;
+    layer_count_up(layer);
+    TRY(ids_find_duplicates(context, layer));
+    catalog_item_stamp(&layer->item, XXH3_64bits(&upload.hash, sizeof upload.hash));
+    *created = TAKE(layer);
+    return TRIGON_OK;
+}

@@ -1,0 +1,124 @@
+#include "api/catalog/segments/feature.h"
+#include "api/catalog/segments/properties.h"
+#include "api/formats/geometry/geojson.h"
+#include "api/formats/geometry/normal.h"
+#include "api/formats/geometry/position.h"
+
+#include <xxhash.h>
+
+static void write_position(const segment_contents *contents, uint32_t point, text_buffer *out) {
+    position_write_with_height(out, contents->points.items[point],
+                               contents->heights.count ? contents->heights.items[point] : NAN);
+}
+
+/* Empty rings are left out. */
+static void write_polygon(const segment_contents *contents, uint32_t polygon, const char *name,
+                          text_buffer *out) {
+    const uint32_t *rings = contents->polygon_starts.items + polygon, *starts = contents->ring_starts.items;
+    json_begin_array(out, name);
+    for (uint32_t ring = rings[0]; ring < rings[1]; ring++) {
+        uint32_t start = starts[ring], count = starts[ring + 1] - start;
+        if (count == 0)
+            continue;
+        json_begin_array(out, NULL);
+        for (uint32_t index = 0; index < count || index < LEAST_RING_POSITIONS; index++)
+            write_position(contents, index < count ? start + index : start, out);
+        json_end_array(out);
+    }
+    json_end_array(out);
+}
+
+static void write_multipolygon(const segment_contents *contents, uint32_t region, text_buffer *out) {
+    const uint32_t *rings = contents->polygon_starts.items, *starts = contents->ring_starts.items;
+    const uint32_t *polygons = contents->region_starts.items + region;
+    json_begin_array(out, "coordinates");
+    for (uint32_t polygon = polygons[0]; polygon < polygons[1]; polygon++)
+        if (starts[rings[polygon]] < starts[rings[polygon + 1]])
+            write_polygon(contents, polygon, NULL, out);
+    json_end_array(out);
+}
+
+static void write_geometry(const segment_contents *contents, uint32_t region, text_buffer *out) {
+    geometry_form form = contents->forms.items[region];
+    if (form == FORM_NONE || form == FORM_OTHER) {
+        json_write_raw(out, "geometry",
+                       form == FORM_NONE ? text_of("null") : contents_geometry(contents, region));
+        return;
+    }
+    geojson_begin(out, "geometry", form == FORM_POLYGON ? "Polygon" : "MultiPolygon");
+    if (form == FORM_POLYGON)
+        write_polygon(contents, contents->region_starts.items[region], "coordinates", out);
+    else
+        write_multipolygon(contents, region, out);
+    json_end_object(out);
+}
+
+/* It is counted before the work is done, so that a large region ends a try at once. */
+static size_t steps_to_read(const segment_contents *contents, uint32_t region) {
+    return contents_first_point(contents, region + 1) - contents_first_point(contents, region) +
+           contents_geometry(contents, region).size / 64;
+}
+
+trigon_status feature_write(const segment_contents *contents, uint32_t region, text_buffer *out) {
+    TRY(context_spend(out->context, 2 * steps_to_read(contents, region)));
+    size_t start = out->size;
+    json_begin_document(out);
+    json_write_word(out, "type", "Feature");
+    json_write_raw(out, "id", contents_id(contents, region));
+    json_write_name(out, "properties");
+    properties_write(contents, region, out);
+    write_geometry(contents, region, out);
+    json_end_object(out);
+    TRY(out->status);
+    return context_spend(out->context, (out->size - start) / 16);
+}
+
+size_t feature_size(const segment_contents *contents, uint32_t region) {
+    const uint32_t *polygons = contents->region_starts.items + region,
+                   *rings = contents->polygon_starts.items;
+    size_t points = contents_first_point(contents, region + 1) - contents_first_point(contents, region);
+    size_t starts = (size_t)polygons[1] - polygons[0] + rings[polygons[1]] - rings[polygons[0]];
+    size_t size = REGION_BYTES + contents_id(contents, region).size +
+                  contents_geometry(contents, region).size + starts * sizeof(uint32_t) +
+                  points * (sizeof(trigon_point) + (contents->heights.count ? sizeof(double) : 0));
+    for (property_cursor cursor = properties_start(contents, region); properties_next(&cursor);) {
+        bool has_number = contents->columns.items[cursor.column].first_number != TRIGON_NONE;
+        size += properties_value(contents, cursor.column, region).size + sizeof(uint32_t) +
+                (has_number ? sizeof(double) : 0);
+    }
+    return size;
+}
+
+static void add_size(text_buffer *out, const uint32_t *starts) {
+    uint32_t size = starts[1] - starts[0];
+    text_add_span(out, (text_span){(const char *)&size, sizeof size});
+}
+
+trigon_status feature_hash(const segment_contents *contents, uint32_t region, text_buffer *scratch,
+                           uint64_t *hash) {
+    TRY(context_spend(scratch->context, steps_to_read(contents, region) / 4));
+    scratch->size = 0;
+    text_add_span(scratch, contents_id(contents, region));
+    properties_write(contents, region, scratch);
+    const uint32_t *rings = contents->polygon_starts.items,
+                   *polygons = contents->region_starts.items + region;
+    for (uint32_t polygon = polygons[0]; polygon < polygons[1]; polygon++) {
+        add_size(scratch, rings + polygon);
+        for (uint32_t ring = rings[polygon]; ring < rings[polygon + 1]; ring++)
+            add_size(scratch, contents->ring_starts.items + ring);
+    }
+    TRY(scratch->status);
+    *hash = XXH3_64bits_withSeed(scratch->data, scratch->size, contents->forms.items[region]);
+    size_t first = contents_first_point(contents, region);
+    size_t count = contents_first_point(contents, region + 1) - first;
+    text_span geometry = contents_geometry(contents, region);
+    if (!geometry.data)
+        geometry = (text_span){(const char *)(contents->points.items + first), count * sizeof(trigon_point)};
+    *hash = XXH3_64bits_withSeed(geometry.data, geometry.size, *hash);
+    for (size_t point = first; contents->heights.count && point < first + count; point++)
+        if (!isnan(contents->heights.items[point])) {
+            *hash = XXH3_64bits_withSeed(contents->heights.items + first, count * sizeof(double), *hash);
+            break;
+        }
+    return context_spend(scratch->context, 1 + scratch->size / 64);
+}

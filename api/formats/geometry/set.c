@@ -1,0 +1,88 @@
+#include "api/formats/geometry/set.h"
+#include "api/base/error.h"
+#include "api/limits.h"
+#include "core/space/box.h"
+
+static void free_chains(geometry_chains *chains) {
+    VECTOR_FREE(&chains->points);
+    VECTOR_FREE(&chains->heights);
+    VECTOR_FREE(&chains->starts);
+}
+
+void geometry_set_free(geometry_set *set) {
+    free_chains(&set->rings);
+    free_chains(&set->paths);
+    VECTOR_FREE(&set->polygon_starts);
+    VECTOR_FREE(&set->region_starts);
+    VECTOR_FREE(&set->region_paths);
+    VECTOR_FREE(&set->features);
+}
+
+static void clear_chains(geometry_chains *chains) {
+    chains->points.count = chains->heights.count = chains->starts.count = 0;
+}
+
+void geometry_set_clear(geometry_set *set) {
+    clear_chains(&set->rings);
+    clear_chains(&set->paths);
+    set->polygon_starts.count = set->region_starts.count = set->region_paths.count = set->features.count = 0;
+    set->form = FORM_NONE;
+}
+
+void geometry_set_note_type(geometry_set *set, const char *type) {
+    geometry_form form = strcmp(type, "Polygon") == 0        ? FORM_POLYGON
+                         : strcmp(type, "MultiPolygon") == 0 ? FORM_MULTIPOLYGON
+                                                             : FORM_OTHER;
+    set->form = set->form == FORM_NONE ? form : FORM_OTHER;
+}
+
+trigon_regions geometry_set_regions(const geometry_set *set) {
+    return (trigon_regions){set->rings.points.items, set->rings.starts.items, set->polygon_starts.items,
+                            set->region_starts.items, set->features.count};
+}
+
+trigon_box geometry_set_box(const geometry_set *set, size_t first, size_t end) {
+    const uint32_t *rings = set->rings.starts.items, *polygons = set->polygon_starts.items;
+    uint32_t start = rings[polygons[first]], count = rings[polygons[end]] - start;
+    return count ? box_of_points(set->rings.points.items + start, count) : BOX_EMPTY;
+}
+
+static trigon_status add_start(trigon_context *context, index_vector *starts, size_t start) {
+    if (start > LIMIT_VERTICES)
+        return REFUSE(context, PROBLEM_OVER_LIMIT, NULL, "there are more than %d vertices, rings or polygons",
+                      LIMIT_VERTICES);
+    return VECTOR_PUSH(context, starts, (uint32_t)start);
+}
+
+trigon_status geometry_set_begin(trigon_context *context, geometry_set *set) {
+    index_vector *const levels[] = {&set->rings.starts, &set->polygon_starts, &set->region_starts,
+                                    &set->paths.starts, &set->region_paths,   NULL};
+    for (size_t level = 0; levels[level]; level++)
+        if (levels[level]->count == 0)
+            TRY(add_start(context, levels[level], 0));
+    return TRIGON_OK;
+}
+
+trigon_status geometry_end_chain(trigon_context *context, geometry_chains *chains) {
+    TRY(context_spend(context, 1));
+    return add_start(context, &chains->starts, chains->points.count);
+}
+
+trigon_status geometry_end_polygon(trigon_context *context, geometry_set *set) {
+    return add_start(context, &set->polygon_starts, set->rings.starts.count - 1);
+}
+
+trigon_status geometry_end_region(trigon_context *context, geometry_set *set,
+                                  const geometry_feature *feature) {
+    if (set->features.count == LIMIT_REGIONS)
+        return REFUSE(context, PROBLEM_OVER_LIMIT, feature->at, "there are more than %d Features",
+                      LIMIT_REGIONS);
+    TRY(add_start(context, &set->region_starts, set->polygon_starts.count - 1));
+    TRY(add_start(context, &set->region_paths, set->paths.starts.count - 1));
+    TRY(VECTOR_PUSH(context, &set->features, *feature));
+    if (!set->consume)
+        return TRIGON_OK;
+    TRY(set->consume(context, set, set->consumer_data));
+    geometry_set_clear(set);
+    return geometry_set_begin(context, set);
+}

@@ -1,0 +1,31 @@
+/* What a reply says about repairs: the core's warnings, merged with those found while reading. */
+#ifndef TRIGON_API_GEOMETRY_WARNINGS_H
+#define TRIGON_API_GEOMETRY_WARNINGS_H
+
+#include "api/base/text.h"
+#include "trigon/geometry.h"
+
+typedef struct warning {
+    const char *code, *detail; /* static, and in no need of JSON escapes */
+    uint32_t region;
+    trigon_point at;
+} warning;
+
+/* Starts as zeros. Keeps the warnings of the lowest regions, in order, and counts them all. */
+typedef struct warning_list {
+    size_t count, kept;
+    warning first[TRIGON_MAX_WARNINGS];
+} warning_list;
+
+void warning_list_put(warning_list *list, warning added);
+void warning_list_add(warning_list *list, const char *code, const char *detail, size_t region);
+void warning_list_add_repairs(warning_list *list, const trigon_warnings *repairs);
+/* Writes the members `"warnings":[…],"warning_count":N`. */
+void warning_list_write(const warning_list *list, text_buffer *out);
+
+/* How many of the core's warnings, out of `count`, are there to read. */
+static inline size_t warnings_listed(size_t count) {
+    return count < TRIGON_MAX_WARNINGS ? count : TRIGON_MAX_WARNINGS;
+}
+
+#endif

@@ -1,0 +1,14 @@
+/* A scene's geometries, cut into convex pieces once for each distinct text. */
+#ifndef TRIGON_API_COLLIDE_PREPARE_H
+#define TRIGON_API_COLLIDE_PREPARE_H
+
+#include "api/handlers/collide/scene.h"
+#include "api/handlers/request/call.h"
+
+/* Gives a shape to each body that has a geometry. Uses the context's executor. */
+trigon_status scene_prepare(api_call *call, shape_scene *scene);
+
+/* Writes a prepared scene's warnings as warning_list_write does. Each `region` is a shape's index. */
+void scene_write_warnings(const shape_scene *scene, text_buffer *out);
+
+#endif

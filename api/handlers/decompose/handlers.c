@@ -1,0 +1,77 @@
+#include "api/handlers/decompose/handlers.h"
+#include "api/formats/geometry/reader.h"
+#include "api/handlers/decompose/formats.h"
+#include "api/handlers/request/options.h"
+
+enum {
+    GEOMETRY,
+    METHOD,
+    MAX_VERTICES,
+    FORMAT,
+    SLOT_COUNT
+};
+
+static const char *const method_words[] = {
+    [TRIGON_DECOMPOSE_MERGE] = "merge",
+    [TRIGON_DECOMPOSE_OPTIMAL] = "optimal",
+    [TRIGON_DECOMPOSE_EXTEND] = "extend",
+    [TRIGON_DECOMPOSE_TRIANGLES] = "triangles",
+    NULL,
+};
+
+#define FORMAT_WORD(word, media_type, write) word,
+static const char *const format_words[] = {PIECE_FORMATS(FORMAT_WORD) NULL};
+
+static const struct {
+    const char *media_type;
+    trigon_status (*write)(api_call *call, const decomposition *result, text_buffer *reply);
+} formats[] = {
+#define FORMAT_ROW(word, media_type, write) {media_type, write},
+    PIECE_FORMATS(FORMAT_ROW)};
+
+static trigon_status read_geometry(json_scanner *scanner, void *set) {
+    return geometry_read(scanner, set);
+}
+
+static const option_row decompose_options[] = {
+    {"geometry", GEOMETRY, OPTION_STREAM, .required = true, .read = read_geometry},
+    {"method", METHOD, OPTION_CHOICE, .words = method_words},
+    {"max_vertices", MAX_VERTICES, OPTION_WHOLE, .least = 3},
+    {"format", FORMAT, OPTION_CHOICE, .words = format_words},
+    {0},
+};
+
+static void free_result(decomposition *result) {
+    geometry_set_free(&result->set);
+    trigon_pieces_free(&result->pieces);
+}
+
+static trigon_status cut_regions(trigon_context *context, trigon_decompose_options options,
+                                 decomposition *result) {
+    const geometry_set *set = &result->set;
+    trigon_regions regions = geometry_set_regions(set);
+    trigon_status status = trigon_decompose(context, &regions, options, &result->pieces);
+    if (status != TRIGON_OK && context->error.region < regions.region_count)
+        return api_error_blame(context, set->features.items[context->error.region].at);
+    TRY(status);
+    for (size_t region = 0; region < regions.region_count; region++)
+        if (regions.region_starts[region] == regions.region_starts[region + 1])
+            warning_list_add(&result->warnings, "no_polygon",
+                             "the region has no polygon, so it has no pieces", region);
+    warning_list_add_repairs(&result->warnings, &result->pieces.warnings);
+    return TRIGON_OK;
+}
+
+trigon_status decompose_geometry(api_call *call) {
+    SCOPED_BY(free_result) decomposition result = {0};
+    option_value options[SLOT_COUNT] = {[GEOMETRY].target = &result.set};
+    TRY(options_from_request(call, decompose_options, options));
+    trigon_decompose_options chosen = {(trigon_decompose_method)options[METHOD].choice,
+                                       (uint32_t)options[MAX_VERTICES].number};
+    stage_timer_enter(API_COMPUTE);
+    TRY(cut_regions(call->context, chosen, &result));
+    stage_timer_enter(API_WRITE);
+    SCOPED text_buffer reply = {.context = call->context};
+    TRY(formats[options[FORMAT].choice].write(call, &result, &reply));
+    return call_finish(call, formats[options[FORMAT].choice].media_type, &reply);
+}

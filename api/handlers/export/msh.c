@@ -1,0 +1,131 @@
+/* Gmsh's MSH 4.1, as text. Each region is a surface, numbered as its tag plus 1. Each side is a curve, which
+ * is in its own physical group and in its ring's; both are numbered by their places among the boundaries. */
+#include "api/handlers/export/writers.h"
+
+#include <math.h>
+
+enum {
+    TYPE_LINE = 1,
+    TYPE_TRIANGLE = 2,
+    TYPE_QUADRATIC_LINE = 8,
+    TYPE_QUADRATIC_TRIANGLE = 9
+};
+
+typedef struct {
+    double min[3], max[3];
+} entity_box;
+
+static const entity_box empty_box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+
+static void widen_box(entity_box *box, const mesh_model *model, const uint32_t *nodes, size_t count) {
+    for (size_t place = 0; place < count; place++) {
+        const model_node *node = &model->nodes.items[nodes[place]];
+        const double at[] = {node->at.x, node->at.y, node->height};
+        for (size_t axis = 0; axis < 3; axis++) {
+            box->min[axis] = fmin(box->min[axis], at[axis]);
+            box->max[axis] = fmax(box->max[axis], at[axis]);
+        }
+    }
+}
+
+static void begin_entity(size_t number, const entity_box *box, chunked_writer *out) {
+    chunked_add_integer(out, "", number, 0);
+    for (size_t axis = 0; axis < 3; axis++)
+        chunked_add_exact(out, " ", box->min[axis]);
+    for (size_t axis = 0; axis < 3; axis++)
+        chunked_add_exact(out, " ", box->max[axis]);
+}
+
+static size_t count_sides(const mesh_model *model) {
+    size_t count = 0;
+    for (size_t index = 0; index < model->boundaries.count; index++)
+        count += model->boundaries.items[index].side != TRIGON_NONE;
+    return count;
+}
+
+static void write_names(const mesh_model *model, chunked_writer *out) {
+    chunked_line(out, "$PhysicalNames\n%zu", model->boundaries.count + model->regions.count);
+    for (size_t index = 0; index < model->boundaries.count; index++)
+        chunked_line(out, "1 %zu \"%s\"", index + 1, model->boundaries.items[index].name);
+    for (size_t index = 0; index < model->regions.count; index++)
+        chunked_line(out, "2 %u \"%s\"", model->regions.items[index].tag + 1,
+                     model->regions.items[index].name);
+    chunked_line(out, "$EndPhysicalNames");
+}
+
+static void write_entities(const mesh_model *model, chunked_writer *out) {
+    chunked_line(out, "$Entities\n0 %zu %zu 0", count_sides(model), model->regions.count);
+    for (size_t index = 0, whole = 0; index < model->boundaries.count; index++) {
+        const model_set *set = &model->boundaries.items[index];
+        if (set->side == TRIGON_NONE) {
+            whole = index;
+            continue;
+        }
+        entity_box box = empty_box;
+        widen_box(&box, model, model_members(model, set), set->member_count);
+        begin_entity(index + 1, &box, out);
+        chunked_line(out, " 2 %zu %zu 0", index + 1, whole + 1);
+    }
+    for (size_t index = 0; index < model->regions.count; index++) {
+        const model_set *region = &model->regions.items[index];
+        entity_box box = empty_box;
+        for (size_t member = 0; member < region->member_count; member++)
+            widen_box(&box, model, model_element(model, model_members(model, region)[member]), 3);
+        begin_entity(region->tag + 1, &box, out);
+        chunked_line(out, " 1 %u 0", region->tag + 1);
+    }
+    chunked_line(out, "$EndEntities");
+}
+
+/* One block, on the first surface, keeps the nodes in the order that the other formats have. */
+static void write_nodes(const mesh_model *model, chunked_writer *out) {
+    size_t count = model->nodes.count;
+    chunked_line(out, "$Nodes\n1 %zu 1 %zu\n2 %u 0 %zu", count, count, model->regions.items[0].tag + 1,
+                 count);
+    for (size_t node = 0; node < count; node++) {
+        chunked_add_integer(out, "", node + 1, 0);
+        chunked_end_line(out);
+    }
+    for (size_t node = 0; node < count; node++)
+        chunked_end_with_point(out, model->nodes.items[node].at, model->nodes.items[node].height);
+    chunked_line(out, "$EndNodes");
+}
+
+static void write_element(size_t index, const uint32_t *nodes, size_t count, chunked_writer *out) {
+    chunked_add_integer(out, "", index + 1, 0);
+    chunked_add_labels(out, " ", nodes, count, 0);
+    chunked_end_line(out);
+}
+
+static void write_elements(const mesh_model *model, chunked_writer *out) {
+    size_t count = model->element_count + model->edge_count;
+    chunked_line(out, "$Elements\n%zu %zu 1 %zu", count_sides(model) + model->regions.count, count, count);
+    for (size_t index = 0; index < model->boundaries.count; index++) {
+        const model_set *set = &model->boundaries.items[index];
+        if (set->side == TRIGON_NONE)
+            continue;
+        chunked_line(out, "1 %zu %d %zu", index + 1, model->quadratic ? TYPE_QUADRATIC_LINE : TYPE_LINE,
+                     set->edge_count);
+        for (size_t edge = set->first_edge; edge < set->first_edge + set->edge_count; edge++)
+            write_element(model->element_count + edge, model->edges[edge].nodes, model->nodes_per_edge, out);
+    }
+    for (size_t index = 0; index < model->regions.count; index++) {
+        const model_set *region = &model->regions.items[index];
+        const uint32_t *members = model_members(model, region);
+        chunked_line(out, "2 %u %d %zu", region->tag + 1,
+                     model->quadratic ? TYPE_QUADRATIC_TRIANGLE : TYPE_TRIANGLE, region->member_count);
+        for (size_t member = 0; member < region->member_count; member++)
+            write_element(members[member], model_element(model, members[member]), model->nodes_per_element,
+                          out);
+    }
+    chunked_line(out, "$EndElements");
+}
+
+void export_write_msh(const mesh_model *model, chunked_writer *out) {
+    chunked_line(out, "$MeshFormat\n4.1 0 8\n$EndMeshFormat");
+    chunked_line(out, "$Comments\n%s\n$EndComments", model->title);
+    write_names(model, out);
+    write_entities(model, out);
+    write_nodes(model, out);
+    write_elements(model, out);
+}

@@ -1,0 +1,90 @@
+/* Pairs of little-endian float64, answered with an int32 for each: its region's index, or -1. */
+#include "api/handlers/points/formats.h"
+#include "api/handlers/request/chunks.h"
+
+#include <sys/param.h>
+
+#define WANTED_SLICES 128
+#define LEAST_WINDOW_SLICES 64
+
+static trigon_status read_options(api_call *call, const option_row *table, option_value *options) {
+    TRY(options_from_query(call, table, options));
+    if (options[SLOT_MATCH].choice == MATCH_ALL)
+        return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
+                      "`match=all` needs a JSON body: a binary reply has one index for each point");
+    if (options[SLOT_SELECT].given && strcmp(options[SLOT_SELECT].text, "index") != 0)
+        return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
+                      "`select=%.40s` needs a JSON body: a binary reply has only indexes",
+                      options[SLOT_SELECT].text);
+    return TRIGON_OK;
+}
+
+/* Each slice becomes a chunk, and the server copies a reply that has hundreds of them. So a large body gets
+ * longer slices, as long as a window still has enough for every thread. */
+static size_t slice_points(const api_call *call) {
+    size_t wanted = call->request->body_size / sizeof(trigon_point) / WANTED_SLICES;
+    size_t most = chunks_window_bytes(call) / sizeof(int32_t) / LEAST_WINDOW_SLICES;
+    return MAX(MIN(wanted, most), POINT_SLICE);
+}
+
+static trigon_status open_source(point_job *job) {
+    size_t size = job->call->request->body_size, length = slice_points(job->call);
+    TRY(points_check_binary(job->call->context, size));
+    job->slice_count = (size / sizeof(trigon_point) + length - 1) / length;
+    return TRIGON_OK;
+}
+
+/* A body is aligned, so the points are read where they lie. */
+static trigon_status load_slice(slice_task *task) {
+    const api_request *request = task->job->call->request;
+    size_t length = slice_points(task->job->call);
+    size_t first = task->index * length, left = request->body_size / sizeof(trigon_point) - first;
+    task->unread =
+        (point_slice){.points = (const trigon_point *)request->body + first, .count = MIN(left, length)};
+    return TRIGON_OK;
+}
+
+static trigon_status blame(const slice_task *task, const block_answer *answer, size_t count,
+                           trigon_status status) {
+    (void)answer;
+    (void)count;
+    if (status != TRIGON_BAD_COORDINATE)
+        return status;
+    size_t point =
+        task->index * slice_points(task->job->call) + task->points_done + task->context->error.vertex;
+    return REFUSE(task->context, PROBLEM_BAD_COORDINATE, NULL,
+                  "point %zu, at byte %zu, is over 2^120 in magnitude; points are little-endian float64",
+                  point, point * sizeof(trigon_point));
+}
+
+static trigon_status begin_slice(slice_task *task) {
+    text_reserve(task->out, task->unread.count * sizeof(int32_t));
+    return task->out->status;
+}
+
+static trigon_status write_block(slice_task *task, const block_answer *answer, size_t count) {
+    const region_layer *layer = task->job->form->layer;
+    const int32_t *indexes = answer->handles;
+    int32_t positions[POINT_BLOCK];
+    if (!layer_handles_are_positions(layer)) {
+        for (size_t point = 0; point < count; point++)
+            positions[point] = layer_position(layer, answer->handles[point]);
+        indexes = positions;
+    }
+    text_add_span(task->out, (text_span){(const char *)indexes, count * sizeof *indexes});
+    return task->out->status;
+}
+
+static trigon_status finish(const point_job *job, text_buffer *reply) {
+    api_response_add_header(job->call->response, "Layer-Version", job->form->layer->item.version);
+    return call_finish(job->call, MEDIA_BINARY, reply);
+}
+
+const point_format binary_points = {
+    .media_type = MEDIA_BINARY,
+    .option_bit = FOR_BINARY,
+    .streams = true,
+    .read_options = read_options,
+    .source = {.open = open_source, .load_slice = load_slice, .blame = blame},
+    .sink = {.begin_slice = begin_slice, .write_block = write_block, .finish = finish},
+};

@@ -1,0 +1,56 @@
+/* The options of the routes that take points, in every format. */
+#ifndef TRIGON_API_POINTS_OPTIONS_H
+#define TRIGON_API_POINTS_OPTIONS_H
+
+#include "api/handlers/request/options.h"
+
+/* An option's place in a request's array of values. */
+enum {
+    SLOT_X,
+    SLOT_Y,
+    SLOT_REGIONS,
+    SLOT_ANTIMERIDIAN,
+    SLOT_POINTS,
+    SLOT_X_COLUMN,
+    SLOT_Y_COLUMN,
+    SLOT_DECIMAL,
+    SLOT_PREFIX,
+    SLOT_SELECT,
+    SLOT_NEAREST,
+    SLOT_NEAREST_M,
+    SLOT_MATCH,
+    SLOT_BOUNDARY,
+    SLOT_COUNT
+};
+
+enum {
+    MATCH_FIRST,
+    MATCH_ALL
+};
+enum {
+    BOUNDARY_INCLUDE,
+    BOUNDARY_EXCLUDE
+};
+enum {
+    DECIMAL_AUTO,
+    DECIMAL_POINT,
+    DECIMAL_COMMA
+};
+
+/* The requests that take an option, as bits: one for each format, and one for a route with inline regions. */
+enum {
+    FOR_URL = 1 << 0,
+    FOR_JSON = 1 << 1,
+    FOR_BINARY = 1 << 2,
+    FOR_CSV = 1 << 3,
+    FOR_INLINE_REGIONS = 1 << 4,
+    FOR_ALL = FOR_URL | FOR_JSON | FOR_BINARY | FOR_CSV
+};
+
+/* Room for every row and the row of zeros after them. */
+#define POINT_OPTION_ROWS 18
+
+/* Fills `table` with the rows that have any of these bits, and ends it. */
+void point_options_list(unsigned takers, option_row table[POINT_OPTION_ROWS]);
+
+#endif

@@ -1,0 +1,16 @@
+/* A long reply that threads write in chunks. Only a window of them is in memory at a time. */
+#ifndef TRIGON_API_REQUEST_CHUNKS_H
+#define TRIGON_API_REQUEST_CHUNKS_H
+
+#include "api/handlers/request/call.h"
+
+/* Writes one chunk into an empty buffer, whose context is the task's. Threads may call it at once. */
+typedef trigon_status (*chunk_writer)(void *data, size_t index, text_buffer *out);
+
+/* About how many bytes of a reply may be made before they are sent. */
+size_t chunks_window_bytes(const api_call *call);
+
+/* Writes `count` chunks on the context's executor, and sends them in order. */
+trigon_status chunks_send(api_call *call, size_t count, chunk_writer write, void *data);
+
+#endif

@@ -1,0 +1,180 @@
+#include "api/handlers/triangulate/request.h"
+#include "api/formats/geometry/points.h"
+#include "api/handlers/request/options.h"
+
+#include <math.h>
+
+enum {
+    POINTS,
+    SEGMENTS,
+    GEOMETRY,
+    OUTLINE,
+    MIN_ANGLE,
+    MAX_AREA,
+    SIZE,
+    ARC_TOLERANCE,
+    SMOOTH,
+    MAX_VERTICES,
+    FORMAT,
+    ELEMENT,
+    ORDER,
+    SLOT_COUNT
+};
+enum {
+    PLANE_STRAIN,
+    PLANE_STRESS
+};
+
+static const char *const element_words[] = {
+    [PLANE_STRAIN] = "plane_strain", [PLANE_STRESS] = "plane_stress", NULL};
+
+// clang-format off
+#define STYLE_OPTIONS                                                                                        \
+    {"format", FORMAT, OPTION_CHOICE, .words = export_format_words},                                         \
+    {"element", ELEMENT, OPTION_CHOICE, .words = element_words},                                             \
+    {"order", ORDER, .kind = OPTION_NUMBER}
+// clang-format on
+
+static bool query_names(const api_request *request, const char *name) {
+    for (size_t index = 0; index < request->query_count; index++)
+        if (strcmp(request->query[index].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* In the query string `size` can only be a number. */
+static trigon_status read_options(api_call *call, option_value *values) {
+    const option_row table[] = {
+        {"points", POINTS, OPTION_STREAM, .read = mesh_parts_read_points},
+        {"segments", SEGMENTS, .kind = OPTION_JSON},
+        {"geometry", GEOMETRY, OPTION_STREAM, .read = mesh_parts_read_geometry},
+        {"outline", OUTLINE, .kind = OPTION_JSON},
+        {"min_angle", MIN_ANGLE, .kind = OPTION_NUMBER},
+        {"max_area", MAX_AREA, .kind = OPTION_NUMBER},
+        {"size", SIZE, query_names(call->request, "size") ? OPTION_NUMBER : OPTION_STREAM,
+         .read = size_field_read},
+        {"arc_tolerance", ARC_TOLERANCE, .kind = OPTION_NUMBER},
+        {"smooth", SMOOTH, .kind = OPTION_NUMBER},
+        {"max_vertices", MAX_VERTICES, OPTION_WHOLE, .least = 3},
+        STYLE_OPTIONS,
+        {0},
+    };
+    return options_from_request(call, table, values);
+}
+
+static trigon_status check_positive(trigon_context *context, const char *name, const option_value *value) {
+    return value->given ? size_check_positive(context, name, value->number, value->json.data) : TRIGON_OK;
+}
+
+static trigon_status check_whole(trigon_context *context, const char *name, const option_value *value,
+                                 int least, int most) {
+    double number = value->number;
+    if (!value->given || (number >= least && number <= most && number == floor(number)))
+        return TRIGON_OK;
+    return REFUSE(context, PROBLEM_BAD_OPTION, value->json.data,
+                  "`%s` must be a whole number from %d to %d; not %.10g", name, least, most, number);
+}
+
+static trigon_status take_style(trigon_context *context, const option_value *values, unsigned *format,
+                                mesh_export *style) {
+    *format = values[FORMAT].choice;
+    *style = (mesh_export){.plane_stress = values[ELEMENT].choice == PLANE_STRESS,
+                           .quadratic = values[ORDER].number == 2};
+    return check_whole(context, "order", &values[ORDER], 1, 2);
+}
+
+trigon_status mesh_style_read(api_call *call, unsigned *format, mesh_export *style) {
+    static const option_row table[] = {STYLE_OPTIONS, {0}};
+    option_value values[SLOT_COUNT] = {0};
+    TRY(options_from_query(call, table, values));
+    return take_style(call->context, values, format, style);
+}
+
+static trigon_status take_options(api_call *call, const option_value *values, mesh_request *request) {
+    trigon_context *context = call->context;
+    double angle = values[MIN_ANGLE].number;
+    if (angle < 0 || angle > TRIGON_MAX_MIN_ANGLE)
+        return REFUSE(context, PROBLEM_BAD_OPTION, values[MIN_ANGLE].json.data,
+                      "`min_angle` must be from 0 to %d degrees; not %.10g", TRIGON_MAX_MIN_ANGLE, angle);
+    TRY(check_positive(context, "max_area", &values[MAX_AREA]));
+    TRY(check_positive(context, "arc_tolerance", &values[ARC_TOLERANCE]));
+    TRY(check_whole(context, "smooth", &values[SMOOTH], 0, TRIGON_MAX_SMOOTHING));
+    TRY(take_style(context, values, &request->format, &request->style));
+    if (query_names(call->request, "size")) {
+        TRY(check_positive(context, "size", &values[SIZE]));
+        request->field.size = values[SIZE].number;
+    }
+    request->options = (trigon_mesh_options){
+        .min_angle = angle,
+        .max_area = values[MAX_AREA].number,
+        .size = request->field.size,
+        .sources = request->field.sources.items,
+        .source_count = request->field.sources.count,
+        .boundary_size = request->field.boundary,
+        .arc_tolerance = values[ARC_TOLERANCE].number,
+        .smoothing = (unsigned)values[SMOOTH].number,
+        .max_vertices = (size_t)values[MAX_VERTICES].number,
+    };
+    return TRIGON_OK;
+}
+
+static trigon_status take_input(api_call *call, const option_value *values, mesh_request *request) {
+    trigon_context *context = call->context;
+    if (!values[POINTS].given && !values[GEOMETRY].given && !values[OUTLINE].given)
+        return REFUSE(context, PROBLEM_MISSING_OPTION, call->request->body,
+                      "`points`, `geometry` or `outline` is required");
+    if (values[GEOMETRY].given && values[OUTLINE].given)
+        return REFUSE(context, PROBLEM_BAD_OPTION, values[OUTLINE].json.data,
+                      "give `geometry` or `outline`, not both");
+    if (values[SEGMENTS].given)
+        TRY(mesh_parts_read_segments(json_scan(context, values[SEGMENTS].json.data), &request->parts));
+    if (values[OUTLINE].given)
+        TRY(mesh_parts_read_outline(json_scan(context, values[OUTLINE].json.data), &request->parts));
+    return mesh_parts_finish(context, &request->parts, &request->input);
+}
+
+/* The core reads the body where it lies. */
+static trigon_status read_binary(const api_call *call, trigon_mesh_input *input) {
+    const api_request *request = call->request;
+    for (size_t index = 0; index < request->query_count; index++)
+        if (*request->query[index].name)
+            return REFUSE(call->context, PROBLEM_UNKNOWN_OPTION, NULL,
+                          "a binary body takes no options; send JSON to use `%.60s`",
+                          request->query[index].name);
+    TRY(points_check_binary(call->context, request->body_size));
+    if (request->body_size / sizeof(trigon_point) > LIMIT_MESH_POINTS)
+        return REFUSE(call->context, PROBLEM_OVER_LIMIT, NULL, "there are more than %d points",
+                      LIMIT_MESH_POINTS);
+    input->points = (const trigon_point *)request->body;
+    input->point_count = request->body_size / sizeof(trigon_point);
+    return TRIGON_OK;
+}
+
+trigon_status mesh_request_read(api_call *call, mesh_request *request) {
+    request->binary = call_body_is(call, MEDIA_BINARY);
+    if (request->binary)
+        return read_binary(call, &request->input);
+    option_value values[SLOT_COUNT] = {
+        [POINTS].target = &request->parts,
+        [GEOMETRY].target = &request->parts,
+        [SIZE].target = &request->field,
+    };
+    TRY(read_options(call, values));
+    TRY(take_options(call, values, request));
+    return take_input(call, values, request);
+}
+
+void mesh_request_free(mesh_request *request) {
+    mesh_parts_free(&request->parts);
+    VECTOR_FREE(&request->field.sources);
+}
+
+trigon_status mesh_request_blame(trigon_context *context, const mesh_request *request) {
+    trigon_error error = context->error;
+    if (request->binary && error.status == TRIGON_BAD_COORDINATE)
+        return REFUSE(context, PROBLEM_BAD_COORDINATE, NULL,
+                      "point %u is NaN, or over 2^120 (about 1.3e36) in magnitude", error.vertex);
+    if (error.region < request->input.regions.region_count)
+        return api_error_blame(context, request->parts.set.features.items[error.region].at);
+    return error.status;
+}
