@@ -173,9 +173,9 @@ static trigon_status prepare_region(api_call *call, const region_target *target,
     TRY(layer_prepare_region(call->context, &call->service->segments, target->layer, set, fresh.key, id,
                              HOME_FILE, &fresh.segment));
     TRY(hash_region(call->context, &fresh.segment->contents, 0, &fresh.hash));
-    prepared_region former = *prepared;
-    *prepared = fresh;
-    fresh = former;
+    prepared_free(prepared);
+    *prepared = (prepared_region){TAKE(fresh.segment), fresh.id, fresh.key, fresh.hash, fresh.wraps};
+    prepared->id.data = TAKE(fresh.id.data);
     return TRIGON_OK;
 }
 

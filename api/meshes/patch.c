@@ -43,8 +43,7 @@ static trigon_status send_nothing(api_call *call, stored_mesh *stored) {
 /* An edit that has been tried on one state of a mesh. */
 typedef struct {
     stored_mesh *stored; /* a reference; NULL before the trial */
-    uint64_t revision;
-    char version[VERSION_BYTES + 1];
+    storage_position position;
     api_error outcome;
     catalog_item after;
     store_entry entry;
@@ -75,8 +74,7 @@ static trigon_status try_edit(api_call *call, const resource_change *change, con
     catalog_item *item = NULL;
     TRY(resource_find(call, &meshes_kind, &item));
     stored_mesh *stored = trial->stored = (stored_mesh *)item;
-    trial->revision = item->stored.position.revision;
-    memcpy(trial->version, item->version, sizeof trial->version);
+    trial->position = item->stored.position;
     const trigon_edit *edit = &request->edit;
     if (is_empty(edit))
         return send_nothing(call, stored);
@@ -102,8 +100,7 @@ static trigon_status try_edit(api_call *call, const resource_change *change, con
 static bool trial_is_current(const resource_change *change, const edit_trial *trial) {
     catalog_item *item = catalog_find(change->turn.items, change->key.name);
     bool is_current = item && (stored_mesh *)item == trial->stored &&
-                      item->stored.position.revision == trial->revision &&
-                      strcmp(item->version, trial->version) == 0;
+                      storage_position_equal(item->stored.position, trial->position);
     shared_release((shared_object *)item);
     return is_current;
 }
