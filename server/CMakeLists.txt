@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.75 libuv>=1.44 jansson gnutls
+pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.75 libuv jansson gnutls
                   sqlite3>=3.35 libpq zlib)
 include(embed.cmake)
 

@@ -2,10 +2,12 @@
 
 #include <limits.h>
 #include <math.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 #include <uv.h>
 
 #define CGROUP_MOUNT "/sys/fs/cgroup"
@@ -61,8 +63,16 @@ static double least_in_cgroups(double (*limit)(const char *folder)) {
     return least;
 }
 
+/* sched_getaffinity fails on a machine with more processors than a cpu_set_t holds. */
+static double allowed_cpus(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+    return fmax(1, (double)sysconf(_SC_NPROCESSORS_ONLN));
+}
+
 size_t resources_cpus(void) {
-    return (size_t)ceil(fmin(uv_available_parallelism(), least_in_cgroups(cpu_limit)));
+    return (size_t)ceil(fmin(allowed_cpus(), least_in_cgroups(cpu_limit)));
 }
 
 size_t resources_memory(void) {
