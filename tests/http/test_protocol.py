@@ -4,12 +4,13 @@ import json
 import random
 import socket
 import struct
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from contract import ROOT
-from harness import OCTETS
+from contract import ROOT, check
+from harness import OCTETS, Reply
 from shapes import packed, unpacked, world_points
 
 LOCATE = "/v1/layers/world/locate"
@@ -38,6 +39,7 @@ def test_one_connection_carries_small_large_and_failed_requests(server):
             connection.request("POST", "/nowhere", points).problem(404)
 
 
+@pytest.mark.concurrent
 def test_pipelined_requests_are_answered_in_order(server):
     inline = {"regions": [[0, 0], [2, 0], [0, 2]], "points": [[0.5, 0.5]]}
     with server.connect() as connection:
@@ -97,7 +99,14 @@ def test_ambiguous_framing_ends_the_connection(server, headers, cause):
     with server.connect() as connection:
         connection.write(f"POST {LOCATE} HTTP/1.1\r\nHost: trigon\r\n{headers}\r\n\r\n0\r\n\r\n")
         connection.send("GET", "/healthz")
-        assert cause in connection.receive("POST", LOCATE).problem(400, "bad_framing")["detail"]
+        status, head = connection.read_head()
+        reply = Reply(status, head, connection.stream.read(int(head["Content-Length"])))
+        if "X-Request-Id" in head:
+            check("POST", LOCATE, reply)
+            assert cause in reply.problem(400, "bad_framing")["detail"]
+        else:  # from 1.0, libmicrohttpd refuses some of these before the server sees them
+            assert status == 400
+            assert subprocess.run(["pkgconf", "--atleast-version=1.0", "libmicrohttpd"]).returncode == 0
         assert connection.ends()
 
 
@@ -117,6 +126,7 @@ def test_a_broken_head_is_refused_and_the_server_carries_on(server, head, status
     assert server.get("/healthz").status == 200
 
 
+@pytest.mark.concurrent
 def test_clients_that_vanish_at_any_moment_do_not_disturb_the_others(server):
     points = packed(world_points(500_000))
     matches = server.post(LOCATE, points, OCTETS).body
