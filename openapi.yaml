@@ -739,6 +739,7 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Status"}
         "400": {$ref: "#/components/responses/Malformed"}
+        "503": {$ref: "#/components/responses/NotReady"}
         default: {$ref: "#/components/responses/Other"}
 
   /metrics:
@@ -752,6 +753,7 @@ paths:
           content:
             text/plain:
               schema: {type: string}
+        "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         default: {$ref: "#/components/responses/Other"}
 
@@ -804,6 +806,7 @@ paths:
             image/svg+xml:
               schema: {type: string}
         "400": {$ref: "#/components/responses/Malformed"}
+        "404": {$ref: "#/components/responses/NotFound"}
         default: {$ref: "#/components/responses/Other"}
 
 components:
@@ -949,8 +952,15 @@ components:
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
+    NotReady:
+      description: "`not_ready`: the layers are still loading, or the server is shutting down"
+      headers:
+        Retry-After: {description: The seconds to wait, required: true, schema: {type: integer}}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
     NotFound:
-      description: There is no such layer, region or mesh
+      description: There is no such layer, region, mesh or file
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}

@@ -14,6 +14,11 @@ RESOLVER = jsonschema.RefResolver.from_schema(DOCUMENT)
 PROBLEM = {"$ref": "#/components/schemas/Problem"}
 # Validation takes some microseconds an item, so long lists are checked at both ends.
 SAMPLE = 200
+# All that `default` stands for: any request may bring a body that is too large, wrongly encoded or without
+# room on the disk, or find the server short of time, memory or threads.
+ANY_ROUTE = {413, 415, 503, 507}
+# Without an operation: bad framing, no token, a refused preflight, no such path, no such method.
+NO_ROUTE = ANY_ROUTE | {400, 401, 403, 404, 405}
 
 
 def resolve(node):
@@ -40,12 +45,13 @@ def described_content(method, path, reply):
         return {}
     operation = find_operation(method, path)
     if operation is None:
-        assert reply.status >= 400, f"openapi.yaml lacks {method} {path}"
+        assert reply.status in NO_ROUTE, f"openapi.yaml lacks {method} {path}, which gave {reply.status}"
         return {"application/problem+json": {"schema": PROBLEM}}
     responses = {str(key): value for key, value in operation["responses"].items()}
-    keys = [str(reply.status), f"{reply.status // 100}XX", "default"]
-    key = next((key for key in keys if key in responses), None)
-    assert key, f"openapi.yaml gives {method} {path} no {reply.status}: {reply.body[:300]}"
+    key = str(reply.status)
+    if key not in responses and reply.status in ANY_ROUTE:
+        key = "default"
+    assert key in responses, f"openapi.yaml gives {method} {path} no {reply.status}: {reply.body[:300]}"
     response = resolve(responses[key])
     for name, header in response.get("headers", {}).items():
         assert name in reply.headers or not resolve(header).get("required"), f"no {name} header"
