@@ -1,6 +1,11 @@
-"""The fixtures that start servers. Each fails its test unless the server then exits cleanly."""
+"""Puts each test in one suite, and has the fixtures for servers and outside programs.
+
+A server's fixture fails its test unless the server then exits cleanly.
+"""
 
 import json
+import os
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -8,8 +13,46 @@ import pytest
 pytest.register_assert_rewrite("contract", "harness", "oracle", "stores")
 
 import slow  # noqa: E402
+from contract import ROOT  # noqa: E402
 from harness import WORLD, Server  # noqa: E402
 from stores import Cluster, SqliteStore  # noqa: E402
+
+NAMED_SUITES = {"endurance", "playground", "recipes"}
+OUTSIDE_FIXTURES = {"ccx", "cluster", "gmsh", "haproxy", "mapdl_python", "promtool"}
+OUTSIDE_PROGRAMS = {"ccx", "gmsh", "haproxy", "initdb", "pgbouncer", "promtool", "psql"}
+running_suite = None
+
+
+def suite_of(item):
+    for mark in item.iter_markers():
+        if mark.name in NAMED_SUITES:
+            return mark.name
+    # `store` asks for PostgreSQL only as it runs, so its parameter has to tell.
+    postgres_store = hasattr(item, "callspec") and item.callspec.params.get("store") == "postgres"
+    return "integration" if postgres_store or OUTSIDE_FIXTURES & set(item.fixturenames) else "quick"
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        item.add_marker(suite_of(item))
+
+
+def pytest_runtest_setup(item):
+    global running_suite
+    running_suite = suite_of(item)
+    if running_suite not in NAMED_SUITES and "ThreadPoolExecutor" in item.function.__code__.co_names:
+        assert item.get_closest_marker("concurrent"), "a test with threads needs @pytest.mark.concurrent"
+
+
+def refuse_outside_programs(event, arguments):
+    """Fails a quick test that would pass only where the program happens to be installed."""
+    if event == "subprocess.Popen" and running_suite == "quick":
+        program = os.path.basename(arguments[0])
+        assert program not in OUTSIDE_PROGRAMS, f"a test that runs {program} must take its fixture"
+
+
+sys.addaudithook(refuse_outside_programs)
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +85,7 @@ def start_slow(start, tmp_path):
 
 @pytest.fixture(scope="session")
 def cluster():
-    """A PostgreSQL server of the tests' own."""
+    """A PostgreSQL server of the tests' own. In a parallel run each worker has one."""
     with Cluster() as running:
         yield running
 
@@ -63,3 +106,33 @@ def sqlite(tmp_path):
 def store(request):
     """An empty store of each kind."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def ccx():
+    """CalculiX's solver."""
+    return "ccx"
+
+
+@pytest.fixture
+def gmsh():
+    return "gmsh"
+
+
+@pytest.fixture
+def haproxy():
+    return "/usr/sbin/haproxy"
+
+
+@pytest.fixture
+def promtool():
+    return "promtool"
+
+
+@pytest.fixture
+def mapdl_python():
+    """A Python that has ansys-mapdl-reader."""
+    python = ROOT / ".cache" / "mapdl" / "bin" / "python"
+    if not python.exists():
+        pytest.skip("./dev integration installs the reader if micromamba exists")
+    return python

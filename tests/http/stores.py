@@ -33,6 +33,14 @@ def contents(server):
     return {path: [reply.headers["ETag"], reply.json()] for path, reply in replies.items()}
 
 
+def reserve_port():
+    """A socket and its port. Until it closes, Linux gives the port only to a server that asks by number."""
+    reservation = socket.socket()
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind(("127.0.0.1", 0))
+    return reservation, reservation.getsockname()[1]
+
+
 class SqliteStore:
     def __init__(self, path):
         self.where = path
@@ -83,8 +91,7 @@ class Cluster:
             stdout=subprocess.DEVNULL,
             **self.options,
         )
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.reservation, self.port = reserve_port()
         self.names = (f"store{number}" for number in itertools.count())
         self.frozen = []
         self.start()
@@ -92,6 +99,7 @@ class Cluster:
 
     def __exit__(self, *_):
         self.stop()
+        self.reservation.close()
         shutil.rmtree(self.folder)
 
     def start(self):

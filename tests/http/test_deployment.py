@@ -65,7 +65,7 @@ class DyingReplica(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def proxy():
+def proxy(haproxy):
     """A connection to HAProxy before two such replicas, and the ports of those that requests then reach."""
     reached = []
     with ExitStack() as stack:
@@ -77,9 +77,9 @@ def proxy():
             threading.Thread(target=replica.serve_forever, args=[0.01]).start()
             stack.callback(replica.shutdown)
             variables[name] = f"127.0.0.1:{replica.server_port}"
-        command = ["/usr/sbin/haproxy", "-f", ROOT / "docker/haproxy.cfg"]
-        haproxy = stack.enter_context(subprocess.Popen(command, env=variables, pass_fds=[listener.fileno()]))
-        stack.callback(haproxy.terminate)
+        command = [haproxy, "-f", ROOT / "docker/haproxy.cfg"]
+        process = stack.enter_context(subprocess.Popen(command, env=variables, pass_fds=[listener.fileno()]))
+        stack.callback(process.terminate)
         connection = http.client.HTTPConnection(*listener.getsockname(), timeout=PATIENCE)
         yield stack.enter_context(closing(connection)), reached
 

@@ -32,6 +32,7 @@ def drain(server, number=signal.SIGTERM):
     wait_until(lambda: refuses_connections(server))
 
 
+@pytest.mark.concurrent
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_request_under_way_is_answered_and_idle_clients_are_let_go(start, number):
     server = start("--threads", 2, "--timeout", 10 * PATIENCE)
@@ -59,6 +60,7 @@ def test_a_draining_server_is_alive_but_not_ready(start):
     server.wait()
 
 
+@pytest.mark.concurrent
 def test_signals_that_keep_coming_do_not_spoil_the_exit(start):
     server = start()
     deadline = time.monotonic() + PATIENCE
@@ -75,6 +77,7 @@ def test_an_abandoned_upload_does_not_hold_up_the_drain(start):
     server.stop()
 
 
+@pytest.mark.concurrent
 def test_the_drain_ends_at_the_deadline(start_slow):
     server = start_slow("--timeout", 1.5)
     with slow.begin(server) as job, begin_request(server, "POST", "/v1/locate", 1) as stalled:
@@ -84,6 +87,7 @@ def test_the_drain_ends_at_the_deadline(start_slow):
         server.wait()
 
 
+@pytest.mark.concurrent
 def test_a_second_signal_cancels_running_and_waiting_jobs(start_slow):
     server = start_slow("--threads", 1, "--timeout", 10 * PATIENCE)
     with slow.begin(server) as running, begin_request(

@@ -10,12 +10,10 @@ import numpy
 import pytest
 import shapely.geometry
 
-from contract import ROOT
 from harness import PATIENCE
 from shapes import collection, feature, polygon
 
 TRIANGULATE = "/v1/triangulate"
-MAPDL_PYTHON = ROOT / ".cache" / "mapdl" / "bin" / "python"
 EAST, NORTH = 583960.1234567891, 4507523.987654321
 
 
@@ -102,9 +100,9 @@ def cells(mesh, kind):
     return [cell for block in mesh.cells if block.type.startswith(kind) for cell in block.data.tolist()]
 
 
-def through_gmsh(path):
+def through_gmsh(gmsh, path):
     output = path.with_name("gmsh.msh")
-    log = subprocess.check_output(["gmsh", path, "-0", "-o", output], text=True, timeout=PATIENCE)
+    log = subprocess.check_output([gmsh, path, "-0", "-o", output], text=True, timeout=PATIENCE)
     assert "Warning" not in log and "Error" not in log, log
     return meshio.read(output, "gmsh")
 
@@ -178,11 +176,11 @@ U
 @pytest.mark.parametrize(
     "element, strain", [("plane_stress", 0.01), ("plane_strain", 0.01 * (1 - 0.25**2))]
 )
-def test_calculix_stretches_each_element_type_by_hookes_law(server, tmp_path, element, strain, order):
+def test_calculix_stretches_each_element_type_by_hookes_law(ccx, server, tmp_path, element, strain, order):
     bar = {"geometry": [[0, 0], [4, 0], [4, 2], [0, 2]], "size": 1, "element": element, "order": order}
     (tmp_path / "mesh.inp").write_bytes(server.post(TRIANGULATE + "?format=inp", bar).body)
     (tmp_path / "job.inp").write_text(STRETCH)
-    subprocess.check_output(["ccx", "job"], cwd=tmp_path, timeout=PATIENCE)
+    subprocess.check_output([ccx, "job"], cwd=tmp_path, timeout=PATIENCE)
     moves = numpy.loadtxt(tmp_path / "job.dat", skiprows=2)[:, 1]
     assert len(moves) > 2 and moves == pytest.approx(4 * strain, rel=1e-4)
 
@@ -194,8 +192,8 @@ def test_meshio_reads_bdf(export, expected):
     assert (mesh.cell_data["nastran:ref"][0] - 1).tolist() == expected.tags
 
 
-def test_gmsh_reads_bdf(export, expected):
-    mesh = through_gmsh(export("bdf"))
+def test_gmsh_reads_bdf(gmsh, export, expected):
+    mesh = through_gmsh(gmsh, export("bdf"))
     assert len(mesh.points) == len(expected.nodes)
     assert placed(mesh.points, cells(mesh, "triangle")) == placed(expected.flat_nodes, expected.elements)
 
@@ -229,11 +227,10 @@ print(json.dumps({
 """
 
 
-@pytest.mark.skipif(not MAPDL_PYTHON.exists(), reason="./dev test installs the reader if micromamba exists")
-def test_the_ansys_reader_reads_cdb(export, expected):
+def test_the_ansys_reader_reads_cdb(mapdl_python, export, expected):
     linear = expected.order == 1
     path = export("cdb", element="plane_strain" if linear else "plane_stress")
-    deck = json.loads(subprocess.check_output([MAPDL_PYTHON, "-I", "-c", READ_CDB, path], timeout=PATIENCE))
+    deck = json.loads(subprocess.check_output([mapdl_python, "-I", "-c", READ_CDB, path], timeout=PATIENCE))
     assert deck["labels"] == list(range(1, len(expected.nodes) + 1))
     # The reader's own conversion of decimals is a few units off in the last place.
     assert numpy.array(deck["nodes"]) == pytest.approx(numpy.array(expected.flat_nodes), rel=2e-15, abs=0)
@@ -252,16 +249,20 @@ def group(mesh, name):
     return [cell for block, members in zip(mesh.cells, mesh.cell_sets[name]) for cell in block.data[members]]
 
 
-@pytest.mark.parametrize(
-    "read", [lambda path: meshio.read(path, "gmsh"), through_gmsh], ids=["meshio", "gmsh"]
-)
-def test_msh_has_its_physical_groups(export, expected, read):
-    mesh = read(export("msh"))
+def check_physical_groups(mesh, expected):
     assert len(mesh.points) == len(expected.nodes)
     regions = {name: [expected.elements[at] for at in members] for name, members in expected.regions.items()}
     assert set(mesh.field_data) == set(regions | expected.edges)
     for name, wanted in (regions | expected.edges).items():
         assert placed(mesh.points, group(mesh, name)) == placed(expected.nodes, wanted), name
+
+
+def test_meshio_finds_the_physical_groups_of_msh(export, expected):
+    check_physical_groups(meshio.read(export("msh"), "gmsh"), expected)
+
+
+def test_gmsh_finds_the_physical_groups_of_msh(gmsh, export, expected):
+    check_physical_groups(through_gmsh(gmsh, export("msh")), expected)
 
 
 def test_msh_keeps_nodes_exact_and_in_order(export, expected):

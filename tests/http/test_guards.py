@@ -130,6 +130,7 @@ def test_a_client_that_does_not_read_is_dropped_at_the_deadline(start):
         assert status == 200 and len(connection.stream.read()) < int(headers["Content-Length"])
 
 
+@pytest.mark.concurrent
 def test_a_job_is_stopped_at_the_deadline(start_slow):
     server = start_slow("--timeout", 1, "--threads", 2)
     with slow.begin(server) as connection:
@@ -139,6 +140,7 @@ def test_a_job_is_stopped_at_the_deadline(start_slow):
         assert connection.request("POST", "/v1/locate", slow.QUEUED).json()["matches"] == [0]
 
 
+@pytest.mark.concurrent
 def test_a_job_is_cancelled_when_its_client_leaves(start_slow):
     server = start_slow("--threads", 1, "--timeout", 10 * PATIENCE)
     slow.begin(server).close()
@@ -147,6 +149,7 @@ def test_a_job_is_cancelled_when_its_client_leaves(start_slow):
         assert connection.request("POST", "/v1/locate", slow.QUEUED).json()["matches"] == [0]
 
 
+@pytest.mark.concurrent
 def test_a_job_that_is_split_makes_room_for_another(start_slow):
     server = start_slow("--threads", 2)
     with slow.begin(server) as running:
@@ -154,6 +157,7 @@ def test_a_job_that_is_split_makes_room_for_another(start_slow):
         assert not select.select([running.socket], [], [], 0)[0]
 
 
+@pytest.mark.concurrent
 def test_a_full_queue_refuses_jobs_but_not_light_requests(start_slow):
     server = start_slow("--threads", 1, "--max-queue", 1)
     with slow.begin(server) as running, server.connect() as waiting:
@@ -180,6 +184,7 @@ SMALL_JOBS = [
 ]
 
 
+@pytest.mark.concurrent
 def test_small_jobs_get_their_usual_answers_while_every_thread_is_busy(start_slow, server):
     busy = start_slow("--threads", 1, "--max-queue", 0, "--layer", f"world={WORLD}")
     with slow.begin(busy) as running:
@@ -188,6 +193,7 @@ def test_small_jobs_get_their_usual_answers_while_every_thread_is_busy(start_slo
         assert not select.select([running.socket], [], [], 0)[0]
 
 
+@pytest.mark.concurrent
 def test_a_small_request_for_much_work_waits_for_a_thread(start_slow, server):
     busy = start_slow("--threads", 1)
     job = {"geometry": ELL, "max_area": 1e-4}

@@ -137,6 +137,7 @@ def test_a_reply_inflates_to_the_plain_one(server, target):
     )
 
 
+@pytest.mark.concurrent
 def test_concurrent_blocks_give_the_bytes_of_one_thread(server, start):
     alone, body = start("--threads", 1, "--layer", f"world={WORLD}"), query(200_000)
     reply = server.post(LOCATE, body, ACCEPTS)
@@ -198,6 +199,7 @@ def test_the_etag_of_a_compressed_reply_serves_in_conditions(server):
     assert server.delete("/v1/layers/copy", {"If-Match": reply.headers["ETag"]}).status == 204
 
 
+@pytest.mark.concurrent
 def test_a_reply_made_on_the_loop_never_waits_for_a_thread(start_slow):
     server = start_slow("--threads", 1, "--layer", f"world={WORLD}")
     light = {"points": [[2, 48]] * 200, "select": "properties.name"}

@@ -81,6 +81,7 @@ def test_a_bad_name_is_refused(server, name):
     assert server.get("/v1/layers").json() == before
 
 
+@pytest.mark.concurrent
 def test_a_query_sees_one_whole_version_while_the_layer_is_replaced(server):
     def upload(name):
         strips = [feature(polygon(box(i, 0, i + 1, 1)), f"{name}{i}") for i in range(50)]

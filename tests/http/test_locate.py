@@ -132,6 +132,7 @@ def test_a_large_batch_equals_its_parts_in_either_format(server):
     assert [-1 if match is None else match for match in matches] == whole
 
 
+@pytest.mark.concurrent
 def test_concurrent_requests_for_the_same_inline_regions_agree(server, world_sample):
     points, table = world_sample
     body = json.dumps({"regions": COUNTRIES, "points": points, "select": "index"})

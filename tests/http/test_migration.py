@@ -56,6 +56,7 @@ def converted(store):
     )
 
 
+@pytest.mark.concurrent
 def test_replicas_that_start_together_convert_every_layer(start, store):
     expected = write_format_1(start, store)
     servers = [start("--store", store.where) for _ in range(2)]

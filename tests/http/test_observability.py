@@ -29,7 +29,7 @@ def timings(reply):
     return {name: float(value) for name, value in (item.split(";dur=") for item in header.split(", "))}
 
 
-def test_every_route_is_counted_under_its_template_in_text_that_promtool_accepts(fresh):
+def test_every_route_is_counted_under_its_template_in_text_that_promtool_accepts(fresh, promtool):
     with fresh.connect() as connection:
         expected = {}
         for template, item in DOCUMENT["paths"].items():
@@ -46,7 +46,7 @@ def test_every_route_is_counted_under_its_template_in_text_that_promtool_accepts
         counted = metrics(connection)
     assert {series: n for series, n in counted.items() if series.startswith("trigon_requests")} == expected
     text = fresh.get("/metrics").body
-    result = subprocess.run(["promtool", "check", "metrics"], input=text, capture_output=True)
+    result = subprocess.run([promtool, "check", "metrics"], input=text, capture_output=True)
     assert result.returncode == 0, result.stderr
 
 
@@ -57,6 +57,7 @@ def test_the_manual_lists_every_metric(start, sqlite):
     assert set(served) == set(listed)
 
 
+@pytest.mark.concurrent
 def test_no_request_is_lost_between_event_loops(fresh):
     def ask(_):
         with fresh.connect() as connection:
@@ -104,6 +105,7 @@ def test_the_histogram_holds_a_request_as_long_as_it_lasted(fresh):
     assert [counted[f'{name}_bucket{{{labels},le="{bound}"}}'] for bound in (0.25, 60, "+Inf")] == [0, 1, 1]
 
 
+@pytest.mark.concurrent
 def test_the_queue_and_a_client_that_leaves_are_seen(start_slow):
     server = start_slow("--threads", 1)
     with slow.begin(server) as running, server.connect() as waiting:

@@ -13,6 +13,7 @@ from harness import PATIENCE
 WIDTH, DIAMETER, FORCE = 50, 10, 4000
 
 
+@pytest.mark.usefixtures("ccx")
 def test_the_stress_at_the_hole_is_the_handbooks(server, tmp_path):
     shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
     script = "".join(re.findall(r"^```sh\n(.*?)^```", (ROOT / "docs" / "plate.md").read_text(), re.M | re.S))

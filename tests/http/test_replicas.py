@@ -30,6 +30,7 @@ def converge(writer, other, *seconds):
     wait_until(lambda: contents(other) == expected, *seconds)
 
 
+@pytest.mark.concurrent
 def test_each_kind_of_write_reaches_the_other_replica_within_a_second(start_pair, store):
     pair = start_pair(store)
     writes = [
@@ -48,6 +49,7 @@ def test_each_kind_of_write_reaches_the_other_replica_within_a_second(start_pair
         pair.reverse()
 
 
+@pytest.mark.concurrent
 def test_concurrent_writers_with_if_match_lose_no_update(start_pair, store):
     pair = start_pair(store)
     path = "/v1/layers/counter/regions/n"
@@ -69,6 +71,7 @@ def test_concurrent_writers_with_if_match_lose_no_update(start_pair, store):
     wait_until(lambda: [server.get(path).json()["properties"]["count"] for server in pair] == [40, 40])
 
 
+@pytest.mark.concurrent
 def test_concurrent_patches_through_both_replicas_make_one_mesh(start_pair, store):
     pair = start_pair(store)
     pair[0].put("/v1/meshes/field", FIELD).json(201)
@@ -84,6 +87,7 @@ def test_concurrent_patches_through_both_replicas_make_one_mesh(start_pair, stor
     assert contents(pair[0]) == contents(pair[1])
 
 
+@pytest.mark.concurrent
 def test_concurrent_queries_never_mix_the_versions_of_a_layer(start_pair, store):
     pair = start_pair(store)
     labels = {}
@@ -118,6 +122,7 @@ def test_if_match_is_judged_by_the_store_and_not_by_a_stale_copy(start, postgres
     assert server.get("/v1/layers/row/locate?x=0.5&y=0.5").json()["match"] == "b0"
 
 
+@pytest.mark.concurrent
 def test_a_replica_that_was_cut_off_catches_up(start_pair, postgres):
     writer, sleeper = start_pair(postgres)
     for name in "replaced", "deleted", "edited", "reborn":
@@ -137,6 +142,7 @@ def test_a_replica_that_was_cut_off_catches_up(start_pair, postgres):
     converge(writer, sleeper)
 
 
+@pytest.mark.concurrent
 def test_more_changes_than_a_replica_notes_singly_all_arrive(start_pair, postgres):
     writer, sleeper = start_pair(postgres)
     sleeper.process.send_signal(signal.SIGSTOP)

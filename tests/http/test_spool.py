@@ -177,6 +177,7 @@ def test_max_spool_bounds_a_body_and_the_layer_stays(start_small, way):
     upload(server, way, square(8 * MEBIBYTE)).json()
 
 
+@pytest.mark.concurrent
 def test_concurrent_bodies_share_max_spool_until_their_clients_leave(start_small, tmp_path):
     server, body = start_small("--max-spool", "10M"), square(7 * MEBIBYTE)
     with begin_upload(server, body, 6 * MEBIBYTE):

@@ -3,7 +3,6 @@
 import os
 import re
 import signal
-import socket
 import sqlite3
 import subprocess
 from contextlib import closing, contextmanager
@@ -15,7 +14,7 @@ from contract import ROOT
 from harness import OCTETS, wait_until
 from scrape import metrics
 from shapes import box, feature, packed, polygon
-from stores import PASSWORD, SqliteStore, contents, strips
+from stores import PASSWORD, SqliteStore, contents, reserve_port, strips
 
 SQUARE = polygon(box(0, 0, 1, 1))
 
@@ -71,19 +70,18 @@ def test_the_metrics_show_a_store_that_is_down_and_the_lag(start, postgres):
     )
 
 
-def test_the_suggested_alerts_are_valid_and_name_only_metrics_that_exist(start, sqlite):
+def test_the_suggested_alerts_are_valid_and_name_only_metrics_that_exist(start, sqlite, promtool):
     path = ROOT / "docker" / "alerts.yaml"
-    subprocess.run(["promtool", "check", "rules", path], check=True, capture_output=True)
+    subprocess.run([promtool, "check", "rules", path], check=True, capture_output=True)
     text = start("--store", sqlite.where).get("/metrics").body
-    subprocess.run(["promtool", "check", "metrics"], input=text, check=True, capture_output=True)
+    subprocess.run([promtool, "check", "metrics"], input=text, check=True, capture_output=True)
     expressions = " ".join(rule["expr"] for rule in yaml.safe_load(path.read_text())["groups"][0]["rules"])
     assert set(re.findall(r"trigon_\w+", expressions)) < set(re.findall(r"# TYPE (\w+)", text.decode()))
 
 
 @contextmanager
 def pgbouncer(cluster):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    reservation, port = reserve_port()
     settings = cluster.folder / "pgbouncer.ini"
     settings.write_text(
         f"[databases]\npostgres = host=127.0.0.1 port={cluster.port} user=pooled password='{PASSWORD}'\n"
@@ -91,7 +89,7 @@ def pgbouncer(cluster):
         "auth_type = any\npool_mode = transaction\ndefault_pool_size = 3\n"
     )
     command = ["/usr/sbin/pgbouncer", settings]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, **cluster.options) as process:
+    with reservation, subprocess.Popen(command, stderr=subprocess.PIPE, **cluster.options) as process:
         try:
             next(line for line in process.stderr if b"process up" in line)
             yield f"postgresql://pooled@127.0.0.1:{port}/postgres"
@@ -99,6 +97,7 @@ def pgbouncer(cluster):
             process.terminate()
 
 
+@pytest.mark.concurrent
 def test_replicas_follow_each_other_through_a_pooler_in_transaction_mode(start, postgres):
     postgres.sql(
         f"CREATE ROLE pooled LOGIN PASSWORD '{PASSWORD}'; CREATE SCHEMA geo AUTHORIZATION pooled;"
