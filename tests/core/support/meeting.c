@@ -77,10 +77,21 @@ bool meeting_exists(const figure *a, const figure *b) {
     return holds_a_vertex(a, b) || holds_a_vertex(b, a);
 }
 
+/* GEOS 3.13 can report an overlap along an edge that a hole touches, unless the edge has a vertex there.
+ * The union of an area with itself adds those vertices. */
+static GEOSGeometry *noded_geos(const figure *self) {
+    GEOSGeometry *plain = figure_geos(self);
+    if (self->kind != FIGURE_AREA || self->set.ring_count == 1 || GEOSisValid(plain) != 1)
+        return plain;
+    GEOSGeometry *noded = GEOSUnion(plain, plain);
+    GEOSGeom_destroy(plain);
+    return noded;
+}
+
 meeting meeting_of(const figure *a, const figure *b) {
     if (a->radius > 0 || b->radius > 0)
         return a->radius > 0 ? meeting_with_disc(a, b) : meeting_with_disc(b, a);
-    GEOSGeometry *first = figure_geos(a), *second = figure_geos(b);
+    GEOSGeometry *first = noded_geos(a), *second = noded_geos(b);
     char intersects = GEOSIntersects(first, second), touches = GEOSTouches(first, second);
     GEOSGeom_destroy(first);
     GEOSGeom_destroy(second);
