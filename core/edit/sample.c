@@ -66,8 +66,9 @@ typedef struct lane {
     uint32_t slot, at, end, steps;
 } lane;
 
-/* Goes to the next triangle, or settles a point and takes the next. It has no branch that is hard to predict
- * and is not exact, since it only guesses. */
+/* One step of a walk: moves to the next triangle, or records the present one for this point and goes on to
+ * the next point. It has no branch that is hard to predict. Its tests are inexact, since the result is only
+ * the start of an exact walk. */
 static inline void step_lane(const triangle_mesh *net, const trigon_point *points, lane *walk,
                              uint32_t *guesses) {
     const mesh_triangle *triangle = &net->triangles.items[walk->slot];
@@ -145,9 +146,9 @@ static trigon_status sample_block(trigon_context *context, const batch *job, con
     return TRIGON_OK;
 }
 
-static trigon_status sample_part(trigon_context *context, void *data, size_t part) {
+static trigon_status sample_task(trigon_context *context, void *data, size_t task) {
     const batch *job = data;
-    for (size_t at = part * TASK_POINTS; at < (part + 1) * TASK_POINTS && at < job->count; at += BLOCK_POINTS)
+    for (size_t at = task * TASK_POINTS; at < (task + 1) * TASK_POINTS && at < job->count; at += BLOCK_POINTS)
         TRY(sample_block(context, job, job->order + at,
                          job->count - at < BLOCK_POINTS ? (uint32_t)(job->count - at) : BLOCK_POINTS));
     return TRIGON_OK;
@@ -177,5 +178,5 @@ trigon_status trigon_mesh_sample(trigon_context *context, const trigon_mesh *mes
         TRY(hilbert_sort(context, points, order, listed));
     batch job = {mesh,  points, samples,
                  order, listed, many && listed * DENSE_BATCH >= mesh->summary.vertices};
-    return context_parallel(context, (listed + TASK_POINTS - 1) / TASK_POINTS, sample_part, &job);
+    return context_parallel(context, (listed + TASK_POINTS - 1) / TASK_POINTS, sample_task, &job);
 }

@@ -1,4 +1,5 @@
 #include "core/mesh/constrain.h"
+#include "core/base/assert.h"
 #include "core/exact/predicates.h"
 #include "core/mesh/delaunay.h"
 #include "core/mesh/journal.h"
@@ -35,8 +36,10 @@ static exit_kind exit_at(const triangle_mesh *mesh, uint32_t spoke, uint32_t goa
     return EXIT_NONE;
 }
 
-/* Turns round both ends in step, so that a hub of many segments costs no more than their other ends. */
-static exit_kind find_exit(const triangle_mesh *mesh, segment line, uint32_t *spoke, size_t *steps) {
+/* Finds how the segment leaves one of its ends. It rotates round both ends in step, so the cost is that of
+ * the end of lower degree. */
+static exit_kind find_exit(const triangle_mesh *mesh, mesh_segment line, uint32_t *spoke, size_t *steps) {
+    ASSERT(line.from != line.to);
     uint32_t spokes[2] = {mesh->spokes.items[line.from], mesh->spokes.items[line.to]};
     for (size_t end = 0;; end ^= 1, ++*steps) {
         *spoke = spokes[end];
@@ -72,21 +75,23 @@ static trigon_status trace(trigon_context *context, const triangle_mesh *mesh, u
     return TRIGON_OK;
 }
 
-/* Marks a wall that is the outside of a new triangle, not the inside of an old one. */
+/* A wall is a half-edge of the corridor's outline. It is normally given from inside, as an edge of an old
+ * triangle. This flag marks one that is given from outside, as an edge of a new triangle. */
 #define NEW_WALL 0x80000000U
 
 static uint32_t wall_start(const triangle_mesh *mesh, uint32_t wall) {
     return wall & NEW_WALL ? mesh_target(mesh, wall & ~NEW_WALL) : mesh_origin(mesh, wall);
 }
 
-/* Read only at the moment of joining: an edge that juts into the corridor is a wall twice, and joining its
- * first side changes what lies beyond its second. */
+/* The half-edge beyond a wall, with its flags. It must not be read ahead of time: an edge that juts into the
+ * corridor is a wall on both sides, and joining the first side changes the link of the second. */
 static uint32_t wall_link(const triangle_mesh *mesh, uint32_t wall) {
     return wall & NEW_WALL ? wall & ~NEW_WALL : mesh_link(mesh, wall);
 }
 
-/* Fills one side, whose walls run counter-clockwise, and returns the half-edge along the segment. The
- * segment sees every wall, so cutting off each left turn as it comes is safe. */
+/* Triangulates one side of the corridor, whose walls run counter-clockwise, and returns the half-edge along
+ * the segment. Every wall is visible from the segment, so each left turn is an ear and can be cut off as it
+ * comes. */
 static uint32_t fill_side(triangle_mesh *mesh, index_vector *walls, uint32_t label) {
     uint32_t *stack = walls->items;
     size_t depth = 0;
@@ -121,6 +126,7 @@ static trigon_status rebuild(trigon_context *context, triangle_mesh *mesh, corri
     uint32_t label = mesh->triangles.items[path->triangles.items[0]].label;
     uint32_t back = fill_side(mesh, &path->right, label);
     *edge = fill_side(mesh, &path->left, label);
+    ASSERT(mesh_origin(mesh, *edge) == mesh_target(mesh, back));
     mesh_join(mesh, *edge, back);
     for (size_t i = 0; i < path->triangles.count; i++)
         mesh_release_slot(mesh, path->triangles.items[i]);
@@ -143,15 +149,15 @@ trigon_status mesh_check_cuts(trigon_context *context, size_t cuts) {
     return TRIGON_OK;
 }
 
-static trigon_status add_piece(trigon_context *context, constraint_set *set, segment piece) {
+static trigon_status add_subsegment(trigon_context *context, constraint_set *set, mesh_segment subsegment) {
     TRY(mesh_check_cuts(context, ++set->cuts));
-    return VECTOR_PUSH(context, set->segments, piece);
+    return VECTOR_PUSH(context, set->segments, subsegment);
 }
 
 static trigon_status insert_segment(trigon_context *context, triangle_mesh *mesh, constraint_set *set,
                                     uint32_t index, corridor *path) {
     for (;;) {
-        segment line = set->segments->items[index];
+        mesh_segment line = set->segments->items[index];
         uint32_t edge = 0;
         size_t steps = 1;
         exit_kind kind = find_exit(mesh, line, &edge, &steps);
@@ -169,8 +175,8 @@ static trigon_status insert_segment(trigon_context *context, triangle_mesh *mesh
         TRY(mesh_legalize(context, mesh));
         if (reached == goal)
             return TRIGON_OK;
-        segment head = {line.from, reached, line.source}, tail = {reached, line.to, line.source};
-        TRY(add_piece(context, set, forward ? head : tail));
+        mesh_segment head = {line.from, reached, line.source}, tail = {reached, line.to, line.source};
+        TRY(add_subsegment(context, set, forward ? head : tail));
         set->segments->items[index] = forward ? tail : head;
     }
 }
@@ -179,10 +185,10 @@ static trigon_status insert_segment(trigon_context *context, triangle_mesh *mesh
 static trigon_status cut_along_line(trigon_context *context, constraint_set *set) {
     set->overlapped = true;
     for (size_t index = 0, count = set->segments->count; index < count; index++) {
-        segment line = set->segments->items[index];
+        mesh_segment line = set->segments->items[index];
         uint32_t step = line.from < line.to ? 1 : UINT32_MAX;
         for (; line.from + step != line.to; line.from += step)
-            TRY(add_piece(context, set, (segment){line.from, line.from + step, line.source}));
+            TRY(add_subsegment(context, set, (mesh_segment){line.from, line.from + step, line.source}));
         set->segments->items[index] = line;
     }
     return TRIGON_OK;
@@ -194,7 +200,7 @@ trigon_status mesh_constrain(trigon_context *context, triangle_mesh *mesh, const
     /* Most segments are Delaunay edges already. */
     SCOPED index_vector missing = {0};
     for (uint32_t index = 0; index < set->segments->count; index++) {
-        segment line = set->segments->items[index];
+        mesh_segment line = set->segments->items[index];
         uint32_t edge = mesh_find_edge(mesh, line.from, line.to);
         TRY(context_spend(context, 4));
         if (edge != TRIGON_NONE)

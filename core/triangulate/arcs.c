@@ -2,7 +2,7 @@
 #include "core/exact/coordinates.h"
 
 #define DEFAULT_TOLERANCE 1e-3 /* of the radius */
-/* The bulge of a quarter circle, rounded up. No piece turns further, whatever the tolerance. */
+/* The bulge of a quarter circle, rounded up. No chord spans more of its arc, whatever the tolerance. */
 #define MOST_BULGE 0.4143
 
 enum {
@@ -42,18 +42,18 @@ static trigon_status add_point(const cutter *state, arc_end end, uint32_t side) 
     return VECTOR_PUSH(state->context, &state->rings->points, end.point);
 }
 
-/* The bulge is the arc's height over half of its chord, so the middle and the halves need only a
- * square root. */
+/* Halves an arc until its chords fit. The bulge is the arc's height over half of its chord, so the midpoint
+ * and the bulge of each half take only a square root, and no trigonometry. */
 static trigon_status add_arc(const cutter *state, arc_end from, arc_end to, double bulge, uint32_t side) {
     double chord = point_length(point_minus(to.point, from.point));
     if (bulge == 0 || chord == 0)
         return add_point(state, from, side);
     double radius = chord * (1 / fabs(bulge) + fabs(bulge)) / 4, length = 4 * atan(fabs(bulge)) * radius;
     double tolerance = state->tolerance > 0 ? state->tolerance : DEFAULT_TOLERANCE * radius;
-    double pieces = length / lesser(sqrt(8 * tolerance * radius),
-                                    lesser(state->bounds->boundary_size, state->bounds->size));
-    if (pieces > TRIGON_MAX_ADDED_VERTICES)
-        return bounds_refuse_estimate(state->context, pieces);
+    double chord_count = length / lesser(sqrt(8 * tolerance * radius),
+                                         lesser(state->bounds->boundary_size, state->bounds->size));
+    if (chord_count > TRIGON_MAX_ADDED_VERTICES)
+        return bounds_refuse_estimate(state->context, chord_count);
     struct {
         arc_end end;
         double bulge;

@@ -24,7 +24,7 @@ extern "C" {
 trigon_status trigon_delaunay(trigon_context *context, const trigon_point *points, size_t count,
                               uint32_t **triangles, size_t *triangle_count);
 
-/* Borrowed. Any part may be empty. */
+/* Borrowed. Any member may be empty. */
 typedef struct trigon_mesh_input {
     const trigon_point *points;
     const double *heights; /* NULL, or one for each point: NaN where it has none */
@@ -52,7 +52,7 @@ typedef struct trigon_mesh_options {
     double size;
     const trigon_size_source *sources;
     size_t source_count;
-    double boundary_size; /* the longest piece of a segment, a ring or the hull */
+    double boundary_size; /* the longest edge along a segment, a ring or the hull */
     double arc_tolerance; /* how far an edge may be from its arc; 0 is a thousandth of each arc's radius */
     unsigned smoothing;   /* rounds */
     size_t max_vertices;  /* refinement stops once there are this many in all */
@@ -60,8 +60,9 @@ typedef struct trigon_mesh_options {
 
 /* Angles are in degrees. With no triangles, the measures are NaN. */
 typedef struct trigon_quality {
-    /* Every bound asked for is met, but at exempt corners. Where the mesh goes on outside such a corner, an
-     * angle that faces an edge joining its two sides is exempt from min_angle too. */
+    /* Every bound asked for is met. Two kinds of angle may still be under min_angle: an input corner that is
+     * itself sharper and, if there are triangles outside either side of such a corner, an angle opposite an
+     * edge that joins its two sides. */
     bool complete;
     double min_angle, max_angle;
     double max_aspect_ratio; /* the circumradius over twice the inradius: 1 if equilateral */
