@@ -47,7 +47,7 @@ class SqliteStore:
 
     def sql(self, statement):
         """The first value of the result as text, or "" if there is none."""
-        with closing(sqlite3.connect(self.where, PATIENCE, isolation_level=None)) as connection:
+        with closing(sqlite3.connect(self.where, timeout=PATIENCE, isolation_level=None)) as connection:
             return str((connection.execute(statement).fetchone() or [""])[0])
 
 

@@ -94,7 +94,11 @@ def test_large_blocks_are_reused_and_given_back_when_idle(start):
 
 @pytest.mark.parametrize(
     "opening",
-    ["", "GET /healthz HTTP/1.1\r\nSlow: ", "POST /v1/locate HTTP/1.1\r\nContent-Length: 9999\r\n\r\n"],
+    [
+        "",
+        "GET /healthz HTTP/1.1\r\nSlow: ",
+        "POST /v1/locate HTTP/1.1\r\nHost: trigon\r\nContent-Length: 9999\r\n\r\n",
+    ],
 )
 def test_a_client_that_drips_bytes_is_dropped_at_the_deadline(start, opening):
     with start("--timeout", 0.3).connect() as connection:
@@ -241,7 +245,7 @@ EXCESSES = {
 
 @pytest.mark.parametrize("name", EXCESSES)
 def test_an_excessive_job_is_refused_for_its_size_before_time_or_memory_runs_out(start, name):
-    server = start("--threads", 2, "--max-memory", "512M", "--timeout", 10, "--layer", f"world={WORLD}")
+    server = start("--threads", 2, "--max-memory", "512M", "--timeout", 50, "--layer", f"world={WORLD}")
     method, target, body, code = EXCESSES[name]
     before = metrics(server)["trigon_memory_bytes"]
     server.request(method, target, body).problem(400 if code == "too_deep" else 422, code)

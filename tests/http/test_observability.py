@@ -173,7 +173,7 @@ def test_the_access_log_has_a_line_for_each_request(start):
     server = start(env={"TRIGON_ACCESS_LOG": "on"})
     with server.connect() as connection:
         reply = connection.request("POST", "/v1/locate?select=index", JOB)
-        connection.write(b'GET /"\\\x1b\xff HTTP/1.1\r\n\r\n')
+        connection.write(b'GET /"\\\x1b\xff HTTP/1.1\r\nHost: trigon\r\n\r\n')
         connection.read_head()
     server.stop()
     lines = map(json.loads, server.log_path.read_text().splitlines())

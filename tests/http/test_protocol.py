@@ -113,7 +113,7 @@ def test_ambiguous_framing_ends_the_connection(server, headers, cause):
 @pytest.mark.parametrize(
     "head, status",
     [
-        ("POST /v1/locate HTTP/1.1\r\nContent-Length: many", 400),
+        ("POST /v1/locate HTTP/1.1\r\nHost: trigon\r\nContent-Length: many", 400),
         ("GET /" + "a" * 40_000 + " HTTP/1.1", 414),
         ("GET /healthz HTTP/1.1\r\nCookie: " + "a" * 40_000, 431),
     ],
