@@ -53,7 +53,14 @@ static void write_geometry(const segment_contents *contents, uint32_t region, te
     json_end_object(out);
 }
 
+/* It is counted before the work is done, so that a large region ends a try at once. */
+static size_t steps_to_read(const segment_contents *contents, uint32_t region) {
+    return contents_first_point(contents, region + 1) - contents_first_point(contents, region) +
+           contents_geometry(contents, region).size / 64;
+}
+
 trigon_status feature_write(const segment_contents *contents, uint32_t region, text_buffer *out) {
+    TRY(context_spend(out->context, 2 * steps_to_read(contents, region)));
     size_t start = out->size;
     json_begin_document(out);
     json_write_word(out, "type", "Feature");
@@ -63,7 +70,7 @@ trigon_status feature_write(const segment_contents *contents, uint32_t region, t
     write_geometry(contents, region, out);
     json_end_object(out);
     TRY(out->status);
-    return context_spend(out->context, (out->size - start) / 8);
+    return context_spend(out->context, (out->size - start) / 16);
 }
 
 size_t feature_size(const segment_contents *contents, uint32_t region) {
@@ -89,6 +96,7 @@ static void add_size(text_buffer *out, const uint32_t *starts) {
 
 trigon_status feature_hash(const segment_contents *contents, uint32_t region, text_buffer *scratch,
                            uint64_t *hash) {
+    TRY(context_spend(scratch->context, steps_to_read(contents, region) / 4));
     scratch->size = 0;
     text_add_span(scratch, contents_id(contents, region));
     properties_write(contents, region, scratch);
@@ -112,5 +120,5 @@ trigon_status feature_hash(const segment_contents *contents, uint32_t region, te
             *hash = XXH3_64bits_withSeed(contents->heights.items + first, count * sizeof(double), *hash);
             break;
         }
-    return context_spend(scratch->context, 1 + (scratch->size + geometry.size) / 64);
+    return context_spend(scratch->context, 1 + scratch->size / 64);
 }

@@ -50,12 +50,12 @@ typedef VECTOR(catalog_item *) catalog_list;
 typedef struct catalog_turn {
     struct catalog *items; /* NULL unless it has begun */
     const char *name;
+    pthread_cond_t is_next;
     TAILQ_ENTRY(catalog_turn) link;
 } catalog_turn;
 
 typedef struct catalog {
     pthread_mutex_t lock;
-    pthread_cond_t turn_ended;
     TAILQ_HEAD(, catalog_turn) turns; /* those waiting too, in order of arrival */
     size_t turn_count;
     catalog_list list;
@@ -77,7 +77,8 @@ void catalog_list_free(catalog_list *list);
 /* Calls `visit` for each item, under the lock. Allocates nothing. */
 void catalog_visit(catalog *items, void (*visit)(const catalog_item *item, void *user), void *user);
 
-/* Waits until the name has no earlier turn, or the context is cancelled. Borrows the name. */
+/* Waits until the name has no earlier turn, or the context is cancelled. A job gives up its compute thread if
+ * it has to wait. Borrows the name. */
 trigon_status catalog_turn_begin(catalog *items, trigon_context *context, const char *name,
                                  catalog_turn *turn);
 void catalog_turn_end(catalog_turn *turn);
