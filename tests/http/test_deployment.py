@@ -72,21 +72,21 @@ class DyingReplica(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def haproxy_before(*ports):
+def haproxy_before(haproxy, *ports):
     """Gives the address of HAProxy before two replicas."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         variables = {f"REPLICA_{number}": f"127.0.0.1:{port}" for number, port in enumerate(ports, 1)}
         variables["PROXY_ADDRESS"] = f"fd@{listener.fileno()}"
-        command = ["/usr/sbin/haproxy", "-f", ROOT / "docker/haproxy.cfg"]
-        with subprocess.Popen(command, env=variables, pass_fds=[listener.fileno()]) as haproxy:
+        command = [haproxy, "-f", ROOT / "docker/haproxy.cfg"]
+        with subprocess.Popen(command, env=variables, pass_fds=[listener.fileno()]) as process:
             try:
                 yield listener.getsockname()
             finally:
-                haproxy.terminate()
+                process.terminate()
 
 
 @pytest.fixture
-def proxy():
+def proxy(haproxy):
     """A connection to HAProxy before two such replicas, and the ports of those that requests then reach."""
     reached, ports = [], []
     with ExitStack() as stack:
@@ -96,7 +96,7 @@ def proxy():
             threading.Thread(target=replica.serve_forever, args=[0.01]).start()
             stack.callback(replica.shutdown)
             ports.append(replica.server_port)
-        address = stack.enter_context(haproxy_before(*ports))
+        address = stack.enter_context(haproxy_before(haproxy, *ports))
         connection = http.client.HTTPConnection(*address, timeout=PATIENCE)
         yield stack.enter_context(closing(connection)), reached
 
@@ -112,9 +112,9 @@ def test_haproxy_tries_the_other_replica_for_queries_only(proxy, method, status,
     assert len(reached) == len(set(reached)) == tries
 
 
-def test_a_job_is_cancelled_when_its_client_leaves_haproxy(start_slow):
+def test_a_job_is_cancelled_when_its_client_leaves_haproxy(start_slow, haproxy):
     server = start_slow("--threads", 1, "--timeout", 10 * PATIENCE)
-    with haproxy_before(server.address[1], server.address[1]) as address:
+    with haproxy_before(haproxy, server.address[1], server.address[1]) as address:
         with Connection(address) as client:
             client.send("POST", slow.TARGET, slow.POINTS, OCTETS)
             wait_until(lambda: metrics(server)["trigon_jobs_running"] == 1)

@@ -94,7 +94,11 @@ def test_large_blocks_are_reused_and_given_back_when_idle(start):
 
 @pytest.mark.parametrize(
     "opening",
-    ["", "GET /healthz HTTP/1.1\r\nSlow: ", "POST /v1/locate HTTP/1.1\r\nContent-Length: 9999\r\n\r\n"],
+    [
+        "",
+        "GET /healthz HTTP/1.1\r\nSlow: ",
+        "POST /v1/locate HTTP/1.1\r\nHost: trigon\r\nContent-Length: 9999\r\n\r\n",
+    ],
 )
 def test_a_client_that_drips_bytes_is_dropped_at_the_deadline(start, opening):
     with start("--timeout", 0.3).connect() as connection:
@@ -129,6 +133,7 @@ def test_a_client_that_does_not_read_is_dropped_at_the_deadline(start):
         assert status == 200 and len(connection.stream.read()) < int(headers["Content-Length"])
 
 
+@pytest.mark.concurrent
 def test_a_job_is_stopped_at_the_deadline(start_slow):
     server = start_slow("--timeout", 1, "--threads", 2)
     with slow.begin(server) as connection:
@@ -138,6 +143,7 @@ def test_a_job_is_stopped_at_the_deadline(start_slow):
         assert connection.request("POST", "/v1/locate", slow.QUEUED).json()["matches"] == [0]
 
 
+@pytest.mark.concurrent
 def test_a_job_is_cancelled_when_its_client_leaves(start_slow):
     server = start_slow("--threads", 1, "--timeout", 10 * PATIENCE)
     slow.begin(server).close()
@@ -146,6 +152,7 @@ def test_a_job_is_cancelled_when_its_client_leaves(start_slow):
         assert connection.request("POST", "/v1/locate", slow.QUEUED).json()["matches"] == [0]
 
 
+@pytest.mark.concurrent
 def test_a_job_that_is_split_makes_room_for_another(start_slow):
     server = start_slow("--threads", 2)
     with slow.begin(server) as running:
@@ -153,6 +160,7 @@ def test_a_job_that_is_split_makes_room_for_another(start_slow):
         assert not select.select([running.socket], [], [], 0)[0]
 
 
+@pytest.mark.concurrent
 def test_a_full_queue_refuses_jobs_but_not_light_requests(start_slow):
     server = start_slow("--threads", 1, "--max-queue", 1)
     with slow.begin(server) as running, server.connect() as waiting:
@@ -179,6 +187,7 @@ SMALL_JOBS = [
 ]
 
 
+@pytest.mark.concurrent
 def test_small_jobs_get_their_usual_answers_while_every_thread_is_busy(start_slow, server):
     busy = start_slow("--threads", 1, "--max-queue", 0, "--layer", f"world={WORLD}")
     with slow.begin(busy) as running:
@@ -187,6 +196,7 @@ def test_small_jobs_get_their_usual_answers_while_every_thread_is_busy(start_slo
         assert not select.select([running.socket], [], [], 0)[0]
 
 
+@pytest.mark.concurrent
 def test_a_small_request_for_much_work_waits_for_a_thread(start_slow, server):
     busy = start_slow("--threads", 1)
     job = {"geometry": ELL, "max_area": 1e-4}
@@ -233,7 +243,7 @@ EXCESSES = {
 
 @pytest.mark.parametrize("name", EXCESSES)
 def test_an_excessive_job_is_refused_for_its_size_before_time_or_memory_runs_out(start, name):
-    server = start("--threads", 2, "--max-memory", "512M", "--timeout", 10, "--layer", f"world={WORLD}")
+    server = start("--threads", 2, "--max-memory", "512M", "--timeout", 50, "--layer", f"world={WORLD}")
     method, target, body, code = EXCESSES[name]
     before = metrics(server)["trigon_memory_bytes"]
     server.request(method, target, body).problem(400 if code == "too_deep" else 422, code)

@@ -61,6 +61,7 @@ def start_stocked(start_slow, sqlite):
     return start_server
 
 
+@pytest.mark.concurrent
 def test_small_requests_are_answered_concurrently_with_a_long_job_on_every_thread(start_stocked):
     server = start_stocked("--threads", 2, "--max-queue", 0)
     with slow.begin(server) as one, slow.begin(server) as other:
@@ -70,6 +71,7 @@ def test_small_requests_are_answered_concurrently_with_a_long_job_on_every_threa
         assert unanswered(one, other)
 
 
+@pytest.mark.concurrent
 @pytest.mark.parametrize("name", LONG_WRITES)
 def test_a_long_write_queues_for_a_thread_while_concurrent_small_ones_go_on(start_stocked, name):
     server = start_stocked("--threads", 1)
@@ -84,6 +86,7 @@ def test_a_long_write_queues_for_a_thread_while_concurrent_small_ones_go_on(star
     assert metrics(server)["trigon_jobs_running"] == 0
 
 
+@pytest.mark.concurrent
 @pytest.mark.parametrize("name", LONG_WRITES)
 def test_a_long_write_that_finds_the_queue_full_is_refused_and_changes_nothing(start_stocked, name):
     server = start_stocked("--threads", 1, "--max-queue", 0)
@@ -94,6 +97,7 @@ def test_a_long_write_that_finds_the_queue_full_is_refused_and_changes_nothing(s
     assert (server.get("/v1/layers").body, mesh["version"]) == before
 
 
+@pytest.mark.concurrent
 def test_a_write_leaves_the_queue_with_its_client(start_stocked):
     server = start_stocked("--threads", 1)
     with slow.begin(server):
@@ -104,6 +108,7 @@ def test_a_write_leaves_the_queue_with_its_client(start_stocked):
     server.get("/v1/meshes/fine").problem(404)
 
 
+@pytest.mark.concurrent
 def test_concurrent_requests_of_every_size_share_one_thread(start_stocked):
     server = start_stocked("--threads", 1)
     inline = json.dumps({"regions": strips("c", 2000), "points": [[0.5, 0.5]]}).encode()
@@ -133,6 +138,7 @@ def writers_locked_out(server, store, targets):
         yield holder, writers
 
 
+@pytest.mark.concurrent
 @pytest.mark.parametrize("pattern", ["/v1/layers/new{}", "/v1/layers/fences/regions/{}"])
 def test_concurrent_writes_to_a_locked_store_fail_with_the_first(start_stocked, sqlite, pattern):
     server = start_stocked("--threads", 2)
@@ -145,6 +151,7 @@ def test_concurrent_writes_to_a_locked_store_fail_with_the_first(start_stocked, 
     assert server.put(targets[0], SQUARE).status == 201
 
 
+@pytest.mark.concurrent
 def test_writes_that_wait_for_the_store_leave_the_threads_to_concurrent_queries(start_stocked, sqlite):
     server = start_stocked("--threads", 1, "--max-queue", 0)
     body = json.dumps({"points": world_points(20000).tolist()})
@@ -178,6 +185,7 @@ def loading(tmp_path):
             process.kill()
 
 
+@pytest.mark.concurrent
 def test_a_loading_server_is_alive_and_concurrent_queries_wait_for_their_layer(loading):
     process, feed, connect = loading
     target = "/v1/layers/slow/locate"
@@ -200,6 +208,7 @@ def test_a_loading_server_is_alive_and_concurrent_queries_wait_for_their_layer(l
     assert process.wait(PATIENCE) == 0 and '"listening"' in process.stderr.read()
 
 
+@pytest.mark.concurrent
 @pytest.mark.parametrize("stopped", [False, True])
 def test_concurrent_queries_are_refused_if_loading_never_ends(loading, stopped):
     process, feed, connect = loading

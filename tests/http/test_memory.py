@@ -90,6 +90,7 @@ def test_the_holes_that_small_layers_leave_are_given_back_for_large_ones(start_f
 
 
 @unsanitized
+@pytest.mark.concurrent
 def test_meshes_the_cache_and_concurrent_jobs_stay_within_the_margin(start_full):
     server = start_full()
     jobs = [("/v1/triangulate?format=obj", cloud(count)) for count in (30_000, 150_000, 400_000)]
