@@ -1,4 +1,5 @@
 #include "server/db/follower.h"
+#include "core/base/memory.h"
 #include "server/process/log.h"
 
 #include <string.h>
@@ -25,7 +26,12 @@ static bool hear(store_follower *self, database_changes *changes) {
 
 /* An object that cannot be loaded is reported by the service, which also decides when to try it again. */
 static bool catch_up(store_follower *self, const storage_key *key) {
+    /* With an account of its own, a request that loses memory to this load is told to try again. */
+    trigon_budget *budget = self->context->options.budget, *account = account_open(budget);
+    self->context->options.budget = account ? account : budget;
     trigon_status status = api_service_catch_up(self->service, self->context, key);
+    self->context->options.budget = budget;
+    account_close(account);
     if (status == TRIGON_OK || status == API_UNLOADABLE)
         return true;
     if (!self->is_behind && !atomic_load(&self->stopping))

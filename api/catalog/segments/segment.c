@@ -1,12 +1,12 @@
 /* A segment's file is a header, the contents, zeros, the index's image, and the derived block. */
 #include "api/catalog/segments/segment.h"
 #include "api/catalog/segments/files.h"
-#include "api/catalog/segments/triangles.h"
 
 #include <stdio.h>
 #include <sys/param.h>
 #include <xxhash.h>
 
+#define LEAST_HOT_POINTS 32768
 #define FILE_MAGIC "trigon\n"
 #define ALIGNMENT ((size_t)64)
 /* Building a segment takes about ten times its contents, so this keeps a build to a third of the budget. */
@@ -49,10 +49,26 @@ static file_header header_of(blob_id id, text_span contents, text_span image, te
                          contents.size, image.size,      derived.size,        checksum};
 }
 
+cache_key segment_triangles_key(const layer_segment *segment) {
+    return cache_key_of(text_of("triangles"), (text_span){(const char *)&segment->id, sizeof segment->id});
+}
+
+static uint64_t first_hot_threshold(const layer_segment *segment) {
+    return MAX(segment->contents.points.count, LEAST_HOT_POINTS);
+}
+
+/* The threshold rises with each try to build them, so a segment that still has its first never had any. */
+static void forget_triangles(const layer_segment *segment) {
+    if (atomic_load(&segment->hot) <= first_hot_threshold(segment))
+        return;
+    cache_key key = segment_triangles_key(segment);
+    cache_drop(segment->manager->cache, &key);
+}
+
 static void destroy_segment(shared_object *object) {
     layer_segment *segment = (layer_segment *)object;
     segment_manager *manager = segment->manager;
-    triangles_forget(segment);
+    forget_triangles(segment);
     for (size_t index = 0; index < sizeof segment->blocks / sizeof *segment->blocks; index++)
         trigon_memory_free(segment->blocks[index]);
     if (!segment->mapping.data) {
@@ -79,7 +95,7 @@ static void open_blocks(layer_segment *segment, text_span contents, text_span im
     index_open(&regions, image.data, &segment->index);
     derived_open(derived, &segment->contents, &segment->derived);
     segment->shared.bytes = memory_size(segment) + contents.size + image.size + derived.size;
-    triangles_start(segment);
+    segment->hot = first_hot_threshold(segment);
 }
 
 /* The blocks of a file whose header is right about their sizes. */

@@ -26,7 +26,7 @@ typedef struct layer_segment {
     text_span mapping; /* absent if it lies in `blocks` */
     void *blocks[3];
     atomic_bool resident;          /* when last looked at, reading it would not wait for the disk */
-    _Atomic uint64_t located, hot; /* points answered without triangles, and how many earn it those */
+    _Atomic uint64_t located, hot; /* points answered without triangles, and how many it takes to get them */
     struct layer_segment *next_retired;
 } layer_segment;
 
@@ -78,5 +78,8 @@ void segment_manager_wake(segment_manager *manager);
 void segment_manager_wait(segment_manager *manager);
 /* Unmaps the segments that are no longer used, and removes their files. */
 void segment_manager_reap(segment_manager *manager);
+
+/* Where the cache keeps the segment's prepared triangles. */
+cache_key segment_triangles_key(const layer_segment *segment);
 
 #endif

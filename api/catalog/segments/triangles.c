@@ -1,31 +1,13 @@
 #include "api/catalog/segments/triangles.h"
 
-#include <sys/param.h>
-
 /* Fewer points gain less from triangles than finding them in the cache costs. */
 #define LEAST_POINTS 16
-#define LEAST_HOT_POINTS 32768
 /* About what real maps take for each vertex: once the triangles are built, and while they are. */
 #define KEPT_BYTES 100
 #define BUILDING_BYTES 400
 /* After each try a segment must answer this many times more points for the next. So segments that do not fit
  * in the cache together soon stop pushing each other out. */
 #define BACK_OFF 4
-
-static cache_key key_of(const layer_segment *segment) {
-    return cache_key_of(text_of("triangles"), (text_span){(const char *)&segment->id, sizeof segment->id});
-}
-
-void triangles_start(layer_segment *segment) {
-    segment->hot = MAX(segment->contents.points.count, LEAST_HOT_POINTS);
-}
-
-void triangles_forget(const layer_segment *segment) {
-    if (atomic_load(&segment->hot) <= MAX(segment->contents.points.count, LEAST_HOT_POINTS))
-        return;
-    cache_key key = key_of(segment);
-    cache_drop(segment->manager->cache, &key);
-}
 
 static void enqueue(layer_segment *segment) {
     segment_manager *manager = segment->manager;
@@ -42,7 +24,7 @@ cached_triangles *triangles_find(layer_segment *segment, size_t count) {
     if (count < LEAST_POINTS ||
         segment->contents.points.count * KEPT_BYTES >= segment->manager->settings->cache_bytes)
         return NULL;
-    cache_key key = key_of(segment);
+    cache_key key = segment_triangles_key(segment);
     cached_triangles *found = (cached_triangles *)cache_peek(segment->manager->cache, &key);
     if (found)
         return found;
@@ -68,7 +50,7 @@ static trigon_status build(trigon_context *context, const layer_segment *segment
     triangles->manager = manager;
     atomic_fetch_add(&manager->triangle_bytes, triangles->shared.bytes);
     SCOPED_BY(triangles_release) cached_triangles *built = TAKE(triangles);
-    cache_key key = key_of(segment);
+    cache_key key = segment_triangles_key(segment);
     return cache_put(manager->cache, context, &key, &built->shared);
 }
 

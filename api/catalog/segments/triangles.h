@@ -11,10 +11,6 @@ typedef struct cached_triangles {
     triangle_grid *grid;
 } cached_triangles;
 
-/* For a segment's own start and end. */
-void triangles_start(layer_segment *segment);
-void triangles_forget(const layer_segment *segment);
-
 /* Returns a reference to the triangles to locate `count` points with; or NULL, and counts the points. */
 cached_triangles *triangles_find(layer_segment *segment, size_t count);
 

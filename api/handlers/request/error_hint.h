@@ -2,7 +2,8 @@
 #ifndef TRIGON_API_REQUEST_ERROR_HINT_H
 #define TRIGON_API_REQUEST_ERROR_HINT_H
 
-#include "api/handlers/request/options.h"
+#include "api/handlers/request/call.h"
+#include "api/handlers/request/option_table.h"
 
 /* Call once reading the body has failed. Rewords the error if the body is what belongs under one of the
  * table's members, and returns its status. */

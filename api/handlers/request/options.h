@@ -2,40 +2,8 @@
 #ifndef TRIGON_API_REQUEST_OPTIONS_H
 #define TRIGON_API_REQUEST_OPTIONS_H
 
-#include "api/formats/json/scanner.h"
 #include "api/handlers/request/call.h"
-
-typedef enum option_kind {
-    OPTION_CHOICE, /* one of the row's words; the first is the default */
-    OPTION_TEXT,
-    OPTION_NUMBER,
-    OPTION_WHOLE,   /* a whole `number`, from the row's least up to UINT32_MAX */
-    OPTION_BOOLEAN, /* `choice` is 1 for true */
-    OPTION_JSON,    /* any value, in the body only */
-    OPTION_BULK,    /* the same, but left unchecked if it is a flat array: the handler must read all of it */
-    OPTION_STREAM,  /* in the body only; the row's reader takes it as it is met, which saves a pass over it */
-} option_kind;
-
-/* Starts as zeros, but for `target`. A null in the body counts as not given. */
-typedef struct option_value {
-    text_span json; /* the value as it stands in the body; absent if it came from the query */
-    void *target;   /* for the reader of an OPTION_STREAM; the handler sets it first */
-    double number;
-    unsigned choice;
-    bool given;
-    char text[LIMIT_OPTION_BYTES + 1];
-} option_value;
-
-/* A table ends with a row of zeros. Rows with the same slot are other names for one option. */
-typedef struct option_row {
-    const char *name;
-    unsigned slot; /* its place in the array of values */
-    option_kind kind;
-    bool required;
-    unsigned least;
-    const char *const *words; /* ends with NULL */
-    trigon_status (*read)(json_scanner *scanner, void *target);
-} option_row;
+#include "api/handlers/request/option_table.h"
 
 /* Reads the query string alone. A NULL table means that the route takes no options. */
 trigon_status options_from_query(api_call *call, const option_row *table, option_value *values);
