@@ -38,6 +38,7 @@ static void share_in_extent(const live_segment *live, const trigon_point *points
         found += box_holds(extent, points[index]);
     }
     for (size_t index = 0; index < found; index++)
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): set above, up to `found`
         share->points[index] = points[share->places[index]];
     share->count = found;
 }

@@ -68,10 +68,6 @@ trigon_status entry_finish(store_entry *entry, const char *version) {
     return line->status;
 }
 
-trigon_status entry_refuse(trigon_context *context) {
-    return REFUSE(context, PROBLEM_STORE_FAILED, NULL, "an entry is damaged");
-}
-
 trigon_status stored_entry_read(trigon_context *context, text_span bytes, stored_entry *entry) {
     const char *end = memchr(bytes.data, '\n', bytes.size < MOST_LINE_BYTES ? bytes.size : MOST_LINE_BYTES);
     if (!end || (++end - bytes.data) % ALIGNMENT != 0)

@@ -54,6 +54,8 @@ void stored_entry_free(stored_entry *entry);
 void *entry_take_array(text_span *payload, json_int_t count, size_t size);
 
 /* Records that an entry makes no sense. */
-trigon_status entry_refuse(trigon_context *context);
+static inline trigon_status entry_refuse(trigon_context *context) {
+    return REFUSE(context, PROBLEM_STORE_FAILED, NULL, "an entry is damaged");
+}
 
 #endif

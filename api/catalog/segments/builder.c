@@ -114,8 +114,8 @@ static bool is_unchanged(const geometry_set *given, const geometry_set *laid) {
     bool same = laid->rings.points.count == count && laid->rings.starts.count == given->rings.starts.count;
     for (size_t index = 0; same && index < count; index++) {
         trigon_point point = point_flush(laid->rings.points.items[index]);
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): -0 must differ
-        // from 0
+        /* Bits are compared, since -0 must differ from 0. */
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
         same = memcmp(&point, &points[index], sizeof point) == 0;
     }
     return same;
