@@ -112,6 +112,7 @@ def test_haproxy_tries_the_other_replica_for_queries_only(proxy, method, status,
     assert len(reached) == len(set(reached)) == tries
 
 
+@pytest.mark.concurrent
 def test_a_job_is_cancelled_when_its_client_leaves_haproxy(start_slow, haproxy):
     server = start_slow("--threads", 1, "--timeout", 10 * PATIENCE)
     with haproxy_before(haproxy, server.address[1], server.address[1]) as address:
