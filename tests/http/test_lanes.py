@@ -130,7 +130,9 @@ def test_concurrent_requests_of_every_size_share_one_thread(start_stocked):
 def writers_locked_out(server, store, targets):
     """Gives the connection that holds the lock, and those of PUTs that wait for it."""
     with ExitStack() as stack:
-        holder = stack.enter_context(closing(sqlite3.connect(store.where, PATIENCE, isolation_level=None)))
+        holder = stack.enter_context(
+            closing(sqlite3.connect(store.where, timeout=PATIENCE, isolation_level=None))
+        )
         holder.execute("BEGIN IMMEDIATE")
         writers = [stack.enter_context(server.connect()) for _ in targets]
         for writer, target in zip(writers, targets):
