@@ -45,6 +45,13 @@ def pytest_runtest_setup(item):
         assert item.get_closest_marker("concurrent"), "a test with threads needs @pytest.mark.concurrent"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_teardown():
+    """A file's fixtures end with its last test, whatever suite that is in."""
+    global running_suite
+    running_suite = None
+
+
 def refuse_outside_programs(event, arguments):
     """Fails a quick test that would pass only where the program happens to be installed."""
     if event == "subprocess.Popen" and running_suite == "quick":
