@@ -50,7 +50,7 @@ typedef struct api_request {
 } api_request;
 
 #define API_BODY_PADDING 64
-#define API_MAX_HEADERS 8
+#define API_MAX_HEADERS 12
 
 typedef struct api_chunk {
     const void *data;

@@ -9,13 +9,16 @@ bool format_1_has_entry(const stored_entry *entry) {
     return !json_object_get(entry->header, entry->is_base ? "next_key" : "key");
 }
 
+static trigon_status read_payload(trigon_context *context, const void *entry, geometry_set *set) {
+    return geometry_read_document(context, ((const stored_entry *)entry)->payload, set);
+}
+
 /* The ids are in the text already, so the property serves only to give the same warnings again. */
 static trigon_status replay_base(trigon_context *context, const stored_entry *entry, region_layer **layer) {
     const char *rule = json_string_value(json_object_get(entry->header, "antimeridian"));
     upload_options options = {json_string_value(json_object_get(entry->header, "id_property")),
                               rule && strcmp(rule, "wrap") == 0, HOME_FILE_OR_MEMORY};
-    TRY(layer_upload(context, &entry->service->segments, geometry_read_document, entry->payload, options,
-                     layer));
+    TRY(layer_upload(context, &entry->service->segments, read_payload, entry, options, layer));
     (*layer)->has_old_format = true;
     return TRIGON_OK;
 }

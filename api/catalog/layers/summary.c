@@ -11,17 +11,15 @@ static void add_keys(const region_layer *layer, const key_list *keys, const char
 
 /* A segment lists only its first hundred, so once some of those have gone the list may be short of the
  * count. */
-void layer_write_warnings(const region_layer *layer, text_buffer *out) {
-    warning_list all;
-    all.count = all.kept = 0;
+void layer_list_warnings(const region_layer *layer, warning_list *all) {
     add_keys(layer, &layer->missing_ids, "missing_id",
-             "the id property is missing or null; the Feature's own id or position is used", &all);
+             "the id property is missing or null; the Feature's own id or position is used", all);
     add_keys(
         layer, &layer->duplicate_ids, "duplicate_id",
         "an earlier region has the same id, so replies cannot tell them apart; a region with no id takes "
         "its position",
-        &all);
-    size_t count = all.count;
+        all);
+    size_t count = all->count;
     for (const live_segment *live = layer->segments; live < layer->segments + layer->segment_count; live++) {
         const layer_segment *segment = live->segment;
         count += live->warnings;
@@ -30,11 +28,10 @@ void layer_write_warnings(const region_layer *layer, text_buffer *out) {
             if (!live_segment_has(live, item.region))
                 continue;
             item.region = layer_position_of_key(layer, segment->contents.keys.items[item.region]);
-            warning_list_put(&all, item);
+            warning_list_put(all, item);
         }
     }
-    all.count = count;
-    warning_list_write(&all, out);
+    all->count = count;
 }
 
 static void write_box(text_buffer *out, trigon_box box) {
@@ -66,6 +63,9 @@ void layer_write_summary(const region_layer *layer, text_buffer *out) {
     json_write_integer(out, "bytes", layer->item.shared.bytes);
     if (atomic_load(&layer->item.is_stale))
         json_write_boolean(out, "stale", true);
-    layer_write_warnings(layer, out);
+    warning_list warnings;
+    warnings.count = warnings.kept = 0;
+    layer_list_warnings(layer, &warnings);
+    warning_list_write(&warnings, out);
     json_end_object(out);
 }

@@ -3,9 +3,9 @@
 #define TRIGON_API_LAYERS_SUMMARY_H
 
 #include "api/catalog/layers/layer.h"
+#include "api/formats/geometry/warnings.h"
 
-/* Writes the members `"warnings":[…],"warning_count":N`. */
-void layer_write_warnings(const region_layer *layer, text_buffer *out);
+void layer_list_warnings(const region_layer *layer, warning_list *all);
 void layer_write_summary(const region_layer *layer, text_buffer *out);
 
 #endif

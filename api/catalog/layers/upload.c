@@ -75,7 +75,7 @@ static trigon_status take_region(trigon_context *context, const geometry_set *se
 }
 
 trigon_status layer_upload(trigon_context *context, segment_manager *manager, region_reader read,
-                           text_span source, upload_options options, region_layer **created) {
+                           const void *source, upload_options options, region_layer **created) {
     SCOPED_BY(uploader_free)
     layer_uploader upload = {options,
                              {.wraps = options.wraps, .keeps_geometry = options.home != HOME_MEMORY},

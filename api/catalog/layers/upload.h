@@ -11,10 +11,10 @@ typedef struct upload_options {
 } upload_options;
 
 /* Reads a source's regions into the set, which passes each on as it ends. */
-typedef trigon_status (*region_reader)(trigon_context *context, text_span source, geometry_set *set);
+typedef trigon_status (*region_reader)(trigon_context *context, const void *source, geometry_set *set);
 
 /* The caller owns the one reference to a layer with no name. Its version depends on its regions alone. */
 trigon_status layer_upload(trigon_context *context, segment_manager *manager, region_reader read,
-                           text_span source, upload_options options, region_layer **created);
+                           const void *source, upload_options options, region_layer **created);
 
 #endif

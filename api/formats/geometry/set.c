@@ -16,6 +16,7 @@ void geometry_set_free(geometry_set *set) {
     VECTOR_FREE(&set->region_starts);
     VECTOR_FREE(&set->region_paths);
     VECTOR_FREE(&set->features);
+    trigon_memory_free(set->crs);
 }
 
 static void clear_chains(geometry_chains *chains) {
@@ -27,6 +28,14 @@ void geometry_set_clear(geometry_set *set) {
     clear_chains(&set->paths);
     set->polygon_starts.count = set->region_starts.count = set->region_paths.count = set->features.count = 0;
     set->form = FORM_NONE;
+}
+
+trigon_status geometry_set_declare_crs(trigon_context *context, geometry_set *set, text_span crs) {
+    if (set->crs)
+        return TRIGON_OK;
+    TRY(ALLOCATE_ZEROED(context, &set->crs, crs.size + 1));
+    memcpy(set->crs, crs.data, crs.size);
+    return TRIGON_OK;
 }
 
 void geometry_set_note_type(geometry_set *set, const char *type) {

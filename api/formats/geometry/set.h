@@ -39,6 +39,7 @@ typedef struct geometry_set {
     bool keeps_heights;
     region_consumer consume; /* if set, it gets each region as that ends, and the set is then emptied */
     void *consumer_data;
+    char *crs; /* the coordinate system that the source declares, in any form that PROJ reads; or NULL */
     geometry_form form; /* of all that was read since the set was empty */
     geometry_chains rings;
     index_vector polygon_starts, region_starts; /* as in trigon_regions */
@@ -57,6 +58,9 @@ trigon_box geometry_set_box(const geometry_set *set, size_t first, size_t end);
 
 /* For readers: call `begin` first, and end each chain, polygon and region after its contents. */
 trigon_status geometry_set_begin(trigon_context *context, geometry_set *set);
+
+/* For readers: call this before the regions, if the format allows. */
+trigon_status geometry_set_declare_crs(trigon_context *context, geometry_set *set, text_span crs);
 
 /* For readers: call this at the start of each geometry, with its type as GeoJSON spells it. */
 void geometry_set_note_type(geometry_set *set, const char *type);

@@ -6,8 +6,8 @@
 #include "api/catalog/segments/feature.h"
 #include "api/formats/geometry/antimeridian.h"
 #include "api/formats/geometry/geojson.h"
-#include "api/formats/geometry/reader.h"
 #include "api/handlers/layers/selection.h"
+#include "api/handlers/request/body_geometry.h"
 #include "api/handlers/request/options.h"
 
 /* Labels count as work once they are copied, so the longest is counted ahead. */
@@ -77,11 +77,13 @@ static trigon_status put_layer(api_call *call, bool read_only) {
     enum {
         ID_PROPERTY,
         ANTIMERIDIAN,
+        SOURCE_LAYER,
         SLOT_COUNT
     };
     static const option_row table[] = {
         {"id_property", ID_PROPERTY, .kind = OPTION_TEXT},
         {"antimeridian", ANTIMERIDIAN, OPTION_CHOICE, .words = antimeridian_words},
+        {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT},
         {0}};
     option_value values[SLOT_COUNT] = {0};
     TRY(options_from_query(call, table, values));
@@ -89,12 +91,12 @@ static trigon_status put_layer(api_call *call, bool read_only) {
         TRY(resource_check(call, &layers_kind));
 
     SCOPED_LAYER region_layer *layer = NULL;
-    upload_options options = {values[ID_PROPERTY].given ? values[ID_PROPERTY].text : NULL,
+    upload_options options = {option_text(&values[ID_PROPERTY]),
                               values[ANTIMERIDIAN].choice == ANTIMERIDIAN_WRAP,
                               read_only ? HOME_FILE_OR_MEMORY : HOME_FILE};
+    body_file file = {call, option_text(&values[SOURCE_LAYER])};
     stage_timer_enter(API_PARSE);
-    TRY(layer_upload(call->context, &call->service->segments, geometry_read_document,
-                     (text_span){call->request->body, call->request->body_size}, options, &layer));
+    TRY(layer_upload(call->context, &call->service->segments, body_read_geometry, &file, options, &layer));
     memcpy(layer->item.name, call->name, sizeof call->name);
     layer->item.read_only = read_only;
     TRY(layers_send_summary(call, &layer->item));

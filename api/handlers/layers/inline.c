@@ -8,15 +8,15 @@ typedef struct {
     bool wraps;
 } layer_order;
 
-static trigon_status read_value(trigon_context *context, text_span value, geometry_set *set) {
-    json_scanner scanner = json_scan(context, value.data);
+static trigon_status read_value(trigon_context *context, const void *value, geometry_set *set) {
+    json_scanner scanner = json_scan(context, value);
     return geometry_read(&scanner, set);
 }
 
 static trigon_status prepare(trigon_context *context, const void *data, shared_object **object) {
     const layer_order *order = data;
     region_layer *layer = NULL;
-    TRY(layer_upload(context, order->manager, read_value, order->key.content,
+    TRY(layer_upload(context, order->manager, read_value, order->key.content.data,
                      (upload_options){.wraps = order->wraps, .home = HOME_MEMORY}, &layer));
     catalog_item_stamp(&layer->item, order->key.hash);
     *object = &layer->item.shared;

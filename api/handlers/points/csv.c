@@ -24,10 +24,6 @@ typedef struct {
     cell_memo memos[MEMO_COUNT];
 } slice_writer;
 
-static const char *text_if_given(const option_value *option) {
-    return option->given ? option->text : NULL;
-}
-
 static trigon_status read_options(api_call *call, const option_row *table, option_value *options) {
     call->body_is_csv = true;
     TRY(options_from_query(call, table, options));
@@ -42,7 +38,7 @@ static trigon_status open_source(point_job *job) {
     static const char marks[] = {[DECIMAL_AUTO] = 0, [DECIMAL_POINT] = '.', [DECIMAL_COMMA] = ','};
     const api_call *call = job->call;
     const option_value *options = job->options;
-    table_options reading = {{text_if_given(&options[SLOT_X_COLUMN]), text_if_given(&options[SLOT_Y_COLUMN])},
+    table_options reading = {{option_text(&options[SLOT_X_COLUMN]), option_text(&options[SLOT_Y_COLUMN])},
                              marks[options[SLOT_DECIMAL].choice],
                              KEPT_WINDOWS * chunks_window_bytes(call)};
     point_table *table;
@@ -96,8 +92,7 @@ static trigon_status open_sink(point_job *job, text_buffer *reply) {
     column_set *columns;
     TRY(ALLOCATE_ZEROED(context, &columns, 1));
     job->sink_state = columns;
-    TRY(columns_create(context, job->form, style, header, text_if_given(&job->options[SLOT_PREFIX]),
-                       columns));
+    TRY(columns_create(context, job->form, style, header, option_text(&job->options[SLOT_PREFIX]), columns));
     if (table->row_count * (table->width + columns->count) > point_job_reply_room(job))
         return point_job_refuse_size(context, job);
     text_add_span(reply, text_between(job->call->request->body, header->row.data + header->row.size));

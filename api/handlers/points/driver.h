@@ -15,7 +15,8 @@ typedef struct point_job {
     const answer_form *form;
     void *source_state, *sink_state; /* the format's own; NULL until it sets them */
     size_t slice_count;
-    size_t shares;                       /* how many times LIMIT_MATCHES and LIMIT_REPLY_BYTES it may have */
+    bool is_named_degrees; /* the source found its coordinates as longitude and latitude, and they fit */
+    size_t shares;         /* how many times LIMIT_MATCHES and LIMIT_REPLY_BYTES it may have */
     _Atomic size_t matches, reply_bytes; /* so far, over all slices */
 } point_job;
 

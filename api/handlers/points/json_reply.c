@@ -29,13 +29,14 @@ trigon_status json_reply_finish(const point_job *job, text_buffer *reply) {
     api_call *call = job->call;
     const region_layer *layer = job->form->layer;
     json_write_word(reply, "version", layer->item.version);
-    if (call->is_stale) {
-        warning_list stale = {0};
-        warning_list_add(&stale, STALE_CODE, STALE_DETAIL, TRIGON_NONE);
-        warning_list_write(&stale, reply);
-    } else if (!*layer->item.name) {
-        layer_write_warnings(layer, reply);
-    }
+    warning_list warnings;
+    warnings.count = warnings.kept = 0;
+    bool is_inline = !*layer->item.name;
+    if (is_inline)
+        layer_list_warnings(layer, &warnings);
+    call_list_warnings(call, &warnings);
+    if (is_inline || warnings.count > 0)
+        warning_list_write(&warnings, reply);
     json_end_document(reply);
     return call_finish(call, MEDIA_JSON, reply);
 }

@@ -1,6 +1,7 @@
 #include "api/handlers/request/call.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -54,6 +55,29 @@ text_span call_json_body(api_call *call) {
 
 catalog_conditions call_conditions(const api_call *call) {
     return (catalog_conditions){call_header(call, "If-Match"), call_header(call, "If-None-Match")};
+}
+
+void call_warn(api_call *call, const char *code, const char *detail) {
+    for (size_t index = 0; index < call->warning_count; index++)
+        if (strcmp(call->warnings[index].code, code) == 0)
+            return;
+    if (call->warning_count < CALL_MAX_WARNINGS)
+        call->warnings[call->warning_count++] = (warning){code, detail, TRIGON_NONE, {NAN, NAN}};
+}
+
+void call_list_warnings(const api_call *call, warning_list *list) {
+    for (size_t index = 0; index < call->warning_count; index++)
+        warning_list_put(list, call->warnings[index]);
+}
+
+void call_add_warnings_header(const api_call *call) {
+    char codes[sizeof call->response->headers->value];
+    size_t used = 0;
+    for (size_t index = 0; index < call->warning_count && used < sizeof codes; index++)
+        used += (size_t)snprintf(codes + used, sizeof codes - used, "%s%s", index ? ", " : "",
+                                 call->warnings[index].code);
+    if (used)
+        api_response_add_header(call->response, "Trigon-Warnings", codes);
 }
 
 void api_response_add_header(api_response *response, const char *name, const char *value) {

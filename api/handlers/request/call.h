@@ -5,11 +5,14 @@
 #include "api/base/error.h"
 #include "api/base/stage_timer.h"
 #include "api/catalog/resources/service.h"
+#include "api/formats/geometry/warnings.h"
 
 #define MEDIA_JSON "application/json"
 #define MEDIA_GEOJSON "application/geo+json"
 #define MEDIA_CSV "text/csv"
 #define MEDIA_BINARY "application/octet-stream"
+
+#define CALL_MAX_WARNINGS 8
 
 typedef struct api_call {
     api_service *service;
@@ -19,7 +22,8 @@ typedef struct api_call {
     char name[LIMIT_NAME_BYTES + 1]; /* the path's {name}, decoded and checked */
     bool body_is_json;               /* set once the body has been taken as JSON */
     bool body_is_csv;
-    bool is_stale; /* it is answered from a version that the store has replaced */
+    warning warnings[CALL_MAX_WARNINGS]; /* about the whole request, one for each code */
+    size_t warning_count;
 } api_call;
 
 /* A handler fills in the response, or fails and leaves the problem document to its caller. */
@@ -37,6 +41,13 @@ bool call_body_is(const api_call *call, const char *media_type);
 /* The body, for reading as JSON. */
 text_span call_json_body(api_call *call);
 catalog_conditions call_conditions(const api_call *call);
+
+/* Notes a doubt about the whole request. Both texts are static. Only the request's own thread may call it.
+ * The reply lists the codes in Trigon-Warnings. */
+void call_warn(api_call *call, const char *code, const char *detail);
+/* Adds those warnings to a list, for a JSON reply. */
+void call_list_warnings(const api_call *call, warning_list *list);
+void call_add_warnings_header(const api_call *call);
 
 /* Moves the text, without a copy, to the end of the response's body, and leaves the buffer empty. */
 trigon_status call_send(api_call *call, text_buffer *text);

@@ -25,6 +25,11 @@ typedef struct option_value {
     char text[LIMIT_OPTION_BYTES + 1];
 } option_value;
 
+/* NULL unless the option was given. */
+static inline const char *option_text(const option_value *value) {
+    return value->given ? value->text : NULL;
+}
+
 /* A table ends with a row of zeros. Rows with the same slot are other names for one option. */
 typedef struct option_row {
     const char *name;

@@ -31,9 +31,8 @@ trigon_status resource_find_to_read(api_call *call, const resource_kind *kind, c
         TRY(replay_catch_up_to_read(&change));
     }
     TRY(resource_find(call, kind, item));
-    call->is_stale = atomic_load(&(*item)->is_stale);
-    if (call->is_stale)
-        api_response_add_header(call->response, "Trigon-Warnings", STALE_CODE);
+    if (atomic_load(&(*item)->is_stale))
+        call_warn(call, STALE_CODE, STALE_DETAIL);
     return TRIGON_OK;
 }
 

@@ -127,7 +127,9 @@ static void run(api_call *call, api_handler handler, text_span name) {
     }
     if (status == TRIGON_NO_MEMORY)
         cache_clear(call->service->cache); /* so that a retry has all the room there is */
-    if (status != TRIGON_OK)
+    if (status == TRIGON_OK)
+        call_add_warnings_header(call);
+    else
         call_report_failure(call);
     stage_timer_stop(&timer);
 }
