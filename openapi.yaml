@@ -20,8 +20,8 @@ info:
     for an origin that it lists and 403 for others. Pages from those origins can read every reply and its headers.
 
     Tokens are needed only where the server was started with them. Every reply has `X-Request-Id`, and those
-    under /v1 have `Server-Timing`. A reply from a version of a layer or mesh that the replica knows to be out of date
-    has `Trigon-Warnings: stale_version`.
+    under /v1 have `Server-Timing`. `Trigon-Warnings` lists the codes of any warnings about the whole request, such
+    as `stale_version` from a replica that knows that it is out of date.
   license:
     name: MIT
     identifier: MIT
@@ -60,6 +60,7 @@ paths:
       - $ref: "#/components/parameters/Boundary"
       - $ref: "#/components/parameters/Nearest"
       - $ref: "#/components/parameters/NearestMetres"
+      - $ref: "#/components/parameters/Crs"
     get:
       operationId: locatePoint
       tags: [Locate]
@@ -68,7 +69,7 @@ paths:
       parameters:
         - {name: x, in: query, description: Longitude or easting, schema: {type: number}, example: 2.35}
         - {name: "y", in: query, description: Latitude or northing, schema: {type: number}, example: 48.85}
-        - {name: lon, in: query, description: Another name for x, schema: {type: number}}
+        - {name: lon, in: query, description: "Another name for x. With `lat`, degrees that are converted for a projected layer", schema: {type: number}}
         - {name: lng, in: query, description: Another name for x, schema: {type: number}}
         - {name: lat, in: query, description: Another name for y, schema: {type: number}}
       responses:
@@ -157,6 +158,7 @@ paths:
         - $ref: "#/components/parameters/Boundary"
         - $ref: "#/components/parameters/Nearest"
         - $ref: "#/components/parameters/NearestMetres"
+        - $ref: "#/components/parameters/Crs"
         - $ref: "#/components/parameters/Antimeridian"
       requestBody:
         required: true
@@ -251,6 +253,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Name"
         - $ref: "#/components/parameters/Select"
+        - $ref: "#/components/parameters/Crs"
       requestBody:
         required: true
         content:
@@ -391,6 +394,8 @@ paths:
           in: query
           description: The property that holds each region's id
           schema: {type: string, maxLength: 255}
+        - $ref: "#/components/parameters/Crs"
+        - $ref: "#/components/parameters/ToCrs"
         - $ref: "#/components/parameters/Antimeridian"
       requestBody:
         required: true
@@ -447,6 +452,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Name"
         - $ref: "#/components/parameters/IfNoneMatch"
+        - $ref: "#/components/parameters/ToCrs"
       responses:
         "200":
           description: The regions in order, with their ids, properties and coordinates as uploaded, and rings closed
@@ -460,6 +466,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
         "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Unusable"}
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
 
@@ -478,6 +485,8 @@ paths:
       operationId: getRegion
       tags: [Layers]
       summary: Get one region
+      parameters:
+        - $ref: "#/components/parameters/ToCrs"
       responses:
         "200":
           description: The region. The ETag is the layer's.
@@ -493,6 +502,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/RegionConflict"}
         "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Unusable"}
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
     put:
@@ -503,6 +513,8 @@ paths:
         The body is one Feature or geometry. A Feature's own id must be the path's. The status is 200 for a region
         replaced in its place, and 201 for one appended. A version in If-None-Match is the layer's, and one in
         If-Match the layer's or the region's; `*` asks whether the region exists.
+      parameters:
+        - $ref: "#/components/parameters/Crs"
       requestBody:
         required: true
         content:
@@ -852,6 +864,16 @@ components:
       name: antimeridian
       in: query
       schema: {$ref: "#/components/schemas/Antimeridian"}
+    Crs:
+      name: crs
+      in: query
+      description: The system of the request's coordinates, in place of any that they declare
+      schema: {$ref: "#/components/schemas/Crs"}
+    ToCrs:
+      name: to_crs
+      in: query
+      description: The system to convert the regions to
+      schema: {$ref: "#/components/schemas/Crs"}
     IfMatch:
       name: If-Match
       in: header
@@ -1100,7 +1122,12 @@ components:
     NearestMetres:
       type: number
       minimum: 0
-      description: As `nearest`, in metres on the WGS 84 ellipsoid, for longitude and latitude. Give only one of the two.
+      description: As `nearest`, in metres on the WGS 84 ellipsoid, for a layer in degrees or of a known system. Give only one of the two.
+    Crs:
+      type: string
+      maxLength: 255
+      description: A coordinate system, as a code, a URN or a PROJ string. x is always east.
+      examples: ["EPSG:2263"]
     Distance:
       type: [number, "null"]
       minimum: 0
@@ -1116,6 +1143,7 @@ components:
         boundary: {$ref: "#/components/schemas/Boundary"}
         nearest: {$ref: "#/components/schemas/Nearest"}
         nearest_m: {$ref: "#/components/schemas/NearestMetres"}
+        crs: {$ref: "#/components/schemas/Crs"}
     InlineLocateRequest:
       type: object
       required: [regions, points]
@@ -1129,6 +1157,7 @@ components:
         boundary: {$ref: "#/components/schemas/Boundary"}
         nearest: {$ref: "#/components/schemas/Nearest"}
         nearest_m: {$ref: "#/components/schemas/NearestMetres"}
+        crs: {$ref: "#/components/schemas/Crs"}
     Answer:
       description: The selected value of the point's region, or null. With `match=all`, an array of such values.
     PointReply:
@@ -1298,6 +1327,7 @@ components:
       properties:
         shapes: {$ref: "#/components/schemas/Shapes"}
         select: {$ref: "#/components/schemas/Select"}
+        crs: {$ref: "#/components/schemas/Crs"}
     LayerCollideReply:
       allOf:
         - type: object
@@ -1623,7 +1653,7 @@ components:
     Layer:
       allOf:
         - type: object
-          required: [name, version, read_only, regions, vertices, triangles, bbox, bytes]
+          required: [name, version, read_only, regions, vertices, triangles, bbox, crs, bytes]
           properties:
             name: {$ref: "#/components/schemas/Name"}
             version: {$ref: "#/components/schemas/Version"}
@@ -1631,6 +1661,9 @@ components:
             regions: {type: integer, minimum: 0}
             vertices: {type: integer, minimum: 0}
             triangles: {type: integer, minimum: 0}
+            crs:
+              type: [string, "null"]
+              description: The coordinate system's code, or its WKT if it has none; null if it is unknown
             bbox:
               type: [array, "null"]
               description: Least x and y, then greatest; null where no polygon has a vertex
@@ -1646,15 +1679,24 @@ components:
       required: [type, features]
       properties:
         type: {type: string, const: FeatureCollection}
+        crs: {$ref: "#/components/schemas/NamedCrs"}
         features:
           type: array
           items: {$ref: "#/components/schemas/Region"}
+    NamedCrs:
+      type: object
+      description: The coordinates' system, unless it is unknown or EPSG:4326
+      required: [type, properties]
+      properties:
+        type: {type: string, const: name}
+        properties: {type: object, required: [name], properties: {name: {type: string}}}
     Region:
       type: object
       required: [type, id, properties, geometry]
       properties:
         type: {type: string, const: Feature}
         id: {type: [string, number]}
+        crs: {$ref: "#/components/schemas/NamedCrs"}
         properties: {type: [object, "null"]}
         geometry: {type: [object, "null"]}
     Problem:

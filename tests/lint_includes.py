@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = """
     core
     api api/base
-    api/formats/json api/formats/csv api/formats/geometry
+    api/formats/json api/formats/crs api/formats/csv api/formats/geometry
     api/catalog/objects api/catalog/segments api/catalog/resources
     api/catalog/layers api/catalog/meshes api/catalog/service
     api/handlers/request api/handlers/export api/handlers/triangulate api/handlers/decompose

@@ -135,7 +135,7 @@ const trigon_index_summary *trigon_index_describe(const trigon_index *index) {
 }
 
 index_view index_view_of(const trigon_index *index) {
-    return (index_view){&index->flat, index->triangles, NULL};
+    return (index_view){&index->flat, .triangles = index->triangles};
 }
 
 trigon_status trigon_locate_first(trigon_context *context, const trigon_index *index,

@@ -5,6 +5,7 @@
 
 #include "core/locate/grid.h"
 #include "core/locate/shortlist.h"
+#include "core/space/ground.h"
 #include "trigon/collide.h"
 #include "trigon/locate.h"
 
@@ -60,6 +61,7 @@ typedef struct index_view {
     const triangle_grid *triangles; /* or NULL */
     /* NULL, or a bit for each region. One whose bit is 0 does not exist for the query. */
     const uint64_t *mask;
+    const ground_map *ground; /* NULL, or the projection through which metres are measured */
 } index_view;
 
 static inline bool mask_admits(const uint64_t *mask, uint32_t region) {

@@ -10,6 +10,8 @@
 #include "core/space/earth.h"
 #include "core/space/plane.h"
 
+#include <float.h>
+
 /* Covers the rounding of a square, so that no box is passed over that holds a tie. */
 #define SLACK (1 + 0x1p-40)
 /* segment_distance_squared's root is off by under 8 roundings of the distance plus the edge's extent. */
@@ -34,7 +36,8 @@ typedef struct search {
     const flat_index *index;
     const uint64_t *mask;
     trigon_nearest_options options;
-    min_heap edges; /* each is a polygon in the high half, and a first point in the low */
+    bool holds_reach; /* every edge in reach is wanted, not only the nearest */
+    min_heap edges;   /* each is a polygon in the high half, and a first point in the low */
     trigon_point point;
     earth_place place;
     double best;
@@ -137,7 +140,8 @@ static void bound_edges(search *state, const trigon_point *points, uint32_t coun
         bounds[i] = least * least;
         most = lesser(most, estimate + error);
     }
-    narrow(state, most);
+    if (!state->holds_reach)
+        narrow(state, most);
 }
 
 static trigon_status open_chain(search *state, node leaf) {
@@ -202,6 +206,10 @@ static double distance_rounded_up(trigon_point a, trigon_point b, trigon_point p
     return distance;
 }
 
+static double round_metres(double metres, double limit) {
+    return metres <= limit ? lesser(round(metres * STEPS_A_METRE) / STEPS_A_METRE, limit) : INFINITY;
+}
+
 /* The distance to an edge, or infinity beyond the limit. It does not depend on the direction of the edge, so
  * two regions that share one tie. */
 static double measure_edge(search *state, trigon_point a, trigon_point b) {
@@ -214,7 +222,7 @@ static double measure_edge(search *state, trigon_point a, trigon_point b) {
     bool forward = point_before(a, b);
     double metres =
         earth_edge_distance(&state->place, forward ? a : b, forward ? b : a, state->reach, &state->steps);
-    return metres <= limit ? lesser(round(metres * STEPS_A_METRE) / STEPS_A_METRE, limit) : INFINITY;
+    return round_metres(metres, limit);
 }
 
 static bool ranks_before(const search *state, uint32_t region, uint32_t other) {
@@ -222,16 +230,22 @@ static bool ranks_before(const search *state, uint32_t region, uint32_t other) {
     return ranks ? ranks[region] < ranks[other] : region < other;
 }
 
-static void settle_edge(search *state, uint64_t edge) {
-    const outline_set *set = &state->index->outlines;
-    uint32_t region = set->regions[edge >> 32], first = (uint32_t)edge;
-    double distance = measure_edge(state, set->points[first], set->points[first + 1]);
-    if (distance < state->best ||
-        (distance == state->best && distance < INFINITY && ranks_before(state, region, state->region))) {
+/* Returns whether the edge is now the best. */
+static bool offer_edge(search *state, uint64_t edge, double distance) {
+    uint32_t region = state->index->outlines.regions[edge >> 32];
+    bool is_better = distance < state->best || (distance == state->best && distance < INFINITY &&
+                                                ranks_before(state, region, state->region));
+    if (is_better) {
         state->best = distance;
         state->region = region;
-        narrow(state, distance);
     }
+    return is_better;
+}
+
+static void settle_edge(search *state, uint64_t edge) {
+    const trigon_point *ends = state->index->outlines.points + (uint32_t)edge;
+    if (offer_edge(state, edge, measure_edge(state, ends[0], ends[1])))
+        narrow(state, state->best);
 }
 
 static trigon_status find_nearest(search *state) {
@@ -246,6 +260,37 @@ static trigon_status find_nearest(search *state) {
         TRY(context_spend(state->context, state->steps));
     }
     return TRIGON_OK;
+}
+
+static double measure_on_ground(const search *state, const ground_place *place, uint64_t edge) {
+    const trigon_point *ends = state->index->outlines.points + (uint32_t)edge;
+    bool forward = point_before(ends[0], ends[1]);
+    return ground_edge_distance(place, ends[!forward], ends[forward]);
+}
+
+/* The nearest edge on the map bounds the distance on the ground. That gives a reach on the map, within which
+ * every edge is measured. */
+static trigon_status find_nearest_on_ground(search *state, const ground_map *map) {
+    ground_place place;
+    if (!ground_place_of(map, state->point, &place))
+        return TRIGON_OK;
+    state->holds_reach = false;
+    state->reach = INFINITY;
+    TRY(list_edges(state));
+    if (state->edges.count == 0)
+        return TRIGON_OK;
+    double limit = state->options.limit;
+    double bound = lesser(limit, measure_on_ground(state, &place, state->edges.items->item));
+    double reach = ground_reach(&place, bound + 1 / STEPS_A_METRE);
+    state->holds_reach = true;
+    state->reach = lesser(reach * reach, DBL_MAX);
+    TRY(list_edges(state));
+    for (const heap_entry *edge = state->edges.items; edge < state->edges.items + state->edges.count;
+         edge++) {
+        offer_edge(state, edge->item, round_metres(measure_on_ground(state, &place, edge->item), limit));
+        TRY(context_spend(state->context, GROUND_STEPS));
+    }
+    return context_spend(state->context, 3 * GROUND_STEPS);
 }
 
 /* Data sets often pass a pole by a rounding error. */
@@ -270,16 +315,18 @@ static trigon_status check_options(trigon_context *context, index_view view, tri
     if (options.ranks || view.mask)
         box = box_of_candidates(&view.index->outlines, view.mask, options.ranks);
     if (!is_in_degrees(box))
-        return CONTEXT_FAIL(
-            context, TRIGON_UNSUPPORTED,
-            "distances in metres need longitude and latitude, but the regions reach %.9g in x and %.9g in y",
-            greater(-box.min.x, box.max.x), greater(-box.min.y, box.max.y));
+        return CONTEXT_FAIL(context, TRIGON_UNSUPPORTED,
+                            "distances in metres need longitude and latitude, or a known `crs`, but the "
+                            "regions reach %.9g in x and %.9g in y",
+                            greater(-box.min.x, box.max.x), greater(-box.min.y, box.max.y));
     return context_spend(context, view.index->outlines.polygon_count);
 }
 
 trigon_status index_locate_nearest(trigon_context *context, index_view view, trigon_nearest_options options,
                                    const trigon_point *points, size_t count, int32_t *regions,
                                    double *distances) {
+    bool is_on_ground = options.metres && view.ground;
+    options.metres &= !is_on_ground; /* the search itself is then in the plane */
     TRY(check_options(context, view, options));
     /* No two points in range are further apart than four times the largest magnitude. */
     options.limit = coordinate_flush(lesser(options.limit, 4 * TRIGON_MAX_MAGNITUDE));
@@ -293,7 +340,7 @@ trigon_status index_locate_nearest(trigon_context *context, index_view view, tri
         if (!is_missing && !point_in_range(points[i]))
             return coordinates_refuse(context, i);
         if (!is_missing && !(options.metres && fabs(points[i].y) > 90))
-            TRY(find_nearest(&state));
+            TRY(is_on_ground ? find_nearest_on_ground(&state, view.ground) : find_nearest(&state));
         regions[i] = (int32_t)state.region;
         distances[i] = state.region == TRIGON_NONE ? NAN : state.best;
     }

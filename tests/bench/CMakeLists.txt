@@ -30,6 +30,7 @@ trigon_add_bench_library(cgal_decomposer.cpp gmp mpfr)
 trigon_add_bench_library(trigon_triangulator.c Threads::Threads)
 trigon_add_bench_library(cgal_triangulator.cpp gmp mpfr)
 trigon_add_bench_library(trigon_mesh.c)
+trigon_add_bench_library(proj_converter.c proj)
 trigon_add_bench_library(cgal_mesh.cpp gmp mpfr)
 foreach(peer bench_cgal_decomposer bench_cgal_triangulator bench_cgal_mesh)
   # NDEBUG turns off CGAL's checks of each input and result, in every build type.

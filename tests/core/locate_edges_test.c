@@ -171,7 +171,7 @@ static void check_layer(shapes set, size_t count) {
     for (size_t i = 0; i < count; i++)
         segments[i] = hard_segment(&set);
     for (int masked = 0; masked < 2; masked++) {
-        index_view view = {index_view_of(index).index, NULL, masked ? mask : NULL};
+        index_view view = {index_view_of(index).index, NULL, .mask = masked ? mask : NULL};
         trigon_edge_hits found;
         cr_assert_eq(index_locate_edges(context, view, segments, count, SIZE_MAX, &found), TRIGON_OK);
         for (size_t i = 0; i < count; i++)

@@ -332,7 +332,7 @@ Test(locate_index, a_moved_image_answers_and_a_mask_hides_regions_from_nearest_a
     cr_expect(index_polygon_box(&flat, 1).max.x == 5 && index_polygon_box(&flat, 2).max.x == -INFINITY);
     const trigon_body disc = {.centre = {0.5, 0.5}, .radius = 0.1};
     for (uint64_t mask = 0; mask < 8; mask++) {
-        index_view view = {&flat, NULL, &mask};
+        index_view view = {&flat, .mask = &mask};
         int32_t region = 0;
         double distance = 0;
         trigon_nearest_options options = {.limit = INFINITY};

@@ -3,9 +3,11 @@
 #include "api/catalog/segments/builder.h"
 
 trigon_status layer_prepare_region(trigon_context *context, segment_manager *manager,
-                                   const region_layer *layer, const geometry_set *set, uint64_t key,
-                                   text_span id, segment_home home, layer_segment **created) {
-    SCOPED_BY(builder_free) segment_builder builder = {.wraps = layer->wraps, .keeps_geometry = true};
+                                   const region_layer *layer, const geometry_set *set,
+                                   crs_converter *converter, uint64_t key, text_span id, segment_home home,
+                                   layer_segment **created) {
+    SCOPED_BY(builder_free)
+    segment_builder builder = {.wraps = layer->wraps, .keeps_geometry = true, .converter = converter};
     SCOPED char *block = NULL;
     segment_contents contents;
     TRY(builder_add(context, &builder, set, key, id));

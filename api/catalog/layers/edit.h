@@ -3,11 +3,14 @@
 #define TRIGON_API_LAYERS_EDIT_H
 
 #include "api/catalog/layers/layer.h"
+#include "api/formats/crs/converter.h"
 
-/* Makes a segment of the one region of a set that keeps heights. The caller owns the one reference. */
+/* Makes a segment of the one region of a set that keeps heights. The converter may be NULL. The caller owns
+ * the one reference. */
 trigon_status layer_prepare_region(trigon_context *context, segment_manager *manager,
-                                   const region_layer *layer, const geometry_set *set, uint64_t key,
-                                   text_span id, segment_home home, layer_segment **created);
+                                   const region_layer *layer, const geometry_set *set,
+                                   crs_converter *converter, uint64_t key, text_span id, segment_home home,
+                                   layer_segment **created);
 
 /* Puts a segment of one region in the place of the region with its key, or after all if that is the next key.
  * With no segment, deletes the region with the key. The caller owns the one reference to the result, and sets

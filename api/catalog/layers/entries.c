@@ -3,7 +3,7 @@
 #include "api/catalog/layers/format_1.h"
 #include "api/catalog/resources/service.h"
 
-#define BASE_HEADER "{s:b,s:I,s:I,s:I,s:I}"
+#define BASE_MEMBERS "s:b,s:I,s:I,s:I,s:I"
 
 enum {
     FLAG_CLUSTERED = 1,
@@ -18,9 +18,10 @@ trigon_status layer_encode_base(trigon_context *context, const catalog_item *ite
     const region_layer *layer = (const region_layer *)item;
     size_t gap_words = layer->gaps ? layer->gaps->count : 0;
     TRY(entry_start(context, entry, true,
-                    json_pack(BASE_HEADER, "wraps", layer->wraps, "next_key", (json_int_t)layer->next_key,
-                              "gaps", (json_int_t)(gap_words / GAP_WORDS), "missing_ids",
-                              (json_int_t)layer->missing_ids.count, "duplicate_ids",
+                    json_pack("{s:s*,s:i," BASE_MEMBERS "}", "crs", layer->crs ? layer->crs->name : NULL,
+                              "crs_kind", (int)crs_kind_of(layer->crs), "wraps", layer->wraps, "next_key",
+                              (json_int_t)layer->next_key, "gaps", (json_int_t)(gap_words / GAP_WORDS),
+                              "missing_ids", (json_int_t)layer->missing_ids.count, "duplicate_ids",
                               (json_int_t)layer->duplicate_ids.count)));
     const live_segment *end = layer->segments + layer->segment_count;
     for (const live_segment *live = layer->segments; live < end; live++)
@@ -129,15 +130,19 @@ static trigon_status read_segments(trigon_context *context, const segment_loader
 static trigon_status replay_base(trigon_context *context, const stored_entry *entry,
                                  const region_layer *before, region_layer **layer) {
     json_int_t next_key = 0, gaps = 0, missing = 0, duplicates = 0;
-    int wraps = 0;
-    if (json_unpack(entry->header, BASE_HEADER, "wraps", &wraps, "next_key", &next_key, "gaps", &gaps,
-                    "missing_ids", &missing, "duplicate_ids", &duplicates) != 0 ||
-        (uint64_t)next_key >= KEY_LIMIT)
+    int wraps = 0, kind = CRS_UNKNOWN;
+    const char *crs = NULL;
+    if (json_unpack(entry->header, "{s?s,s?i," BASE_MEMBERS "}", "crs", &crs, "crs_kind", &kind, "wraps",
+                    &wraps, "next_key", &next_key, "gaps", &gaps, "missing_ids", &missing, "duplicate_ids",
+                    &duplicates) != 0 ||
+        (uint64_t)next_key >= KEY_LIMIT || (unsigned)kind >= CRS_KINDS)
         return entry_refuse(context);
     SCOPED_BY(loader_free) segment_loader loader = {entry, before, NULL};
     TRY(load_segments(context, &loader));
     TRY(layer_create(context, entry->blobs.count, layer));
     (*layer)->wraps = wraps;
+    if (crs)
+        TRY(crs_create(context, crs, (crs_kind)kind, &(*layer)->crs));
     (*layer)->next_key = (uint64_t)next_key;
     text_span rest = entry->payload;
     TRY(read_segments(context, &loader, &rest, *layer));

@@ -17,7 +17,8 @@ static trigon_status read_payload(trigon_context *context, const void *entry, ge
 static trigon_status replay_base(trigon_context *context, const stored_entry *entry, region_layer **layer) {
     const char *rule = json_string_value(json_object_get(entry->header, "antimeridian"));
     upload_options options = {json_string_value(json_object_get(entry->header, "id_property")),
-                              rule && strcmp(rule, "wrap") == 0, HOME_FILE_OR_MEMORY};
+                              rule && strcmp(rule, "wrap") == 0, HOME_FILE_OR_MEMORY,
+                              .ignores_declared_crs = true};
     TRY(layer_upload(context, &entry->service->segments, read_payload, entry, options, layer));
     (*layer)->has_old_format = true;
     return TRIGON_OK;
@@ -38,7 +39,7 @@ static trigon_status replay_edit(trigon_context *context, const stored_entry *en
         text_span id = set.features.count == 1 ? set.features.items->id : (text_span){0};
         if (!id.data || !id_is_allowed(id))
             return entry_refuse(context);
-        TRY(layer_prepare_region(context, &entry->service->segments, before, &set, key, id,
+        TRY(layer_prepare_region(context, &entry->service->segments, before, &set, NULL, key, id,
                                  HOME_FILE_OR_MEMORY, &segment));
     }
     return layer_edit(context, before, key, segment, layer);

@@ -12,8 +12,10 @@ static void write_summary(catalog_item *item, text_buffer *out) {
     const region_layer *layer = (const region_layer *)item;
     if (out->status == TRIGON_OK && !layer_is_resident(layer))
         out->status = lane_allow_wait(out->context);
+    warning_list warnings;
+    warnings.count = warnings.kept = 0;
     if (out->status == TRIGON_OK)
-        layer_write_summary(layer, out);
+        layer_write_summary(layer, &warnings, out);
 }
 
 const resource_kind layers_kind = {
@@ -22,7 +24,7 @@ const resource_kind layers_kind = {
     .missing = PROBLEM_LAYER_NOT_FOUND,
     .has_blobs = true,
     .empty_members = "\"read_only\":false,\"regions\":0,\"vertices\":0,\"triangles\":0,\"bbox\":null,"
-                     "\"bytes\":0,\"warnings\":[],\"warning_count\":0",
+                     "\"crs\":null,\"bytes\":0,\"warnings\":[],\"warning_count\":0",
     .catalog_of = catalog_of,
     .write_summary = write_summary,
     .encode = layer_encode_base,

@@ -37,6 +37,7 @@ static void destroy_layer(shared_object *object) {
     for (size_t index = 0; index < layer->segment_count; index++)
         release_segment(&layer->segments[index]);
     shared_release((shared_object *)layer->gaps);
+    crs_release(&layer->crs);
     trigon_memory_free(layer);
 }
 
@@ -69,6 +70,7 @@ trigon_status layer_copy(trigon_context *context, const region_layer *layer, siz
     copy->gaps = layer->gaps ? (shared_words *)shared_retain(&layer->gaps->shared) : NULL;
     copy->next_key = layer->next_key;
     copy->wraps = layer->wraps;
+    copy->crs = crs_retain(layer->crs);
     copy->missing_ids = layer->missing_ids;
     copy->duplicate_ids = layer->duplicate_ids;
     copy->was_edited_here = layer->was_edited_here;

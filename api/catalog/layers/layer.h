@@ -9,6 +9,7 @@
 
 #include "api/catalog/objects/catalog.h"
 #include "api/catalog/segments/segment.h"
+#include "api/formats/crs/crs.h"
 #include "core/base/heap.h"
 
 /* Words that versions share. */
@@ -48,6 +49,7 @@ typedef struct region_layer {
     shared_words *gaps; /* key_gaps, ascending; or NULL */
     uint64_t next_key;
     bool wraps;
+    coordinate_system *crs; /* NULL if none was declared or given */
     key_list missing_ids, duplicate_ids;
     /* Totals. */
     size_t region_count, handle_count, longest_label;
@@ -118,6 +120,13 @@ static inline int32_t layer_position(const region_layer *layer, int32_t handle) 
     return handle < 0 || layer_handles_are_positions(layer)
                ? handle
                : (int32_t)layer_position_of_key(layer, layer_key(layer, (uint32_t)handle));
+}
+
+/* The layer's system if it is known. Otherwise longitude and latitude if they fit, or else NULL. */
+static inline coordinate_system *layer_effective_crs(const region_layer *layer) {
+    if (crs_kind_of(layer->crs) != CRS_UNKNOWN)
+        return layer->crs;
+    return box_fits_degrees(layer->box) ? &crs_wgs84 : NULL;
 }
 
 /* The handle of the region with a key, or TRIGON_NONE. */

@@ -1,5 +1,6 @@
 #include "api/catalog/layers/search.h"
 #include "api/catalog/segments/triangles.h"
+#include "api/formats/crs/converter.h"
 #include "core/exact/coordinates.h"
 #include "core/space/earth.h"
 #include "core/space/plane.h"
@@ -17,7 +18,7 @@ enum {
 
 static index_view view_of(const live_segment *live, const cached_triangles *triangles) {
     return (index_view){&live->segment->index, triangles ? triangles->grid : NULL,
-                        live->mask ? live->mask->words : NULL};
+                        .mask = live->mask ? live->mask->words : NULL};
 }
 
 #define SCOPED_TRIANGLES SCOPED_BY(triangles_release)
@@ -209,7 +210,9 @@ typedef struct {
     size_t count;
     int32_t *handles;
     double *distances;
-    uint32_t firsts[BLOCK]; /* the segment that each point tries first */
+    const ground_map *ground;  /* or NULL */
+    uint32_t firsts[BLOCK];    /* the segment that each point tries first */
+    double map_reaches[BLOCK]; /* with a ground map, once the first has been tried */
 } nearest_search;
 
 static double plane_bound(trigon_box box, trigon_point point) {
@@ -232,6 +235,8 @@ static bool is_in_reach(const nearest_search *search, size_t point, trigon_box e
         return false;
     if (!search->options.metres)
         return plane_bound(extent, at) <= reach_of(search, point) * REACH_SHARE;
+    if (search->ground)
+        return plane_bound(extent, at) <= search->map_reaches[point];
     earth_place place = earth_place_of(at);
     return earth_box_bound(&place, extent) <= reach_of(search, point) + REACH_METRES;
 }
@@ -252,8 +257,9 @@ static trigon_status try_segment(trigon_context *context, nearest_search *search
         }
     int32_t regions[BLOCK];
     double distances[BLOCK];
-    TRY(index_locate_nearest(context, view_of(live, NULL), options, share.points, share.count, regions,
-                             distances));
+    index_view view = view_of(live, NULL);
+    view.ground = search->ground;
+    TRY(index_locate_nearest(context, view, options, share.points, share.count, regions, distances));
     for (size_t index = 0; index < share.count; index++) {
         size_t point = share.places[index];
         int32_t handle = (int32_t)live->first_handle + regions[index], best = search->handles[point];
@@ -284,6 +290,11 @@ static trigon_status nearest_in_block(trigon_context *context, nearest_search *s
     }
     for (size_t segment = 0; segment < layer->segment_count; segment++)
         TRY(try_segment(context, search, segment, true));
+    for (size_t point = 0; search->ground && layer->segment_count > 1 && point < search->count; point++) {
+        ground_place place;
+        bool is_on_map = ground_place_of(search->ground, search->points[point], &place);
+        search->map_reaches[point] = is_on_map ? ground_reach(&place, reach_of(search, point)) : -1;
+    }
     for (size_t segment = 0; segment < layer->segment_count; segment++)
         TRY(try_segment(context, search, segment, false));
     return TRIGON_OK;
@@ -292,15 +303,23 @@ static trigon_status nearest_in_block(trigon_context *context, nearest_search *s
 trigon_status layer_locate_nearest(trigon_context *context, const region_layer *layer,
                                    trigon_nearest_options options, const trigon_point *points, size_t count,
                                    int32_t *handles, double *distances) {
-    if (layer->segment_count == 1)
+    SCOPED_CONVERTER crs_converter *converter = NULL;
+    if (options.metres && crs_kind_of(layer->crs) == CRS_PROJECTED)
+        TRY(converter_acquire(context, layer->crs, &crs_wgs84, &converter));
+    ground_map ground = converter_ground(converter);
+    if (layer->segment_count == 1 && !converter)
         return index_locate_nearest(context, view_of(layer->segments, NULL), options, points, count, handles,
                                     distances);
     TRY(check_points(context, points, count));
     size_t start = 0;
     do {
-        nearest_search search = {layer,           options,
-                                 points + start,  MIN(count - start, BLOCK),
-                                 handles + start, .distances = distances + start};
+        nearest_search search = {layer,
+                                 options,
+                                 points + start,
+                                 MIN(count - start, BLOCK),
+                                 handles + start,
+                                 distances + start,
+                                 .ground = converter ? &ground : NULL};
         TRY(nearest_in_block(context, &search));
     } while ((start += BLOCK) < count);
     return TRIGON_OK;

@@ -1,4 +1,5 @@
 #include "api/catalog/layers/summary.h"
+#include "api/formats/json/strings.h"
 #include "api/formats/json/writer.h"
 
 static void add_keys(const region_layer *layer, const key_list *keys, const char *code, const char *detail,
@@ -19,6 +20,18 @@ void layer_list_warnings(const region_layer *layer, warning_list *all) {
         "an earlier region has the same id, so replies cannot tell them apart; a region with no id takes "
         "its position",
         all);
+    if (layer->crs && layer->crs->kind == CRS_UNKNOWN)
+        warning_list_add(
+            all, "unknown_crs",
+            "the file declares a coordinate system that PROJ cannot place on the earth, so nothing is "
+            "converted; upload it with `crs`",
+            TRIGON_NONE);
+    if (crs_kind_of(layer->crs) == CRS_DEGREES && !box_fits_degrees(layer->box))
+        warning_list_add(
+            all, "out_of_range",
+            "the layer's system is in degrees, but its coordinates are not a longitude and then a "
+            "latitude; upload it with the right `crs`",
+            TRIGON_NONE);
     size_t count = all->count;
     for (const live_segment *live = layer->segments; live < layer->segments + layer->segment_count; live++) {
         const layer_segment *segment = live->segment;
@@ -46,7 +59,7 @@ static void write_box(text_buffer *out, trigon_box box) {
     json_end_array(out);
 }
 
-void layer_write_summary(const region_layer *layer, text_buffer *out) {
+void layer_write_summary(const region_layer *layer, warning_list *warnings, text_buffer *out) {
     size_t vertices = 0, triangles = 0;
     for (size_t index = 0; index < layer->segment_count; index++) {
         vertices += layer->segments[index].vertices;
@@ -60,12 +73,13 @@ void layer_write_summary(const region_layer *layer, text_buffer *out) {
     json_write_integer(out, "vertices", vertices);
     json_write_integer(out, "triangles", triangles);
     write_box(out, layer->box);
+    json_write_name(out, "crs");
+    (void)json_add_value(out, crs_kind_of(layer->crs) == CRS_UNKNOWN ? json_null()
+                                                                     : json_string(layer->crs->name));
     json_write_integer(out, "bytes", layer->item.shared.bytes);
     if (atomic_load(&layer->item.is_stale))
         json_write_boolean(out, "stale", true);
-    warning_list warnings;
-    warnings.count = warnings.kept = 0;
-    layer_list_warnings(layer, &warnings);
-    warning_list_write(&warnings, out);
+    layer_list_warnings(layer, warnings);
+    warning_list_write(warnings, out);
     json_end_object(out);
 }

@@ -6,6 +6,7 @@
 #include "api/formats/geometry/warnings.h"
 
 void layer_list_warnings(const region_layer *layer, warning_list *all);
-void layer_write_summary(const region_layer *layer, text_buffer *out);
+/* Adds the layer's warnings to those given, and writes them all. */
+void layer_write_summary(const region_layer *layer, warning_list *warnings, text_buffer *out);
 
 #endif

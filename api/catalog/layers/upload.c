@@ -4,6 +4,7 @@
 #include "api/catalog/layers/batches.h"
 #include "api/catalog/layers/ids.h"
 #include "api/catalog/segments/feature.h"
+#include "api/formats/geometry/declared_crs.h"
 #include "api/formats/json/values.h"
 
 #include <xxhash.h>
@@ -16,11 +17,16 @@ typedef struct {
     uint64_t hash; /* of the regions in the batches */
     key_list missing_ids;
     const char *first_feature;
+    region_reader read;
+    const void *source;
+    coordinate_system *crs; /* the source's, once that is known */
 } layer_uploader;
 
 static void uploader_free(layer_uploader *upload) {
     builder_free(&upload->builder);
     batches_free(&upload->batches);
+    converter_release(&upload->builder.converter);
+    crs_release(&upload->crs);
 }
 
 static trigon_status end_batch(trigon_context *context, layer_uploader *upload, bool is_last) {
@@ -57,12 +63,41 @@ static trigon_status choose_id(trigon_context *context, layer_uploader *upload,
     return json_refuse(&scanner, "a string or a number as an id");
 }
 
+static trigon_status skip_region(trigon_context *context, const geometry_set *set, void *data) {
+    (void)set;
+    (void)data;
+    return context_check(context);
+}
+
+/* GeoJSON may declare its system after its features, so a source that has declared none by its first region
+ * is read through once more. If it has none at all, it counts as longitude and latitude. */
+static trigon_status begin_converting(trigon_context *context, layer_uploader *upload,
+                                      const geometry_set *set) {
+    SCOPED_BY(geometry_set_free) geometry_set whole = {.consume = skip_region};
+    if (!upload->crs && !set->crs)
+        TRY(upload->read(context, upload->source, &whole));
+    if (!upload->crs)
+        TRY(declared_crs_find(context, set->crs ? set : &whole, &upload->crs));
+    if (upload->crs && upload->crs->kind == CRS_UNKNOWN)
+        return REFUSE(
+            context, PROBLEM_UNUSABLE, NULL,
+            "the file declares the coordinate system `%.60s`, which PROJ does not know; name it in `crs`",
+            upload->crs->name);
+    TRY(converter_acquire(context, upload->crs ? upload->crs : &crs_wgs84, upload->options.to_crs,
+                          &upload->builder.converter));
+    if (upload->options.is_ballpark)
+        *upload->options.is_ballpark = converter_is_ballpark(upload->builder.converter);
+    return TRIGON_OK;
+}
+
 static trigon_status take_region(trigon_context *context, const geometry_set *set, void *data) {
     layer_uploader *upload = data;
     const geometry_feature *feature = set->features.items;
     if (upload->count == LIMIT_LAYER_REGIONS)
         return REFUSE(context, PROBLEM_OVER_LIMIT, feature->at, "a layer may have at most %d regions",
                       LIMIT_LAYER_REGIONS);
+    if (upload->count == 0 && upload->options.to_crs)
+        TRY(begin_converting(context, upload, set));
     upload->first_feature = upload->count ? upload->first_feature : feature->at;
     char position[NUMBER_MAX_BYTES];
     text_span id;
@@ -80,11 +115,19 @@ trigon_status layer_upload(trigon_context *context, segment_manager *manager, re
     layer_uploader upload = {options,
                              {.wraps = options.wraps, .keeps_geometry = options.home != HOME_MEMORY},
                              {.manager = manager, .home = options.home},
-                             .hash = options.wraps};
+                             .hash = options.wraps,
+                             .read = read,
+                             .source = source,
+                             .crs = crs_retain(options.crs)};
     {
         SCOPED_BY(geometry_set_free)
         geometry_set set = {.keeps_heights = true, .consume = take_region, .consumer_data = &upload};
         TRY(read(context, source, &set));
+        if (!options.crs && !options.ignores_declared_crs) {
+            crs_release(&upload.crs);
+            upload.crs = NULL;
+            TRY(declared_crs_find(context, &set, &upload.crs));
+        }
     }
     if (upload.count > 0 && upload.missing_ids.count == upload.count)
         return REFUSE(context, PROBLEM_UNUSABLE, upload.first_feature,
@@ -101,6 +144,14 @@ trigon_status layer_upload(trigon_context *context, segment_manager *manager, re
     layer->wraps = options.wraps;
     layer->missing_ids = upload.missing_ids;
     layer_count_up(layer);
+    if (options.to_crs && !upload.crs && !upload.builder.converter && !box_fits_degrees(layer->box))
+        return REFUSE(
+            context, PROBLEM_UNUSABLE, NULL,
+            "the file declares no coordinate system, and is not in longitude and latitude; name its "
+            "system in `crs`");
+    layer->crs = crs_retain(options.to_crs ? options.to_crs : upload.crs);
+    if (layer->crs)
+        upload.hash = XXH3_64bits_withSeed(layer->crs->name, strlen(layer->crs->name), upload.hash);
     TRY(ids_find_duplicates(context, layer));
     catalog_item_stamp(&layer->item, XXH3_64bits(&upload.hash, sizeof upload.hash));
     *created = TAKE(layer);

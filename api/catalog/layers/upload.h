@@ -8,12 +8,17 @@ typedef struct upload_options {
     const char *id_property; /* or NULL */
     bool wraps;
     segment_home home; /* a layer in memory serves one request's queries, and keeps only what those need */
+    coordinate_system *crs;    /* the source's, in place of any that it declares; or NULL */
+    coordinate_system *to_crs; /* to convert it to; or NULL */
+    bool ignores_declared_crs;
+    bool *is_ballpark; /* set if the conversion is; may be NULL */
 } upload_options;
 
 /* Reads a source's regions into the set, which passes each on as it ends. */
 typedef trigon_status (*region_reader)(trigon_context *context, const void *source, geometry_set *set);
 
-/* The caller owns the one reference to a layer with no name. Its version depends on its regions alone. */
+/* The caller owns the one reference to a layer with no name. Its version depends on its regions and system
+ * alone. */
 trigon_status layer_upload(trigon_context *context, segment_manager *manager, region_reader read,
                            const void *source, upload_options options, region_layer **created);
 

@@ -126,11 +126,11 @@ static trigon_status write_geometry(trigon_context *context, segment_builder *bu
     builder->text.context = context;
     if (*source.data == '{')
         TRY(json_skip(&(json_scanner){context, source.data, MEMBER_DEPTH, false}, NULL));
-    return geometry_write_normal(source, &builder->text);
+    return geometry_write_normal(source, builder->converter, &builder->text);
 }
 
-trigon_status builder_add(trigon_context *context, segment_builder *builder, const geometry_set *set,
-                          uint64_t key, text_span id) {
+static trigon_status add_region(trigon_context *context, segment_builder *builder, const geometry_set *set,
+                                uint64_t key, text_span id) {
     const geometry_feature *feature = set->features.items;
     const geometry_set *laid = builder->wraps ? &builder->wrapped : set;
     if (builder->wraps) {
@@ -153,6 +153,19 @@ trigon_status builder_add(trigon_context *context, segment_builder *builder, con
                             builder->keeps_geometry ? MEMBER_DEPTH : 0));
     return end_region(context, builder, key, id, vertices, form,
                       (text_span){builder->text.data, builder->text.size});
+}
+
+trigon_status builder_add(trigon_context *context, segment_builder *builder, const geometry_set *set,
+                          uint64_t key, text_span id) {
+    if (!builder->converter || set->rings.points.count == 0)
+        return add_region(context, builder, set, key, id);
+    builder->converted.count = 0;
+    TRY(VECTOR_APPEND(context, &builder->converted, set->rings.points.items, set->rings.points.count));
+    TRY(converter_apply(context, builder->converter, builder->converted.items, builder->converted.count,
+                        set->features.items->at));
+    geometry_set converted = *set;
+    converted.rings.points.items = builder->converted.items;
+    return add_region(context, builder, &converted, key, id);
 }
 
 trigon_status builder_add_copy(trigon_context *context, segment_builder *builder,
@@ -213,6 +226,8 @@ void builder_free(segment_builder *builder) {
     for (size_t index = 0; index < sizeof blocks / sizeof *blocks; index++)
         trigon_memory_free(blocks[index]);
     properties_builder_free(&builder->properties);
+    VECTOR_FREE(&builder->converted);
     geometry_set_free(&builder->wrapped);
-    *builder = (segment_builder){.wraps = builder->wraps, .keeps_geometry = builder->keeps_geometry};
+    *builder = (segment_builder){
+        .wraps = builder->wraps, .keeps_geometry = builder->keeps_geometry, .converter = builder->converter};
 }

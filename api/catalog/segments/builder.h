@@ -3,11 +3,13 @@
 #define TRIGON_API_SEGMENTS_BUILDER_H
 
 #include "api/catalog/segments/properties.h"
+#include "api/formats/crs/converter.h"
 
-/* Starts as zeros, but for its first two members. */
+/* Starts as zeros, but for its first three members. */
 typedef struct segment_builder {
     bool wraps;
-    bool keeps_geometry; /* without it the regions can be queried, but not written out */
+    bool keeps_geometry;      /* without it the regions can be queried, but not written out */
+    crs_converter *converter; /* for the regions that builder_add takes; or NULL */
     VECTOR(uint64_t) keys;
     index_vector given_vertices;
     VECTOR(uint8_t) forms;
@@ -17,8 +19,9 @@ typedef struct segment_builder {
     VECTOR(double) heights;
     property_builder properties;
     size_t longest_id;
-    geometry_set wrapped; /* scratch */
-    text_buffer text;     /* scratch */
+    VECTOR(trigon_point) converted; /* scratch */
+    geometry_set wrapped;           /* scratch */
+    text_buffer text;               /* scratch */
 } segment_builder;
 
 /* Adds the one region of a set that keeps heights. Keys must rise. `id` is a checked string or number. */

@@ -1,56 +1,74 @@
 #include "api/catalog/segments/feature.h"
 #include "api/catalog/segments/properties.h"
+#include "api/formats/geometry/declared_crs.h"
 #include "api/formats/geometry/geojson.h"
 #include "api/formats/geometry/normal.h"
 #include "api/formats/geometry/position.h"
 
 #include <xxhash.h>
 
-static void write_position(const segment_contents *contents, uint32_t point, text_buffer *out) {
-    position_write_with_height(out, contents->points.items[point],
-                               contents->heights.count ? contents->heights.items[point] : NAN);
+typedef struct {
+    const segment_contents *contents;
+    crs_converter *converter;
+    text_buffer *out;
+} geometry_writer;
+
+static trigon_status write_position(const geometry_writer *writer, uint32_t index) {
+    const segment_contents *contents = writer->contents;
+    trigon_point point = contents->points.items[index];
+    if (writer->converter)
+        TRY(converter_apply(writer->out->context, writer->converter, &point, 1, NULL));
+    position_write_with_height(writer->out, point,
+                               contents->heights.count ? contents->heights.items[index] : NAN);
+    return TRIGON_OK;
 }
 
 /* Empty rings are left out. */
-static void write_polygon(const segment_contents *contents, uint32_t polygon, const char *name,
-                          text_buffer *out) {
-    const uint32_t *rings = contents->polygon_starts.items + polygon, *starts = contents->ring_starts.items;
-    json_begin_array(out, name);
+static trigon_status write_polygon(const geometry_writer *writer, uint32_t polygon, const char *name) {
+    const uint32_t *rings = writer->contents->polygon_starts.items + polygon;
+    const uint32_t *starts = writer->contents->ring_starts.items;
+    json_begin_array(writer->out, name);
     for (uint32_t ring = rings[0]; ring < rings[1]; ring++) {
         uint32_t start = starts[ring], count = starts[ring + 1] - start;
         if (count == 0)
             continue;
-        json_begin_array(out, NULL);
+        json_begin_array(writer->out, NULL);
         for (uint32_t index = 0; index < count || index < LEAST_RING_POSITIONS; index++)
-            write_position(contents, index < count ? start + index : start, out);
-        json_end_array(out);
+            TRY(write_position(writer, index < count ? start + index : start));
+        json_end_array(writer->out);
     }
-    json_end_array(out);
+    json_end_array(writer->out);
+    return TRIGON_OK;
 }
 
-static void write_multipolygon(const segment_contents *contents, uint32_t region, text_buffer *out) {
-    const uint32_t *rings = contents->polygon_starts.items, *starts = contents->ring_starts.items;
-    const uint32_t *polygons = contents->region_starts.items + region;
-    json_begin_array(out, "coordinates");
+static trigon_status write_multipolygon(const geometry_writer *writer, const uint32_t *polygons) {
+    const uint32_t *rings = writer->contents->polygon_starts.items,
+                   *starts = writer->contents->ring_starts.items;
+    json_begin_array(writer->out, "coordinates");
     for (uint32_t polygon = polygons[0]; polygon < polygons[1]; polygon++)
         if (starts[rings[polygon]] < starts[rings[polygon + 1]])
-            write_polygon(contents, polygon, NULL, out);
-    json_end_array(out);
+            TRY(write_polygon(writer, polygon, NULL));
+    json_end_array(writer->out);
+    return TRIGON_OK;
 }
 
-static void write_geometry(const segment_contents *contents, uint32_t region, text_buffer *out) {
+static trigon_status write_geometry(const geometry_writer *writer, uint32_t region) {
+    const segment_contents *contents = writer->contents;
     geometry_form form = contents->forms.items[region];
+    text_buffer *out = writer->out;
+    json_write_name(out, "geometry");
+    if (form == FORM_OTHER && writer->converter)
+        return geometry_write_normal(contents_geometry(contents, region), writer->converter, out);
     if (form == FORM_NONE || form == FORM_OTHER) {
-        json_write_raw(out, "geometry",
-                       form == FORM_NONE ? text_of("null") : contents_geometry(contents, region));
-        return;
+        text_add_span(out, form == FORM_NONE ? text_of("null") : contents_geometry(contents, region));
+        return TRIGON_OK;
     }
-    geojson_begin(out, "geometry", form == FORM_POLYGON ? "Polygon" : "MultiPolygon");
-    if (form == FORM_POLYGON)
-        write_polygon(contents, contents->region_starts.items[region], "coordinates", out);
-    else
-        write_multipolygon(contents, region, out);
+    const uint32_t *polygons = contents->region_starts.items + region;
+    geojson_begin(out, NULL, form == FORM_POLYGON ? "Polygon" : "MultiPolygon");
+    TRY(form == FORM_POLYGON ? write_polygon(writer, *polygons, "coordinates")
+                             : write_multipolygon(writer, polygons));
     json_end_object(out);
+    return TRIGON_OK;
 }
 
 /* It is counted before the work is done, so that a large region ends a try at once. */
@@ -59,15 +77,17 @@ static size_t steps_to_read(const segment_contents *contents, uint32_t region) {
            contents_geometry(contents, region).size / 64;
 }
 
-trigon_status feature_write(const segment_contents *contents, uint32_t region, text_buffer *out) {
+trigon_status feature_write(const segment_contents *contents, uint32_t region, feature_style style,
+                            text_buffer *out) {
     TRY(context_spend(out->context, 2 * steps_to_read(contents, region)));
     size_t start = out->size;
     json_begin_document(out);
     json_write_word(out, "type", "Feature");
+    TRY(declared_crs_write(style.crs, out));
     json_write_raw(out, "id", contents_id(contents, region));
     json_write_name(out, "properties");
     properties_write(contents, region, out);
-    write_geometry(contents, region, out);
+    TRY(write_geometry(&(geometry_writer){contents, style.converter, out}, region));
     json_end_object(out);
     TRY(out->status);
     return context_spend(out->context, (out->size - start) / 16);

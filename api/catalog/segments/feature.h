@@ -3,9 +3,17 @@
 #define TRIGON_API_SEGMENTS_FEATURE_H
 
 #include "api/catalog/segments/contents.h"
+#include "api/formats/crs/converter.h"
+
+/* All zeros give the region as it is stored. */
+typedef struct feature_style {
+    crs_converter *converter;
+    coordinate_system *crs; /* to be named in a `crs` member */
+} feature_style;
 
 /* Appends a Feature that is valid by RFC 7946. */
-trigon_status feature_write(const segment_contents *contents, uint32_t region, text_buffer *out);
+trigon_status feature_write(const segment_contents *contents, uint32_t region, feature_style style,
+                            text_buffer *out);
 
 /* About the bytes of the contents that are this region's. */
 size_t feature_size(const segment_contents *contents, uint32_t region);

@@ -70,7 +70,7 @@ trigon_status points_read_string(json_scanner *scanner, geometry_set *set) {
     return TRIGON_OK;
 }
 
-static trigon_status read_string(json_scanner *scanner, geometry_set *set, point_source *source) {
+static trigon_status read_whole(json_scanner *scanner, geometry_set *set, point_source *source) {
     TRY(points_read_string(scanner, set));
     const uint32_t *starts = set->paths.starts.items;
     for (size_t path = 0; path + 1 < set->paths.starts.count; path++)
@@ -82,25 +82,24 @@ static trigon_status read_string(json_scanner *scanner, geometry_set *set, point
 
 trigon_status points_from_json(trigon_context *context, text_span json, point_source *source) {
     json_scanner scanner = json_scan(context, json.data);
-    SCOPED_BY(geometry_set_free) geometry_set set = {0};
+    geometry_set *set = &source->set;
     if (geometry_is_feature_list(json.data)) {
-        TRY(read_features(scanner, &set, source));
+        TRY(read_features(scanner, set, source));
         return slice_doubles(context, source->parsed.items, source->parsed.count, source);
     }
     if (*json.data == '[')
         return slice_text(context, json, source);
     if (*json.data == '"')
-        return read_string(&scanner, &set, source);
+        return read_whole(&scanner, set, source);
     if (*json.data != '{')
         return json_refuse(&scanner, "an array of positions, a MultiPoint or a FeatureCollection");
     const char *type;
     text_span contents;
-    TRY(geometry_peek(scanner, &type, &contents));
+    TRY(geometry_peek(scanner, set, &type, &contents));
     if (strcmp(type, "MultiPoint") == 0 && *contents.data == '[')
-        return slice_text(context, contents, source);
-    TRY(strcmp(type, "FeatureCollection") == 0
-            ? read_features(json_scan(context, contents.data), &set, source)
-            : read_lone_point(&scanner, &set, source));
+        return set->crs ? read_whole(&scanner, set, source) : slice_text(context, contents, source);
+    TRY(strcmp(type, "FeatureCollection") == 0 ? read_features(json_scan(context, contents.data), set, source)
+                                               : read_lone_point(&scanner, set, source));
     return slice_doubles(context, source->parsed.items, source->parsed.count, source);
 }
 
@@ -115,6 +114,7 @@ trigon_status points_check_binary(trigon_context *context, size_t size) {
 void points_free(point_source *source) {
     VECTOR_FREE(&source->slices);
     VECTOR_FREE(&source->parsed);
+    geometry_set_free(&source->set);
 }
 
 static trigon_status read_unusual_point(trigon_context *context, const char *at, trigon_point *point,
@@ -166,4 +166,14 @@ trigon_status points_next_block(trigon_context *context, point_slice *slice, tri
         slice->count -= *count;
     }
     return TRIGON_OK;
+}
+
+const char *points_place(trigon_context *context, point_slice slice, size_t index) {
+    const char *at = slice.text.data;
+    for (trigon_point point; at && index > 0; index--) {
+        if (read_unusual_point(context, at, &point, &at) != TRIGON_OK)
+            return NULL;
+        at = json_skip_space(at) + 1;
+    }
+    return at ? json_skip_space(at) : NULL;
 }

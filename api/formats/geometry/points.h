@@ -22,6 +22,7 @@ typedef struct point_slice {
 typedef struct point_source {
     VECTOR(point_slice) slices;
     VECTOR(trigon_point) parsed; /* from GeoJSON objects, WKT or WKB */
+    geometry_set set;            /* scratch, which keeps any system that those declare */
 } point_source;
 
 /* From an array of positions, which need not be checked yet, or from checked GeoJSON, WKT or WKB that holds
@@ -41,5 +42,9 @@ trigon_status points_read_string(json_scanner *scanner, geometry_set *set);
  * once the slice is used up. */
 trigon_status points_next_block(trigon_context *context, point_slice *slice, trigon_point *room,
                                 const trigon_point **points, size_t *count);
+
+/* Where one of the next block's points is in the text, once the block has been read without a fault. NULL for
+ * a slice of doubles. */
+const char *points_place(trigon_context *context, point_slice slice, size_t index);
 
 #endif

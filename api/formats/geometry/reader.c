@@ -1,4 +1,5 @@
 #include "api/formats/geometry/reader.h"
+#include "api/formats/geometry/declared_crs.h"
 #include "api/formats/geometry/position.h"
 #include "api/formats/geometry/well_known.h"
 #include "api/formats/json/values.h"
@@ -101,12 +102,23 @@ static trigon_status peek_type(json_scanner scanner, const object_type **type) {
                   TEXT_QUOTED(word.text));
 }
 
+/* As json_find_member, but declares any `crs` on the way to the set, which may be NULL. */
+static trigon_status find_member(json_scanner *scanner, geometry_set *set, const char *wanted, bool *found) {
+    for (;;) {
+        json_word name;
+        TRY(json_next_member(scanner, &name, found));
+        if (!*found || text_is(name.text, wanted))
+            return TRIGON_OK;
+        TRY(set && text_is(name.text, "crs") ? declared_crs_read(scanner, set) : json_skip(scanner, NULL));
+    }
+}
+
 /* Steps into an object, as far as the value of the member that holds its contents. */
-static trigon_status enter_object(json_scanner *scanner, const object_type *type) {
+static trigon_status enter_object(json_scanner *scanner, geometry_set *set, const object_type *type) {
     const char *object = json_skip_space(scanner->at);
     bool found;
     TRY(json_open(scanner, '{', A_GEOMETRY));
-    TRY(json_find_member(scanner, type->member, &found));
+    TRY(find_member(scanner, set, type->member, &found));
     if (!found)
         return REFUSE(scanner->context, PROBLEM_BAD_GEOMETRY, object, "a %s needs `%s`", type->name,
                       type->member);
@@ -117,9 +129,9 @@ static trigon_status refuse_repeat(json_scanner *scanner, const char *member) {
     return REFUSE(scanner->context, PROBLEM_BAD_GEOMETRY, scanner->at, "`%s` is given twice", member);
 }
 
-static trigon_status leave_object(json_scanner *scanner, const object_type *type) {
+static trigon_status leave_object(json_scanner *scanner, geometry_set *set, const object_type *type) {
     bool repeated;
-    TRY(json_find_member(scanner, type->member, &repeated));
+    TRY(find_member(scanner, set, type->member, &repeated));
     return repeated ? refuse_repeat(scanner, type->member) : TRIGON_OK;
 }
 
@@ -141,13 +153,13 @@ static trigon_status read_or_enter(json_scanner *scanner, geometry_set *set, uns
         return REFUSE(scanner->context, PROBLEM_TOO_DEEP, scanner->at,
                       "GeometryCollections are nested more than %d deep", LIMIT_COLLECTION_DEPTH);
     geometry_set_note_type(set, type->name);
-    TRY(enter_object(scanner, type));
+    TRY(enter_object(scanner, set, type));
     if (type->role == ROLE_GEOMETRIES)
         return json_open(scanner, '[', "an array of geometries");
     if (!json_take_null(scanner))
         TRY(type->role == ROLE_SINGLE ? type->read_part(scanner, set)
                                       : json_read_each(scanner, "an array of parts", type->read_part, set));
-    return leave_object(scanner, type);
+    return leave_object(scanner, set, type);
 }
 
 static trigon_status read_geometry(json_scanner *scanner, geometry_set *set, text_span *source) {
@@ -159,7 +171,7 @@ static trigon_status read_geometry(json_scanner *scanner, geometry_set *set, tex
         for (found = false; !found && open_collections; open_collections -= !found) {
             TRY(json_next_item(scanner, &found));
             if (!found)
-                TRY(leave_object(scanner, &geometry_collection));
+                TRY(leave_object(scanner, set, &geometry_collection));
         }
     }
     *source = text_between(begin, scanner->at);
@@ -175,6 +187,8 @@ static trigon_status read_feature_member(json_scanner *scanner, geometry_set *se
                                       : read_geometry(scanner, set, &feature->geometry);
     if (text_is(name, "id"))
         return json_skip(scanner, &feature->id);
+    if (text_is(name, "crs"))
+        return declared_crs_read(scanner, set);
     if (!text_is(name, "properties"))
         return json_skip(scanner, NULL);
     /* PHP and Lua write an empty object as an empty array. */
@@ -226,18 +240,19 @@ trigon_status geometry_read(json_scanner *scanner, geometry_set *set) {
         TRY(peek_type(*scanner, &type));
     if (!type || type->role != ROLE_FEATURES)
         return read_region(scanner, set);
-    TRY(enter_object(scanner, type));
+    TRY(enter_object(scanner, set, type));
     TRY(json_read_each(scanner, "an array of Features", read_region, set));
-    return leave_object(scanner, type);
+    return leave_object(scanner, set, type);
 }
 
-trigon_status geometry_peek(json_scanner scanner, const char **type_name, text_span *contents) {
+trigon_status geometry_peek(json_scanner scanner, geometry_set *set, const char **type_name,
+                            text_span *contents) {
     const object_type *type;
     TRY(peek_type(scanner, &type));
     *type_name = type->name;
-    TRY(enter_object(&scanner, type));
+    TRY(enter_object(&scanner, set, type));
     TRY(json_skip(&scanner, contents));
-    return leave_object(&scanner, type);
+    return leave_object(&scanner, set, type);
 }
 
 bool geometry_has_type(json_scanner scanner) {

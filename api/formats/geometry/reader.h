@@ -15,8 +15,10 @@ trigon_status geometry_read(json_scanner *scanner, geometry_set *set);
 trigon_status geometry_read_document(trigon_context *context, text_span document, geometry_set *set);
 
 /* For a caller that walks a GeoJSON object's contents itself: its type, as RFC 7946 spells it, and the value
- * of its `coordinates`, `geometries`, `geometry` or `features`. */
-trigon_status geometry_peek(json_scanner scanner, const char **type_name, text_span *contents);
+ * of its `coordinates`, `geometries`, `geometry` or `features`. Its `crs` is declared to the set, unless that
+ * is NULL. */
+trigon_status geometry_peek(json_scanner scanner, geometry_set *set, const char **type_name,
+                            text_span *contents);
 
 /* Whether an object with a GeoJSON type comes next. Records no error. */
 bool geometry_has_type(json_scanner scanner);

@@ -16,7 +16,12 @@ void geometry_set_free(geometry_set *set) {
     VECTOR_FREE(&set->region_starts);
     VECTOR_FREE(&set->region_paths);
     VECTOR_FREE(&set->features);
-    trigon_memory_free(set->crs);
+    geometry_set_forget_crs(set);
+}
+
+void geometry_set_forget_crs(geometry_set *set) {
+    trigon_memory_free(TAKE(set->crs));
+    trigon_memory_free(TAKE(set->other_crs));
 }
 
 static void clear_chains(geometry_chains *chains) {
@@ -31,10 +36,11 @@ void geometry_set_clear(geometry_set *set) {
 }
 
 trigon_status geometry_set_declare_crs(trigon_context *context, geometry_set *set, text_span crs) {
-    if (set->crs)
+    if (set->other_crs || (set->crs && text_is(crs, set->crs)))
         return TRIGON_OK;
-    TRY(ALLOCATE_ZEROED(context, &set->crs, crs.size + 1));
-    memcpy(set->crs, crs.data, crs.size);
+    char **kept = set->crs ? &set->other_crs : &set->crs;
+    TRY(ALLOCATE_ZEROED(context, kept, crs.size + 1));
+    memcpy(*kept, crs.data, crs.size);
     return TRIGON_OK;
 }
 
@@ -54,6 +60,11 @@ trigon_box geometry_set_box(const geometry_set *set, size_t first, size_t end) {
     const uint32_t *rings = set->rings.starts.items, *polygons = set->polygon_starts.items;
     uint32_t start = rings[polygons[first]], count = rings[polygons[end]] - start;
     return count ? box_of_points(set->rings.points.items + start, count) : BOX_EMPTY;
+}
+
+trigon_box geometry_set_extent(const geometry_set *set) {
+    return box_union(box_of_points(set->rings.points.items, set->rings.points.count),
+                     box_of_points(set->paths.points.items, set->paths.points.count));
 }
 
 static trigon_status add_start(trigon_context *context, index_vector *starts, size_t start) {

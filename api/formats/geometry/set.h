@@ -40,6 +40,7 @@ typedef struct geometry_set {
     region_consumer consume; /* if set, it gets each region as that ends, and the set is then emptied */
     void *consumer_data;
     char *crs; /* the coordinate system that the source declares, in any form that PROJ reads; or NULL */
+    char *other_crs;    /* the first that is declared in other words; or NULL */
     geometry_form form; /* of all that was read since the set was empty */
     geometry_chains rings;
     index_vector polygon_starts, region_starts; /* as in trigon_regions */
@@ -49,12 +50,16 @@ typedef struct geometry_set {
 } geometry_set;
 
 void geometry_set_free(geometry_set *set);
-/* Empties the set and keeps its memory. */
+/* Empties the set, and keeps its memory and any declared system. */
 void geometry_set_clear(geometry_set *set);
+void geometry_set_forget_crs(geometry_set *set);
 /* The polygons of every region, borrowed. */
 trigon_regions geometry_set_regions(const geometry_set *set);
 /* The box of the polygons from `first` up to `end`. */
 trigon_box geometry_set_box(const geometry_set *set, size_t first, size_t end);
+
+/* The box of all rings and paths. */
+trigon_box geometry_set_extent(const geometry_set *set);
 
 /* For readers: call `begin` first, and end each chain, polygon and region after its contents. */
 trigon_status geometry_set_begin(trigon_context *context, geometry_set *set);

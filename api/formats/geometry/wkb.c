@@ -1,4 +1,5 @@
 /* Well-known binary in hexadecimal, with the type codes of ISO 13249-3 or the flags of PostGIS. */
+#include "api/formats/geometry/declared_crs.h"
 #include "api/formats/geometry/sink.h"
 #include "api/limits.h"
 
@@ -69,7 +70,10 @@ static trigon_status read_header(wkb_reader *reader, const simple_type **type) {
         return SINK_REFUSE(reader->sink, PROBLEM_BAD_GEOMETRY, at, "%u is not a type of geometry", code);
     reader->has_height = word & FLAG_Z || extra & 1;
     reader->numbers = 2U + reader->has_height + (word & FLAG_M || extra & 2);
-    return word & FLAG_SRID ? read_word(reader, COUNT_BYTES, "an SRID", &srid) : TRIGON_OK;
+    if (!(word & FLAG_SRID))
+        return TRIGON_OK;
+    TRY(read_word(reader, COUNT_BYTES, "an SRID", &srid));
+    return declared_crs_take_srid(reader->sink->context, reader->sink->set, (int32_t)srid);
 }
 
 static trigon_status read_position(wkb_reader *reader, sink_position *position) {

@@ -1,5 +1,6 @@
 /* Well-known text: ISO 13249-3, and PostGIS's extended form. */
 #include "api/base/number.h"
+#include "api/formats/geometry/declared_crs.h"
 #include "api/formats/geometry/sink.h"
 #include "api/formats/json/scanner.h"
 
@@ -198,16 +199,18 @@ static trigon_status read_type(wkt_reader *reader, const simple_type **type) {
     return refuse(reader, "a type of geometry, such as POLYGON");
 }
 
-static trigon_status skip_srid(wkt_reader *reader) {
+static trigon_status read_srid(wkt_reader *reader) {
     if (!take_keyword(reader, "SRID"))
         return TRIGON_OK;
     if (!take(reader, '='))
         return refuse(reader, "`=`");
-    take(reader, '-');
+    bool is_negative = take(reader, '-');
     if (!isdigit((unsigned char)peek(reader)))
         return refuse(reader, "a whole number as the SRID");
-    while (reader->at < reader->end && isdigit((unsigned char)*reader->at))
-        reader->at++;
+    int64_t srid = 0;
+    for (; reader->at < reader->end && isdigit((unsigned char)*reader->at); reader->at++)
+        srid = srid > INT32_MAX ? srid : 10 * srid + (*reader->at - '0');
+    TRY(declared_crs_take_srid(reader->sink->context, reader->sink->set, is_negative ? 0 : srid));
     return take(reader, ';') ? TRIGON_OK : refuse(reader, "`;`");
 }
 
@@ -240,7 +243,7 @@ trigon_status wkt_read(geometry_sink *sink, text_span *text) {
     wkt_reader reader = {.sink = sink, .at = text->data, .end = text->data + text->size};
     wkt_layout outer[LIMIT_COLLECTION_DEPTH + 1] = {*layouts};
     unsigned depth = 0;
-    TRY(skip_srid(&reader));
+    TRY(read_srid(&reader));
     for (bool found = true; found;) {
         TRY(read_or_enter(&reader, depth, outer[depth], &found));
         if (found)

@@ -4,6 +4,7 @@
 #include "api/formats/json/writer.h"
 #include "api/handlers/collide/prepare.h"
 #include "api/handlers/layers/handlers.h"
+#include "api/handlers/layers/query_crs.h"
 #include "api/handlers/layers/selection.h"
 #include "api/handlers/request/array_writer.h"
 
@@ -12,6 +13,7 @@ enum {
     PAIRS,
     CONTACTS,
     SELECT,
+    CRS,
     SLOT_COUNT
 };
 
@@ -25,6 +27,7 @@ static const option_row scene_options[] = {
 static const option_row layer_scene_options[] = {
     {"shapes", SHAPES, OPTION_STREAM, .required = true, .read = scene_read_shapes},
     {"select", SELECT, .kind = OPTION_TEXT},
+    {"crs", CRS, .kind = OPTION_TEXT},
     {0},
 };
 
@@ -36,7 +39,7 @@ static trigon_status blame_shape(trigon_context *context, const shape_scene *sce
 }
 
 static trigon_status finish_reply(api_call *call, const shape_scene *scene, text_buffer *reply) {
-    scene_write_warnings(scene, reply);
+    scene_write_warnings(call, scene, reply);
     json_end_document(reply);
     return call_finish(call, MEDIA_JSON, reply);
 }
@@ -68,7 +71,7 @@ trigon_status collide_shapes(api_call *call) {
     SCOPED index_vector pairs = {0};
     if (options[PAIRS].given)
         TRY(scene_read_pairs(call->context, &scene, options[PAIRS].json, &pairs));
-    TRY(scene_prepare(call, &scene));
+    TRY(scene_prepare(call, &scene, NULL, NULL));
 
     trigon_collide_options chosen = {.pairs = pairs.items,
                                      .pair_count = pairs.count / 2,
@@ -116,7 +119,9 @@ trigon_status collide_with_layer(api_call *call) {
     TRY(options_from_request(call, layer_scene_options, options));
     SCOPED_BY(free_answer) layer_answer answer = {0};
     TRY(selection_create(call->context, layer, &options[SELECT], scene.bodies.count, &answer.selection));
-    TRY(scene_prepare(call, &scene));
+    SCOPED_CRS coordinate_system *crs = NULL;
+    TRY(query_crs_from_option(call->context, layer, "crs", option_text(&options[CRS]), &crs));
+    TRY(scene_prepare(call, &scene, layer, crs));
 
     TRY(blame_shape(
         call->context, &scene,

@@ -1,6 +1,8 @@
 #include "api/handlers/collide/prepare.h"
 #include "api/formats/geometry/reader.h"
 #include "api/formats/geometry/warnings.h"
+#include "api/handlers/layers/query_crs.h"
+#include "core/space/box.h"
 
 /* A chunk ends once its geometries have this much text. */
 #define CHUNK_BYTES 65536
@@ -8,7 +10,8 @@
 typedef struct {
     shared_object shared;
     trigon_shape *shape;
-    bool is_empty;
+    trigon_box box; /* as it was given */
+    bool declares_crs;
 } prepared_shape;
 
 /* What one chunk reuses from shape to shape. A chunk that finds everything cached allocates none of it. */
@@ -20,12 +23,17 @@ typedef struct {
 typedef struct {
     workshop *tools;
     text_span geometry;
+    struct prepare_job *job;
+    trigon_body *body; /* NULL unless the shape is to be placed and converted */
 } shape_order;
 
-typedef struct {
+typedef struct prepare_job {
     object_cache *cache;
     shape_scene *scene;
     const uint32_t *chunk_starts;
+    const region_layer *layer;
+    coordinate_system *crs;
+    atomic_bool is_ballpark, has_converted;
 } prepare_job;
 
 static void free_workshop(workshop *tools) {
@@ -38,14 +46,61 @@ static void destroy_shape(shared_object *object) {
     trigon_memory_free(object);
 }
 
+static void place_points(const trigon_body *body, trigon_point *points, size_t count) {
+    double cosine = cos(body->angle), sine = sin(body->angle);
+    for (trigon_point *at = points; count > 0; at++, count--)
+        *at = (trigon_point){at->x * cosine - at->y * sine + body->position.x,
+                             at->x * sine + at->y * cosine + body->position.y};
+}
+
+/* A body is turned and moved in its own system, and its vertices are then converted. `set` is NULL for a
+ * circle. */
+static trigon_status convert_body(trigon_context *context, prepare_job *job, trigon_body *body,
+                                  geometry_set *set, const char *at) {
+    SCOPED_CRS coordinate_system *crs = crs_retain(job->crs);
+    SCOPED_CONVERTER crs_converter *converter = NULL;
+    if (!crs && set)
+        TRY(query_crs_from_geometry(context, job->layer, set, geometry_set_extent(set), &crs));
+    TRY(converter_acquire(context, crs, layer_effective_crs(job->layer), &converter));
+    if (!converter)
+        return TRIGON_OK;
+    job->has_converted = true;
+    if (converter_is_ballpark(converter))
+        job->is_ballpark = true;
+    if (!set && body->radius > 0)
+        return REFUSE(
+            context, PROBLEM_UNUSABLE, at,
+            "a circle is not round in another coordinate system; send it in the layer's, without `crs`");
+    struct {
+        trigon_point *points;
+        size_t count;
+    } lists[2] = {{&body->centre, 1}};
+    for (int kind = 0; set && kind < 2; kind++) {
+        const geometry_chains *chains = kind ? &set->paths : &set->rings;
+        lists[kind].points = chains->points.items;
+        lists[kind].count = chains->points.count;
+    }
+    for (int kind = 0; kind < 2; kind++) {
+        place_points(body, lists[kind].points, lists[kind].count);
+        TRY(converter_apply(context, converter, lists[kind].points, lists[kind].count, at));
+    }
+    body->angle = 0;
+    body->position = (trigon_point){0, 0};
+    return TRIGON_OK;
+}
+
 static trigon_status make_shape(trigon_context *context, const void *data, shared_object **object) {
     const shape_order *order = data;
     geometry_set *set = &order->tools->set;
     geometry_set_clear(set);
+    geometry_set_forget_crs(set);
     stage_timer_enter(API_PARSE);
     json_scanner scanner = json_scan(context, order->geometry.data);
     TRY(geometry_read(&scanner, set));
     stage_timer_enter(API_COMPUTE);
+    trigon_box box = geometry_set_extent(set);
+    if (order->body)
+        TRY(convert_body(context, order->job, order->body, set, order->geometry.data));
     if (!order->tools->maker)
         TRY(trigon_shape_maker_create(context, &order->tools->maker));
     SCOPED prepared_shape *prepared = NULL;
@@ -56,32 +111,63 @@ static trigon_status make_shape(trigon_context *context, const void *data, share
         return api_error_blame(context, order->geometry.data);
     prepared->shared =
         (shared_object){1, memory_size(prepared) + trigon_shape_bytes(prepared->shape), destroy_shape};
-    prepared->is_empty = set->rings.points.count + set->paths.points.count == 0;
+    prepared->box = box;
+    prepared->declares_crs = set->crs != NULL;
     *object = &TAKE(prepared)->shared;
     return TRIGON_OK;
 }
 
+/* A converted shape suits one layer and one placing only, so it stays out of the cache. */
+static trigon_status prepare_body(trigon_context *context, prepare_job *job, workshop *tools,
+                                  uint32_t index) {
+    shape_source *source = &job->scene->sources.items[index];
+    trigon_body *body = &job->scene->bodies.items[index];
+    if (!source->geometry.data)
+        return job->crs ? convert_body(context, job, body, NULL, source->at) : TRIGON_OK;
+    shape_order order = {tools, source->geometry, job, NULL};
+    if (!job->crs) {
+        cache_key key = cache_key_of(text_of("shape"), source->geometry);
+        TRY(cache_obtain(job->cache, context, &key, make_shape, &order, &source->prepared));
+    }
+    if (job->crs || (job->layer && ((prepared_shape *)source->prepared)->declares_crs)) {
+        shared_release(TAKE(source->prepared));
+        order.body = body;
+        TRY(make_shape(context, &order, &source->prepared));
+    }
+    body->shape = ((prepared_shape *)source->prepared)->shape;
+    return context_spend(context, 1 + source->geometry.size / 64);
+}
+
 static trigon_status prepare_chunk(trigon_context *context, void *data, size_t chunk) {
-    const prepare_job *job = data;
+    prepare_job *job = data;
     SCOPED_BY(free_workshop) workshop tools = {0};
     for (uint32_t index = job->chunk_starts[chunk]; index < job->chunk_starts[chunk + 1]; index++) {
-        shape_source *source = &job->scene->sources.items[index];
-        if (!source->geometry.data)
-            continue;
-        cache_key key = cache_key_of(text_of("shape"), source->geometry);
-        trigon_status status = cache_obtain(job->cache, context, &key, make_shape,
-                                            &(shape_order){&tools, source->geometry}, &source->prepared);
+        trigon_status status = prepare_body(context, job, &tools, index);
         if (status != TRIGON_OK) {
             context->error.region = api_error_get(context).at ? index : TRIGON_NONE;
             return status;
         }
-        job->scene->bodies.items[index].shape = ((prepared_shape *)source->prepared)->shape;
-        TRY(context_spend(context, 1 + source->geometry.size / 64));
     }
     return TRIGON_OK;
 }
 
-trigon_status scene_prepare(api_call *call, shape_scene *scene) {
+/* Whether all bodies together lie within the range of degrees, and clear of the layer. */
+static bool looks_like_degrees(const shape_scene *scene, const region_layer *layer) {
+    trigon_box all = BOX_EMPTY;
+    for (size_t index = 0; index < scene->bodies.count; index++) {
+        const trigon_body *body = &scene->bodies.items[index];
+        const prepared_shape *prepared = (const prepared_shape *)scene->sources.items[index].prepared;
+        trigon_box box =
+            prepared ? prepared->box : box_widen((trigon_box){body->centre, body->centre}, body->radius);
+        trigon_point corners[] = {box.min, box.max};
+        place_points(body, corners, 2);
+        all = box.min.x > box.max.x ? all : box_union(all, box_of_points(corners, 2));
+    }
+    return all.min.x <= all.max.x && box_fits_degrees(all) && !boxes_meet(all, layer->box);
+}
+
+trigon_status scene_prepare(api_call *call, shape_scene *scene, const region_layer *layer,
+                            coordinate_system *crs) {
     stage_timer_enter(API_COMPUTE);
     SCOPED index_vector starts = {0};
     TRY(VECTOR_PUSH(call->context, &starts, 0));
@@ -92,21 +178,28 @@ trigon_status scene_prepare(api_call *call, shape_scene *scene) {
         TRY(VECTOR_PUSH(call->context, &starts, (uint32_t)end));
         bytes = 0;
     }
-    prepare_job job = {call->service->cache, scene, starts.items};
-    return stage_timer_parallel(call->context, starts.count - 1, prepare_chunk, &job);
+    prepare_job job = {call->service->cache, scene, starts.items, layer, .crs = crs};
+    TRY(stage_timer_parallel(call->context, starts.count - 1, prepare_chunk, &job));
+    if (job.is_ballpark)
+        call_warn(call, BALLPARK_CODE, BALLPARK_DETAIL);
+    if (layer && !job.has_converted && query_crs_suspects_degrees(layer, crs) &&
+        looks_like_degrees(scene, layer))
+        query_crs_warn_of_degrees(call);
+    return TRIGON_OK;
 }
 
-void scene_write_warnings(const shape_scene *scene, text_buffer *out) {
+void scene_write_warnings(const api_call *call, const shape_scene *scene, text_buffer *out) {
     warning_list warnings = {0};
     trigon_warnings repairs = {0};
     for (uint32_t index = 0; index < scene->sources.count; index++) {
         const prepared_shape *prepared = (const prepared_shape *)scene->sources.items[index].prepared;
         if (!prepared)
             continue;
-        if (prepared->is_empty)
+        if (prepared->box.min.x > prepared->box.max.x)
             warning_list_add(&warnings, "empty_shape", "the shape has no vertex, so it meets nothing", index);
         trigon_shape_add_warnings(prepared->shape, index, &repairs);
     }
     warning_list_add_repairs(&warnings, &repairs);
+    call_list_warnings(call, &warnings);
     warning_list_write(&warnings, out);
 }

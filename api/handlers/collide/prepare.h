@@ -2,13 +2,17 @@
 #ifndef TRIGON_API_COLLIDE_PREPARE_H
 #define TRIGON_API_COLLIDE_PREPARE_H
 
+#include "api/catalog/layers/layer.h"
 #include "api/handlers/collide/scene.h"
 #include "api/handlers/request/call.h"
 
-/* Gives a shape to each body that has a geometry. Uses the context's executor. */
-trigon_status scene_prepare(api_call *call, shape_scene *scene);
+/* Gives a shape to each body that has a geometry. Uses the context's executor. With a layer, the bodies
+ * come into its coordinate system, from `crs` or else from any that a geometry declares. Both may be NULL. */
+trigon_status scene_prepare(api_call *call, shape_scene *scene, const region_layer *layer,
+                            coordinate_system *crs);
 
-/* Writes a prepared scene's warnings as warning_list_write does. Each `region` is a shape's index. */
-void scene_write_warnings(const shape_scene *scene, text_buffer *out);
+/* Writes a prepared scene's warnings and the call's, as warning_list_write does. Each `region` is a shape's
+ * index. */
+void scene_write_warnings(const api_call *call, const shape_scene *scene, text_buffer *out);
 
 #endif

@@ -4,7 +4,12 @@
 
 #include "api/catalog/layers/kind.h"
 #include "api/catalog/layers/layer.h"
+#include "api/catalog/segments/feature.h"
 #include "api/handlers/request/resource.h"
+
+/* Reads the options of a GET of regions. The style starts as zeros; free it even if this fails. */
+trigon_status layers_read_style(api_call *call, const region_layer *layer, feature_style *style);
+void layers_free_style(feature_style *style);
 
 trigon_status layers_list(api_call *call);
 trigon_status layers_describe(api_call *call);

@@ -4,10 +4,12 @@
 #include "api/catalog/layers/ids.h"
 #include "api/catalog/layers/upkeep.h"
 #include "api/catalog/segments/feature.h"
-#include "api/formats/geometry/reader.h"
 #include "api/formats/json/strings.h"
 #include "api/handlers/layers/handlers.h"
+#include "api/handlers/layers/query_crs.h"
+#include "api/handlers/request/body_geometry.h"
 #include "api/handlers/request/options.h"
+#include "core/space/box.h"
 
 #include <xxhash.h>
 
@@ -23,7 +25,6 @@ static void target_free(region_target *target) {
 }
 
 static trigon_status read_path(api_call *call, region_target *target) {
-    TRY(options_from_query(call, NULL, NULL));
     const char *start = strchr(call->request->path + strlen("/v1/layers/"), '/') + strlen("/regions/");
     text_span encoded = {start, strcspn(start, "/")};
     bool is_text = encoded.size > 0 && call_decode(encoded, target->id, sizeof target->id);
@@ -87,13 +88,15 @@ trigon_status layers_get_region(api_call *call) {
     TRY(read_path(call, &target));
     TRY(resource_find_to_read(call, &layers_kind, &item));
     TRY(find_target(call, item, &target, true));
+    SCOPED_BY(layers_free_style) feature_style style = {0};
+    TRY(layers_read_style(call, target.layer, &style));
     add_region_version(call, target.hash);
     if (call_is_unmodified(call, item))
         return TRIGON_OK;
     stage_timer_enter(API_WRITE);
     SCOPED text_buffer reply = {.context = call->context};
     region_place place = layer_place(target.layer, target.handle);
-    TRY(feature_write(place.contents, place.region, &reply));
+    TRY(feature_write(place.contents, place.region, style, &reply));
     text_add(&reply, "\n");
     return call_finish(call, MEDIA_GEOJSON, &reply);
 }
@@ -148,16 +151,40 @@ typedef struct {
     text_buffer id;
     uint64_t key, hash;
     bool wraps;
+    coordinate_system *crs; /* that it was converted to; or NULL */
 } prepared_region;
+
+typedef struct {
+    geometry_set set;
+    const char *crs; /* the option; or NULL */
+} region_body;
+
+static void body_free(region_body *body) {
+    geometry_set_free(&body->set);
+}
+
+static trigon_status find_converter(api_call *call, const region_layer *layer, const region_body *body,
+                                    crs_converter **converter) {
+    SCOPED_CRS coordinate_system *crs = NULL;
+    trigon_box box = geometry_set_extent(&body->set);
+    TRY(body->crs ? query_crs_from_option(call->context, layer, "crs", body->crs, &crs)
+                  : query_crs_from_geometry(call->context, layer, &body->set, box, &crs));
+    if (!crs && query_crs_suspects_degrees(layer, NULL) && box.min.x <= box.max.x && box_fits_degrees(box) &&
+        !boxes_meet(box, layer->box))
+        query_crs_warn_of_degrees(call);
+    return query_crs_acquire(call, crs, layer_effective_crs(layer), converter);
+}
 
 static void prepared_free(prepared_region *prepared) {
     segment_release(&prepared->segment);
     trigon_memory_free(prepared->id.data);
+    crs_release(&prepared->crs);
 }
 
 /* Keeps a segment that was prepared before, if it suits this version of the layer too. */
-static trigon_status prepare_region(api_call *call, const region_target *target, const geometry_set *set,
+static trigon_status prepare_region(api_call *call, const region_target *target, const region_body *body,
                                     prepared_region *prepared) {
+    const geometry_set *set = &body->set;
     if (set->features.count != 1)
         return REFUSE(call->context, PROBLEM_UNUSABLE, NULL,
                       "a region is one Feature or geometry, and the body has %zu Features",
@@ -165,28 +192,33 @@ static trigon_status prepare_region(api_call *call, const region_target *target,
     SCOPED_BY(prepared_free)
     prepared_region fresh = {
         .id.context = call->context, .key = key_of(target), .wraps = target->layer->wraps};
+    SCOPED_CONVERTER crs_converter *converter = NULL;
+    TRY(find_converter(call, target->layer, body, &converter));
+    fresh.crs = converter ? crs_retain(layer_effective_crs(target->layer)) : NULL;
     TRY(write_id(target, set->features.items, &fresh.id));
     text_span id = {fresh.id.data, fresh.id.size};
     if (prepared->segment && prepared->key == fresh.key && prepared->wraps == fresh.wraps &&
+        crs_equal(prepared->crs, fresh.crs) &&
         text_equal(id, (text_span){prepared->id.data, prepared->id.size}))
         return TRIGON_OK;
-    TRY(layer_prepare_region(call->context, &call->service->segments, target->layer, set, fresh.key, id,
-                             HOME_FILE, &fresh.segment));
+    TRY(layer_prepare_region(call->context, &call->service->segments, target->layer, set, converter,
+                             fresh.key, id, HOME_FILE, &fresh.segment));
     TRY(hash_region(call->context, &fresh.segment->contents, 0, &fresh.hash));
     prepared_free(prepared);
-    *prepared = (prepared_region){TAKE(fresh.segment), fresh.id, fresh.key, fresh.hash, fresh.wraps};
+    *prepared =
+        (prepared_region){TAKE(fresh.segment), fresh.id, fresh.key, fresh.hash, fresh.wraps, TAKE(fresh.crs)};
     prepared->id.data = TAKE(fresh.id.data);
     return TRIGON_OK;
 }
 
 /* Indexes the region before the store is opened, so that writes to other names do not wait for that. A
  * failure here may come of a version that is out of date, so only a cancellation counts. */
-static trigon_status prepare_ahead(api_call *call, region_target target, const geometry_set *set,
+static trigon_status prepare_ahead(api_call *call, region_target target, const region_body *body,
                                    prepared_region *prepared) {
     catalog_item *item = NULL;
     if (resource_find(call, &layers_kind, &item) == TRIGON_OK &&
         find_target(call, item, &target, false) == TRIGON_OK && !item->read_only)
-        (void)prepare_region(call, &target, set, prepared);
+        (void)prepare_region(call, &target, body, prepared);
     target_free(&target);
     return context_check(call->context);
 }
@@ -237,16 +269,25 @@ static trigon_status begin_edit(api_call *call, resource_change *change, region_
 
 trigon_status layers_put_region(api_call *call) {
     SCOPED_BY(target_free) region_target target = {0};
-    SCOPED_BY(geometry_set_free) geometry_set set = {.keeps_heights = true};
+    enum {
+        CRS,
+        SOURCE_LAYER,
+        SLOT_COUNT
+    };
+    static const option_row table[] = {
+        {"crs", CRS, .kind = OPTION_TEXT}, {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT}, {0}};
+    option_value options[SLOT_COUNT] = {0};
+    TRY(options_from_query(call, table, options));
+    SCOPED_BY(body_free) region_body body = {{.keeps_heights = true}, option_text(&options[CRS])};
     TRY(read_path(call, &target));
-    TRY(geometry_read_document(call->context, (text_span){call->request->body, call->request->body_size},
-                               &set));
+    TRY(body_read_geometry(call->context, &(body_file){call, option_text(&options[SOURCE_LAYER])},
+                           &body.set));
     stage_timer_enter(API_COMPUTE);
     SCOPED_BY(prepared_free) prepared_region prepared = {0};
-    TRY(prepare_ahead(call, target, &set, &prepared));
+    TRY(prepare_ahead(call, target, &body, &prepared));
     SCOPED_CHANGE resource_change change = {0};
     TRY(begin_edit(call, &change, &target, false));
-    TRY(prepare_region(call, &target, &set, &prepared));
+    TRY(prepare_region(call, &target, &body, &prepared));
     uint64_t hash = prepared.hash;
     add_region_version(call, hash);
     bool is_new = target.handle == TRIGON_NONE;
@@ -261,6 +302,7 @@ trigon_status layers_put_region(api_call *call) {
 
 trigon_status layers_delete_region(api_call *call) {
     SCOPED_BY(target_free) region_target target = {0};
+    TRY(options_from_query(call, NULL, NULL));
     TRY(read_path(call, &target));
     SCOPED_CHANGE resource_change change = {0};
     TRY(begin_edit(call, &change, &target, true));

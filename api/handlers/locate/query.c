@@ -45,13 +45,18 @@ static trigon_status match_all(trigon_context *context, const locate_query *quer
     return TRIGON_OK;
 }
 
-static trigon_status check_latitudes(trigon_context *context, const trigon_point *points, size_t count) {
-    for (const trigon_point *point = points; point < points + count; point++)
-        if (fabs(point->y) > 90 && !isnan(point->x))
-            return REFUSE(
-                context, PROBLEM_BAD_COORDINATE, NULL,
-                "`nearest_m` needs longitude and then latitude, but the point [%.9g,%.9g] is beyond a pole",
-                point->x, point->y);
+static trigon_status check_latitudes(trigon_context *context, const trigon_point *points, size_t count,
+                                     const int32_t *handles) {
+    for (uint32_t index = 0; index < count; index++) {
+        if (handles[index] >= 0 || !(fabs(points[index].y) > 90) || isnan(points[index].x))
+            continue;
+        trigon_status status = REFUSE(
+            context, PROBLEM_BAD_COORDINATE, NULL,
+            "`nearest_m` needs longitude and then latitude, but the point [%.9g,%.9g] is beyond a pole",
+            points[index].x, points[index].y);
+        context->error.vertex = index;
+        return status;
+    }
     return TRIGON_OK;
 }
 
@@ -66,8 +71,8 @@ static trigon_status add_nearest(trigon_context *context, const locate_query *qu
         if (answer->handles[point] < 0)
             strays[listed++] = points[point];
     TRY(layer_locate_nearest(context, query->form.layer, query->nearest, strays, listed, nearest, distances));
-    if (query->nearest.metres)
-        TRY(check_latitudes(context, strays, listed));
+    if (query->nearest.metres && crs_kind_of(query->form.layer->crs) != CRS_PROJECTED)
+        TRY(check_latitudes(context, points, count, answer->handles));
     bool excludes = query->options.exclude_boundary;
     if (excludes)
         TRY(layer_locate_first(context, query->form.layer,

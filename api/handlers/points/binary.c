@@ -44,14 +44,11 @@ static trigon_status load_slice(slice_task *task) {
     return TRIGON_OK;
 }
 
-static trigon_status blame(const slice_task *task, const block_answer *answer, size_t count,
-                           trigon_status status) {
-    (void)answer;
-    (void)count;
-    if (status != TRIGON_BAD_COORDINATE)
-        return status;
-    size_t point =
-        task->index * slice_points(task->job->call) + task->points_done + task->context->error.vertex;
+static trigon_status blame(const slice_task *task, size_t point) {
+    trigon_error error = task->context->error;
+    point += task->index * slice_points(task->job->call);
+    if (error.status != TRIGON_BAD_COORDINATE)
+        return REFUSE(task->context, PROBLEM_BAD_COORDINATE, NULL, "point %zu: %s", point, error.detail);
     return REFUSE(task->context, PROBLEM_BAD_COORDINATE, NULL,
                   "point %zu, at byte %zu, is over 2^120 in magnitude; points are little-endian float64",
                   point, point * sizeof(trigon_point));

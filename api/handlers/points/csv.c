@@ -66,16 +66,9 @@ static void unload_slice(const slice_task *task) {
     table_unload_slice(slice_of(task));
 }
 
-/* Points a refusal of a latitude at its row. */
-static trigon_status blame(const slice_task *task, const block_answer *answer, size_t count,
-                           trigon_status status) {
-    if (status != REFUSAL_STATUS(PROBLEM_BAD_COORDINATE))
-        return status;
+static trigon_status blame(const slice_task *task, size_t point) {
     const table_slice *slice = slice_of(task);
-    for (size_t point = 0, row = task->points_done; point < count; point++, row++)
-        if (answer->handles[point] < 0 && fabs(slice->points.items[row].y) > 90)
-            return api_error_blame(task->context, slice->text.data + slice->rows.items[row].end);
-    return status;
+    return api_error_blame(task->context, slice->text.data + slice->rows.items[point].end);
 }
 
 static void close_source(point_job *job) {

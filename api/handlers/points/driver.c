@@ -26,25 +26,37 @@ static void free_answer(block_answer *answer) {
     trigon_matches_free(&answer->all);
 }
 
+/* Points a failure at the point of the block that it names, if it names one. */
+static trigon_status blame(const slice_task *task, point_slice block, size_t count, trigon_status status) {
+    size_t point = task->context->error.vertex;
+    if (point >= count ||
+        (status != TRIGON_BAD_COORDINATE && status != REFUSAL_STATUS(PROBLEM_BAD_COORDINATE)))
+        return status;
+    if (task->job->format->source.blame)
+        return task->job->format->source.blame(task, task->points_done + point);
+    return api_error_blame(task->context, points_place(task->context, block, point));
+}
+
 /* Takes the slice's next block from the source to the sink. */
 static trigon_status run_block(point_job *job, slice_task *task) {
     const point_format *format = job->format;
     const trigon_point *points;
     size_t count;
+    point_slice block = task->unread;
     if (task->unread.text.data)
         stage_timer_enter(API_PARSE);
     TRY(points_next_block(task->context, &task->unread, task->room, &points, &count));
-
-    /* A transform of coordinates belongs here, from `points` into task->room. */
 
     stage_timer_enter(API_COMPUTE);
     stage_timer_count_points(count);
     SCOPED_BY(free_answer) block_answer answer;
     answer.all = (trigon_matches){0};
     trigon_status status =
-        job->operation->answer_block(task->context, job->operation->query, points, count, &answer);
+        transform_block(task->context, &job->transform, &task->converter, &points, count, task->room);
+    if (status == TRIGON_OK)
+        status = job->operation->answer_block(task->context, job->operation->query, points, count, &answer);
     if (status != TRIGON_OK)
-        return format->source.blame ? format->source.blame(task, &answer, count, status) : status;
+        return blame(task, block, count, status);
     if (job->form->matches_all)
         TRY(charge(task, &job->matches, answer.all.starts[count], LIMIT_MATCHES));
 
@@ -57,6 +69,7 @@ static trigon_status run_block(point_job *job, slice_task *task) {
 }
 
 static void close_task(slice_task *task) {
+    converter_release(&task->converter);
     if (task->sink_state)
         task->job->format->sink.close_slice(task);
 }
@@ -95,6 +108,7 @@ static trigon_status run_slices(point_job *job, text_buffer *reply) {
 }
 
 static void close_job(point_job *job) {
+    transform_free(&job->transform);
     if (job->sink_state)
         job->format->sink.close(job);
     if (job->source_state)
@@ -112,12 +126,22 @@ trigon_status point_job_run(api_call *call, const point_format *format, const op
                      .shares = 1 + (format->streams ? call->request->body_size / LIMIT_CSV_SHARE_BYTES : 0)};
     SCOPED text_buffer reply = {.context = call->context};
     stage_timer_enter(API_PARSE);
+    const region_layer *layer = job.form->layer;
+    TRY(query_crs_from_option(call->context, layer, "crs", option_text(&options[SLOT_CRS]),
+                              &job.transform.from));
     TRY(format->source.open(&job));
+    TRY(transform_open(call, layer, job.is_named_degrees, &job.transform));
+    if (job.transform.to && job.form->has_distances && !job.form->in_metres)
+        call_warn(call, "distance_in_layer_units",
+                  "the points were converted, but `nearest` and the distances are in the layer's units; "
+                  "`nearest_m` "
+                  "is in metres");
     if (format->sink.open) {
         stage_timer_enter(API_WRITE);
         TRY(format->sink.open(&job, &reply));
     }
     TRY(run_slices(&job, &reply));
+    transform_warn(call, &job.transform);
     stage_timer_enter(API_WRITE);
     return format->sink.finish(&job, &reply);
 }

@@ -5,6 +5,7 @@
 
 #include "api/handlers/points/answer.h"
 #include "api/handlers/points/options.h"
+#include "api/handlers/points/transform.h"
 
 /* One request on the path. While slices run, threads share it and change only the atomic counts. */
 typedef struct point_job {
@@ -15,8 +16,9 @@ typedef struct point_job {
     const answer_form *form;
     void *source_state, *sink_state; /* the format's own; NULL until it sets them */
     size_t slice_count;
-    bool is_named_degrees; /* the source found its coordinates as longitude and latitude, and they fit */
-    size_t shares;         /* how many times LIMIT_MATCHES and LIMIT_REPLY_BYTES it may have */
+    bool is_named_degrees;     /* the source found its coordinates as longitude and latitude, and they fit */
+    point_transform transform; /* the source may set what it knows */
+    size_t shares;             /* how many times LIMIT_MATCHES and LIMIT_REPLY_BYTES it may have */
     _Atomic size_t matches, reply_bytes; /* so far, over all slices */
 } point_job;
 
@@ -27,10 +29,11 @@ typedef struct slice_task {
     size_t index;
     trigon_point *room; /* for POINT_BLOCK points */
     point_slice unread;
-    size_t points_done; /* of the slice, before the current block */
-    text_buffer *out;   /* the slice's bytes of the reply go at its end */
-    size_t held_bytes;  /* of the reply, which the sink keeps elsewhere until it finishes */
-    void *sink_state;   /* NULL until the sink sets it */
+    crs_converter *converter; /* NULL until the transform sets it */
+    size_t points_done;       /* of the slice, before the current block */
+    text_buffer *out;         /* the slice's bytes of the reply go at its end */
+    size_t held_bytes;        /* of the reply, which the sink keeps elsewhere until it finishes */
+    void *sink_state;         /* NULL until the sink sets it */
 } slice_task;
 
 /* Where points come from. Only `open` and `load_slice` are required. */
@@ -40,9 +43,9 @@ typedef struct format_source {
     /* Sets task->unread. */
     trigon_status (*load_slice)(slice_task *task);
     void (*unload_slice)(const slice_task *task);
-    /* Restates the operator's failure on the current block in the input's terms, and returns its status. */
-    trigon_status (*blame)(const slice_task *task, const block_answer *answer, size_t count,
-                           trigon_status status);
+    /* Says where in the input the context's error is, which is of this point of the slice. Returns its
+     * status. */
+    trigon_status (*blame)(const slice_task *task, size_t point);
     /* Frees job->source_state, if that was set, whether or not the job failed. */
     void (*close)(point_job *job);
 } format_source;

@@ -3,6 +3,7 @@
 #include "api/formats/json/writer.h"
 #include "api/handlers/points/formats.h"
 #include "api/handlers/points/json_reply.h"
+#include "core/space/box.h"
 
 /* A shorter text is copied, so that a small reply is one chunk. */
 #define LEAST_CHUNK_BYTES 4096
@@ -30,7 +31,14 @@ static trigon_status open_source(point_job *job) {
     job->source_state = source;
     TRY(points_from_json(job->call->context, job->options[SLOT_POINTS].json, source));
     job->slice_count = source->slices.count;
-    return TRIGON_OK;
+    if (!source->set.crs || job->transform.from)
+        return TRIGON_OK;
+    trigon_box box = BOX_EMPTY;
+    for (const trigon_point *point = source->parsed.items;
+         point < source->parsed.items + source->parsed.count; point++)
+        box = isnan(point->x) ? box : box_add(box, *point);
+    return query_crs_from_geometry(job->call->context, job->form->layer, &source->set, box,
+                                   &job->transform.from);
 }
 
 static trigon_status load_slice(slice_task *task) {

@@ -29,6 +29,7 @@ static const struct {
     {FOR_ALL, {"nearest_m", SLOT_NEAREST_M, .kind = OPTION_NUMBER}},
     {FOR_ALL, {"match", SLOT_MATCH, OPTION_CHOICE, .words = match_words}},
     {FOR_ALL, {"boundary", SLOT_BOUNDARY, OPTION_CHOICE, .words = boundary_words}},
+    {FOR_ALL, {"crs", SLOT_CRS, .kind = OPTION_TEXT}},
 };
 
 #define OPTION_COUNT (sizeof options / sizeof *options)

@@ -20,6 +20,7 @@ enum {
     SLOT_NEAREST_M,
     SLOT_MATCH,
     SLOT_BOUNDARY,
+    SLOT_CRS,
     SLOT_COUNT
 };
 
@@ -48,7 +49,7 @@ enum {
 };
 
 /* Room for every row and the row of zeros after them. */
-#define POINT_OPTION_ROWS 18
+#define POINT_OPTION_ROWS 32
 
 /* Fills `table` with the rows that have any of these bits, and ends it. */
 void point_options_list(unsigned takers, option_row table[POINT_OPTION_ROWS]);

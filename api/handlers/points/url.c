@@ -15,7 +15,12 @@ static trigon_status read_options(api_call *call, const option_row *table, optio
 }
 
 static trigon_status open_source(point_job *job) {
+    const option_value *x = &job->options[SLOT_X], *y = &job->options[SLOT_Y];
     job->slice_count = 1;
+    if (strcmp(x->name, "x") != 0 && strcmp(y->name, "y") != 0) {
+        job->is_named_degrees = point_fits_degrees((trigon_point){x->number, y->number});
+        job->transform.expects_degrees = box_fits_degrees(job->form->layer->box);
+    }
     return TRIGON_OK;
 }
 

@@ -17,8 +17,9 @@ typedef enum option_kind {
 
 /* Starts as zeros, but for `target`. A null in the body counts as not given. */
 typedef struct option_value {
-    text_span json; /* the value as it stands in the body; absent if it came from the query */
-    void *target;   /* for the reader of an OPTION_STREAM; the handler sets it first */
+    text_span json;   /* the value as it stands in the body; absent if it came from the query */
+    void *target;     /* for the reader of an OPTION_STREAM; the handler sets it first */
+    const char *name; /* under which it was given */
     double number;
     unsigned choice;
     bool given;

@@ -104,6 +104,7 @@ static trigon_status read_pair(trigon_context *context, api_pair pair, const opt
     TRY(find_row(context, table, values, text_of(name), NULL, &row));
     option_value *value = &values[row->slot];
     value->given = true;
+    value->name = row->name;
     if (row->kind == OPTION_JSON || row->kind == OPTION_BULK || row->kind == OPTION_STREAM)
         return REFUSE(context, PROBLEM_BAD_OPTION, NULL, "`%s` goes in the body, not in the URL", row->name);
     if (!call_decode(text_of(pair.value ? pair.value : ""), value->text, sizeof value->text))
@@ -128,6 +129,7 @@ static trigon_status read_query(api_call *call, const option_row *table, option_
 static trigon_status read_member(json_scanner *scanner, const char *end, const option_row *row,
                                  option_value *value) {
     value->given = true;
+    value->name = row->name;
     if (row->kind == OPTION_BULK)
         return json_skip_unchecked(scanner, end, &value->json);
     if (row->kind == OPTION_STREAM)

@@ -83,7 +83,7 @@ static trigon_status read_points_in_space(trigon_context *context, text_span jso
         return read_array(context, json, expected, read_position, &reader);
     const char *type;
     text_span contents;
-    TRY(geometry_peek(scanner, &type, &contents));
+    TRY(geometry_peek(scanner, NULL, &type, &contents));
     if (strcmp(type, "MultiPoint") == 0)
         return read_array(context, contents, "an array of positions", read_position, &reader);
     if (strcmp(type, "FeatureCollection") == 0)

@@ -187,8 +187,8 @@ void locating_check(trigon_context *context, const trigon_index *index, const sh
     trigon_status halved = triangle_grid_create(context, flat, triangle_grid_bytes(grids[1]) / 2, &grids[2]);
     cr_assert(halved == TRIGON_OK || halved == TRIGON_TOO_LARGE);
     for (size_t i = 0; i < (halved == TRIGON_OK ? 3 : 2); i++) {
-        check_view(context, (index_view){flat, grids[i], NULL}, places, points, count);
-        check_view(context, (index_view){flat, grids[i], mask}, places, points, count);
+        check_view(context, (index_view){flat, .triangles = grids[i]}, places, points, count);
+        check_view(context, (index_view){flat, grids[i], .mask = mask}, places, points, count);
         triangle_grid_destroy(grids[i]);
     }
     free(mask);

@@ -1,0 +1,94 @@
+#include "api/handlers/points/transform.h"
+#include "core/space/box.h"
+
+trigon_status transform_open(api_call *call, const region_layer *layer, bool is_named_degrees,
+                             point_transform *transform) {
+    transform->layer = layer;
+    if (!transform->from && is_named_degrees && crs_kind_of(layer->crs) == CRS_PROJECTED) {
+        transform->from = crs_retain(&crs_wgs84);
+        transform->skips_failures = true; /* such a place is simply not on the layer's map */
+    }
+    transform->suspects_degrees = query_crs_suspects_degrees(layer, transform->from);
+    const coordinate_system *system = transform->from ? transform->from : layer->crs;
+    if (crs_kind_of(system) != CRS_UNKNOWN)
+        transform->expects_degrees =
+            system->kind == CRS_DEGREES && (transform->from || box_fits_degrees(layer->box));
+    SCOPED_CONVERTER crs_converter *converter = NULL;
+    TRY(query_crs_acquire(call, transform->from, layer_effective_crs(layer), &converter));
+    transform->to = converter ? layer_effective_crs(layer) : NULL;
+    return TRIGON_OK;
+}
+
+void transform_free(point_transform *transform) {
+    crs_release(&transform->from);
+}
+
+static void raise_flag(atomic_bool *flag) {
+    atomic_store_explicit(flag, true, memory_order_relaxed);
+}
+
+static void note_suspect(point_transform *transform, trigon_point given, trigon_point converted) {
+    if (!transform->suspects_degrees || transform->has_other_points || isnan(given.x) || isnan(given.y))
+        return;
+    if (!point_fits_degrees(given) || box_holds(transform->layer->box, converted))
+        raise_flag(&transform->has_other_points);
+    else if (!transform->has_stray_degrees)
+        raise_flag(&transform->has_stray_degrees);
+}
+
+static trigon_status convert_block(trigon_context *context, point_transform *transform,
+                                   crs_converter *converter, const trigon_point *points, size_t count,
+                                   trigon_point *room) {
+    for (size_t index = 0; index < count; index++) {
+        trigon_point given = points[index];
+        bool is_missing = isnan(given.x) || isnan(given.y);
+        room[index] = is_missing ? given : converter_map(converter, given);
+        note_suspect(transform, given, room[index]);
+        if (is_missing || !isnan(room[index].x))
+            continue;
+        raise_flag(&transform->has_failures);
+        if (!transform->skips_failures) {
+            trigon_status status = converter_refuse(context, converter, given, NULL);
+            context->error.vertex = (uint32_t)index;
+            return status;
+        }
+    }
+    return context_spend(context, CONVERTER_STEPS * count);
+}
+
+static bool has_impossible_degrees(const trigon_point *points, size_t count) {
+    long impossible = 0;
+    for (size_t index = 0; index < count; index++)
+        impossible += fabs(points[index].y) > DEGREES_MOST_Y || fabs(points[index].x) > DEGREES_MOST_X;
+    return impossible > 0;
+}
+
+trigon_status transform_block(trigon_context *context, point_transform *transform, crs_converter **converter,
+                              const trigon_point **points, size_t count, trigon_point *room) {
+    const trigon_point *given = *points;
+    if (transform->to) {
+        if (!*converter)
+            TRY(converter_acquire(context, transform->from, transform->to, converter));
+        *points = room;
+        return convert_block(context, transform, *converter, given, count, room);
+    }
+    if (transform->expects_degrees && has_impossible_degrees(given, count))
+        raise_flag(&transform->has_impossible_degrees);
+    for (size_t index = 0; transform->suspects_degrees && !transform->has_other_points && index < count;
+         index++)
+        note_suspect(transform, given[index], given[index]);
+    return TRIGON_OK;
+}
+
+void transform_warn(api_call *call, const point_transform *transform) {
+    if (transform->has_stray_degrees && !transform->has_other_points)
+        query_crs_warn_of_degrees(call);
+    if (transform->has_impossible_degrees)
+        call_warn(call, "out_of_range",
+                  "a point is not a longitude and then a latitude, and matches nothing; check the order of x "
+                  "and y, "
+                  "and `crs`");
+    if (transform->has_failures)
+        call_warn(call, "out_of_range",
+                  "a point cannot be converted to the layer's coordinate system, and matches nothing");
+}
