@@ -1,4 +1,5 @@
 #include "api/catalog/layers/layer.h"
+#include "api/base/lane.h"
 #include "api/catalog/segments/feature.h"
 #include "core/space/box.h"
 
@@ -38,6 +39,7 @@ static void destroy_layer(shared_object *object) {
         release_segment(&layer->segments[index]);
     shared_release((shared_object *)layer->gaps);
     crs_release(&layer->crs);
+    layer_release(&layer->whole);
     trigon_memory_free(layer);
 }
 
@@ -91,8 +93,7 @@ live_segment *layer_add_segment(region_layer *layer, layer_segment *segment) {
     return &layer->segments[layer->segment_count++];
 }
 
-/* Gives the segment a mask that no other version shares. */
-static trigon_status own_mask(trigon_context *context, live_segment *live) {
+trigon_status layer_own_mask(trigon_context *context, live_segment *live) {
     size_t count = mask_words(live->segment);
     shared_words *own = NULL;
     TRY(shared_words_create(context, count, &own));
@@ -151,12 +152,12 @@ static trigon_status measure_box(trigon_context *context, live_segment *live) {
 }
 
 trigon_status layer_set_tombstone(trigon_context *context, live_segment *live, uint32_t region) {
-    TRY(own_mask(context, live));
+    TRY(layer_own_mask(context, live));
     return hide(live, region) ? measure_box(context, live) : TRIGON_OK;
 }
 
 trigon_status layer_mask_segment(trigon_context *context, live_segment *live, const uint64_t *mask) {
-    TRY(own_mask(context, live));
+    TRY(layer_own_mask(context, live));
     bool shrinks = false;
     size_t count = contents_count(&live->segment->contents);
     for (size_t word = 0; word < live->mask->count; word++)
@@ -214,6 +215,12 @@ bool layer_is_resident(const region_layer *layer) {
         if (!atomic_load_explicit(&layer->segments[index].segment->resident, memory_order_relaxed))
             return false;
     return true;
+}
+
+trigon_status layer_begin_read(trigon_context *context, const region_layer *layer) {
+    if (!layer_is_resident(layer))
+        TRY(lane_allow_wait(context));
+    return context_spend(context, layer->longest_label / LABEL_BYTES_PER_STEP);
 }
 
 /* Queues the segment's first region from this one on, if it has any. Keys are exact as doubles. */

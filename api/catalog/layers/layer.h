@@ -49,6 +49,7 @@ typedef struct region_layer {
     shared_words *gaps; /* key_gaps, ascending; or NULL */
     uint64_t next_key;
     bool wraps;
+    struct region_layer *whole; /* if this is a filtered view, a reference to the layer itself */
     coordinate_system *crs; /* NULL if none was declared or given */
     key_list missing_ids, duplicate_ids;
     /* Totals. */
@@ -65,6 +66,8 @@ trigon_status layer_create(trigon_context *context, size_t spare, region_layer *
 trigon_status layer_copy(trigon_context *context, const region_layer *layer, size_t spare,
                          region_layer **copied);
 live_segment *layer_add_segment(region_layer *layer, layer_segment *segment);
+/* Gives the segment a mask that no other version shares. */
+trigon_status layer_own_mask(trigon_context *context, live_segment *live);
 /* Sets tombstones for the regions whose bits are 0. */
 trigon_status layer_mask_segment(trigon_context *context, live_segment *live, const uint64_t *mask);
 trigon_status layer_set_tombstone(trigon_context *context, live_segment *live, uint32_t region);
@@ -133,6 +136,12 @@ static inline coordinate_system *layer_effective_crs(const region_layer *layer) 
 uint32_t layer_find_key(const region_layer *layer, uint64_t key);
 /* Whether reading the layer would not wait for the disk, as of the last look. */
 bool layer_is_resident(const region_layer *layer);
+
+/* Copying this much of an id or of properties is a step of work. */
+#define LABEL_BYTES_PER_STEP 16
+
+/* Comes before a request reads the layer. It ends a try that would wait for the disk, or copy a huge label. */
+trigon_status layer_begin_read(trigon_context *context, const region_layer *layer);
 
 /* Goes through regions in order of key: a k-way merge. Starts as zeros but for the layer, and SCOPED frees
  * it. */

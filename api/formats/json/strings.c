@@ -60,3 +60,24 @@ trigon_status json_add_value(text_buffer *out, json_t *value) {
         return CONTEXT_FAIL(out->context, TRIGON_NO_MEMORY, "there is no memory to write JSON");
     return out->status;
 }
+
+trigon_status json_add_unquoted(text_buffer *out, text_span quoted) {
+    text_span plain = {quoted.data + 1, quoted.size - 2};
+    if (!memchr(plain.data, '\\', plain.size)) {
+        text_add_span(out, plain);
+        return out->status;
+    }
+    char *room = text_reserve(out, quoted.size);
+    TRY(out->status);
+    TRY(json_decode_string(out->context, quoted, room, quoted.size, &plain));
+    out->size += plain.size;
+    return TRIGON_OK;
+}
+
+trigon_status json_add_string(text_buffer *out, text_span text) {
+    SCOPED text_buffer copy = {.context = out->context};
+    text_add_span(&copy, text);
+    TRY(text_seal(&copy, 1));
+    text_replace_bad_utf8(copy.data);
+    return json_add_value(out, json_stringn_nocheck(copy.data, copy.size));
+}

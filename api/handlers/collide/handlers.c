@@ -3,9 +3,9 @@
 #include "api/formats/geometry/position.h"
 #include "api/formats/json/writer.h"
 #include "api/handlers/collide/prepare.h"
-#include "api/handlers/layers/handlers.h"
 #include "api/handlers/layers/query_crs.h"
 #include "api/handlers/layers/selection.h"
+#include "api/handlers/layers/where.h"
 #include "api/handlers/request/array_writer.h"
 
 enum {
@@ -13,6 +13,8 @@ enum {
     PAIRS,
     CONTACTS,
     SELECT,
+    FIELDS,
+    WHERE,
     CRS,
     SLOT_COUNT
 };
@@ -27,6 +29,8 @@ static const option_row scene_options[] = {
 static const option_row layer_scene_options[] = {
     {"shapes", SHAPES, OPTION_STREAM, .required = true, .read = scene_read_shapes},
     {"select", SELECT, .kind = OPTION_TEXT},
+    {"fields", FIELDS, .kind = OPTION_LIST},
+    WHERE_OPTION(WHERE),
     {"crs", CRS, .kind = OPTION_TEXT},
     {0},
 };
@@ -112,13 +116,15 @@ static trigon_status write_matches(const void *data, size_t shape, text_buffer *
 }
 
 trigon_status collide_with_layer(api_call *call) {
-    SCOPED_LAYER region_layer *layer = NULL;
-    TRY(layers_find(call, &layer));
+    SCOPED_LAYERS layer_list layers = {0};
+    TRY(layer_list_find(call, &layers));
     SCOPED_BY(scene_free) shape_scene scene = {0};
     option_value options[SLOT_COUNT] = {[SHAPES].target = &scene};
     TRY(options_from_request(call, layer_scene_options, options));
+    TRY(where_apply(call, &options[WHERE], &layers));
+    const region_layer *layer = *layers.items;
     SCOPED_BY(free_answer) layer_answer answer = {0};
-    TRY(selection_create(call->context, layer, &options[SELECT], scene.bodies.count, &answer.selection));
+    TRY(selections_create(call, &layers, &options[SELECT], &options[FIELDS], scene.bodies.count, &answer.selection));
     SCOPED_CRS coordinate_system *crs = NULL;
     TRY(query_crs_from_option(call->context, layer, "crs", option_text(&options[CRS]), &crs));
     TRY(scene_prepare(call, &scene, layer, crs));

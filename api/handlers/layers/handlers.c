@@ -1,5 +1,4 @@
 #include "api/handlers/layers/handlers.h"
-#include "api/base/lane.h"
 #include "api/catalog/layers/entries.h"
 #include "api/catalog/layers/summary.h"
 #include "api/catalog/layers/upload.h"
@@ -12,19 +11,11 @@
 #include "api/handlers/request/body_geometry.h"
 #include "api/handlers/request/options.h"
 
-/* Labels count as work once they are copied, so the longest is counted ahead. */
-trigon_status layers_begin_read(trigon_context *context, const region_layer *layer) {
-    if (!layer_is_resident(layer))
-        TRY(lane_allow_wait(context));
-    return context_spend(context, layer->longest_label / LABEL_BYTES_PER_STEP);
-}
-
 trigon_status layers_find(api_call *call, region_layer **layer) {
-    catalog_item *item = NULL;
-    TRY(resource_find_to_read(call, &layers_kind, &item));
-    *layer = (region_layer *)item;
-    TRY(resource_check_version(call, item));
-    return layers_begin_read(call->context, *layer);
+    layer_list layers = {0};
+    trigon_status status = layer_list_find(call, &layers);
+    *layer = *layers.items;
+    return status;
 }
 
 trigon_status layers_list(api_call *call) {

@@ -25,7 +25,5 @@ trigon_status layers_send_summary(api_call *call, catalog_item *item);
 /* Gives the caller a reference to the layer that the path names, for a request that changes nothing. It is
  * released even after a failure. */
 trigon_status layers_find(api_call *call, region_layer **layer);
-/* Comes before a request reads a layer. A try ends here if a page of it may be cold. */
-trigon_status layers_begin_read(trigon_context *context, const region_layer *layer);
 
 #endif

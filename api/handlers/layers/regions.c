@@ -69,7 +69,7 @@ static trigon_status check_version(api_call *call, const region_target *target) 
 /* Takes the reference to the layer. */
 static trigon_status find_target(api_call *call, catalog_item *item, region_target *target, bool must_exist) {
     target->layer = (region_layer *)item;
-    TRY(layers_begin_read(call->context, target->layer));
+    TRY(layer_begin_read(call->context, target->layer));
     TRY(ids_find(call->context, target->layer, text_of(target->id), &target->handle));
     if (target->handle != TRIGON_NONE) {
         region_place place = layer_place(target->layer, target->handle);

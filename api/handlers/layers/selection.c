@@ -1,5 +1,8 @@
 #include "api/handlers/layers/selection.h"
 #include "api/catalog/segments/properties.h"
+#include "api/formats/json/strings.h"
+#include "api/formats/json/writer.h"
+#include "api/handlers/request/name_list.h"
 
 #define PROPERTY_PREFIX "properties."
 #define LABEL_BLOCK 1024
@@ -8,11 +11,25 @@
 #define TABLE_USES 8 /* for each region, at least */
 #define MOST_TABLE_BYTES ((size_t)16 << 20)
 
-text_span selection_find(const label_selection *selection, uint32_t handle) {
+text_span selection_find(const label_selection *selection, uint32_t handle, size_t field) {
+    if (field < selection->fields.count && selection->fields.items[field].column.layer)
+        return layer_column_value(&selection->fields.items[field].column, handle);
     region_place place = layer_place(selection->layer, handle);
-    return selection->property
-               ? properties_value(place.contents, selection->columns[place.segment], place.region)
-               : contents_id(place.contents, place.region);
+    return contents_id(place.contents, place.region);
+}
+
+static text_span or_null(text_span value) {
+    return value.data ? value : text_of("null");
+}
+
+void selection_write_fields(const label_selection *selection, uint32_t handle, text_buffer *out) {
+    for (size_t index = 0; index < selection->fields.count; index++) {
+        const label_field *field = &selection->fields.items[index];
+        if (!field->column.layer)
+            continue;
+        json_write_raw(out, NULL, (text_span){field->member.data, field->member.size});
+        text_add_span(out, or_null(layer_column_value(&field->column, handle)));
+    }
 }
 
 static void write_label(const label_selection *selection, int32_t handle, text_buffer *out) {
@@ -20,12 +37,17 @@ static void write_label(const label_selection *selection, int32_t handle, text_b
         text_add(out, "null");
     } else if (selection->kind == LABEL_INDEX) {
         text_add_integer(out, (size_t)layer_position(selection->layer, handle));
-    } else if (selection->kind == LABEL_PROPERTIES && !selection->property) {
+    } else if (selection->kind == LABEL_PROPERTIES) {
         region_place place = layer_place(selection->layer, (uint32_t)handle);
         properties_write(place.contents, place.region, out);
+    } else if (selection->kind == LABEL_FIELDS) {
+        json_begin_document(out);
+        json_write_raw(out, "id", selection_find(selection, (uint32_t)handle, SIZE_MAX));
+        json_begin_object(out, "properties");
+        selection_write_fields(selection, (uint32_t)handle, out);
+        text_add(out, "}}");
     } else {
-        text_span value = selection_find(selection, (uint32_t)handle);
-        text_add_span(out, value.data ? value : text_of("null"));
+        text_add_span(out, or_null(selection_find(selection, (uint32_t)handle, 0)));
     }
     text_add(out, ",");
 }
@@ -50,39 +72,87 @@ static trigon_status make_table(trigon_context *context, label_selection *select
     return TRIGON_OK;
 }
 
-static trigon_status find_columns(trigon_context *context, label_selection *selection) {
-    const region_layer *layer = selection->layer;
-    TRY(ALLOCATE(context, &selection->columns, layer->segment_count));
-    for (size_t index = 0; index < layer->segment_count; index++) {
-        const segment_contents *contents = &layer->segments[index].segment->contents;
-        TRY(context_spend(context, contents->columns.count / 4));
-        selection->columns[index] = properties_find(contents, text_of(selection->property));
+/* With no property, the field is the region's id. */
+static trigon_status add_field(trigon_context *context, label_selection *selection, text_span name, text_span property) {
+    uint32_t number = 0;
+    TRY(text_set_add(context, &selection->names, name, &number));
+    if (number < selection->fields.count)
+        return TRIGON_OK;
+    TRY(VECTOR_PUSH(context, &selection->fields, (label_field){.member.context = context}));
+    label_field *field = &selection->fields.items[number];
+    if (selection->kind == LABEL_FIELDS) {
+        TRY(json_add_string(&field->member, name));
+        text_add(&field->member, ":");
+        TRY(field->member.status);
+    }
+    return property.data ? layer_column_open(context, selection->layer, property, &field->column) : TRIGON_OK;
+}
+
+static trigon_status read_fields(trigon_context *context, const layer_list *layers, const option_value *fields,
+                                 label_selection *selections) {
+    SCOPED_BY(text_set_free) text_set names = {0};
+    TRY(name_list_read(context, fields, &names));
+    for (size_t number = 0; number < text_set_count(&names); number++) {
+        text_span name = text_set_at(&names, number);
+        layer_field field;
+        trigon_status status = layer_list_find_field(context, layers, "fields", name, fields->json.data, &field);
+        if (status != REFUSAL_STATUS(PROBLEM_BAD_OPTION) || !text_is(name, "id"))
+            TRY(status);
+        for (size_t layer = 0; layer < layers->count; layer++)
+            if (field.properties[layer].data || text_is(name, "id"))
+                TRY(add_field(context, &selections[layer], field.name, field.properties[layer]));
     }
     return TRIGON_OK;
 }
 
-trigon_status selection_create(trigon_context *context, const region_layer *layer, const option_value *select,
-                               size_t uses, label_selection *selection) {
-    static const char *const names[LABEL_KINDS] = {
-        [LABEL_ID] = "id", [LABEL_INDEX] = "index", [LABEL_PROPERTIES] = "properties"};
-    selection->layer = layer;
-    while (select->given && selection->kind < LABEL_KINDS &&
-           strcmp(select->text, names[selection->kind]) != 0)
-        selection->kind++;
-    if (selection->kind == LABEL_KINDS) {
-        if (strncmp(select->text, PROPERTY_PREFIX, strlen(PROPERTY_PREFIX)) != 0)
-            return REFUSE(context, PROBLEM_BAD_OPTION, select->json.data,
-                          "`select` must be one of id, index, properties, properties.NAME; not `%.40s`",
-                          select->text);
-        selection->kind = LABEL_PROPERTIES;
-        selection->property = select->text + strlen(PROPERTY_PREFIX);
-        TRY(find_columns(context, selection));
+static trigon_status read_property(api_call *call, text_span name, label_selection *selection) {
+    text_span found;
+    TRY(layer_find_property(call->context, selection->layer, name, &found));
+    if (!found.data && selection->layer->region_count > 0)
+        call_warn(call, "unknown_property",
+                  "no region has the property that `select` names, so a match is null, as no match is; "
+                  "select=properties shows the names");
+    return add_field(call->context, selection, name, found.data ? found : name);
+}
+
+static trigon_status read_kind(trigon_context *context, const option_value *select, const option_value *fields,
+                               label_kind *kind) {
+    static const char *const names[] = {[LABEL_ID] = "id", [LABEL_INDEX] = "index", [LABEL_PROPERTIES] = "properties"};
+    if (select->given && fields->given)
+        return REFUSE(context, PROBLEM_BAD_OPTION, fields->json.data, "give `select` or `fields`, not both");
+    *kind = fields->given ? LABEL_FIELDS : LABEL_ID;
+    while (select->given && *kind < LABEL_PROPERTY && strcmp(select->text, names[*kind]) != 0)
+        ++*kind;
+    if (*kind == LABEL_PROPERTY && strncmp(select->text, PROPERTY_PREFIX, strlen(PROPERTY_PREFIX)) != 0)
+        return REFUSE(context, PROBLEM_BAD_OPTION, select->json.data,
+                      "`select` must be one of id, index, properties, properties.NAME; not `%.40s`", select->text);
+    return TRIGON_OK;
+}
+
+trigon_status selections_create(api_call *call, const layer_list *layers, const option_value *select,
+                                const option_value *fields, size_t uses, label_selection *selections) {
+    label_kind kind;
+    TRY(read_kind(call->context, select, fields, &kind));
+    for (size_t layer = 0; layer < layers->count; layer++)
+        selections[layer] = (label_selection){layers->items[layer], .kind = kind};
+    if (kind == LABEL_FIELDS)
+        TRY(read_fields(call->context, layers, fields, selections));
+    for (label_selection *selection = selections; selection < selections + layers->count; selection++) {
+        if (kind == LABEL_PROPERTY)
+            TRY(read_property(call, text_of(select->text + strlen(PROPERTY_PREFIX)), selection));
+        if (uses / TABLE_USES > selection->layer->handle_count)
+            TRY(make_table(call->context, selection));
     }
-    return uses / TABLE_USES > layer->handle_count ? make_table(context, selection) : TRIGON_OK;
+    return TRIGON_OK;
 }
 
 void selection_free(label_selection *selection) {
-    trigon_memory_free(selection->columns);
+    for (size_t index = 0; index < selection->fields.count; index++) {
+        layer_column_free(&selection->fields.items[index].column);
+        trigon_memory_free(selection->fields.items[index].member.data);
+    }
+    VECTOR_FREE(&selection->fields);
+    text_set_free(&selection->names);
     trigon_memory_free(selection->table.data);
     trigon_memory_free(selection->table_starts);
 }
@@ -125,6 +195,14 @@ trigon_status selection_write(const label_selection *selection, const int32_t *h
             return selection_refuse_size(out->context);
     }
     return out->status;
+}
+
+trigon_status selection_write_member(const label_selection *selection, const char *name, int32_t handle,
+                                     text_buffer *out) {
+    json_write_name(out, name);
+    TRY(selection_write(selection, &handle, 1, out));
+    out->size--; /* the comma */
+    return TRIGON_OK;
 }
 
 trigon_status selection_refuse_size(trigon_context *context) {

@@ -101,12 +101,23 @@ static trigon_status read_pair(trigon_context *context, api_pair pair, const opt
     char decoded[LIMIT_OPTION_BYTES + 1];
     const char *name = call_decode(text_of(pair.name), decoded, sizeof decoded) ? decoded : pair.name;
     const option_row *row;
+    for (row = table; row && row->name; row++)
+        if (row->kind == OPTION_DOTTED && strncmp(name, row->name, strlen(row->name)) == 0 &&
+            name[strlen(row->name)] == '.') {
+            values[row->slot].given = true;
+            return TRIGON_OK;
+        }
     TRY(find_row(context, table, values, text_of(name), NULL, &row));
     option_value *value = &values[row->slot];
     value->given = true;
     value->name = row->name;
     if (row->kind == OPTION_JSON || row->kind == OPTION_BULK || row->kind == OPTION_STREAM)
         return REFUSE(context, PROBLEM_BAD_OPTION, NULL, "`%s` goes in the body, not in the URL", row->name);
+    if (row->kind == OPTION_DOTTED)
+        return REFUSE(context, PROBLEM_BAD_OPTION, NULL, "in a URL, write `%s.NAME=VALUE`", row->name);
+    value->encoded = pair.value ? pair.value : "";
+    if (row->kind == OPTION_LIST)
+        return TRIGON_OK;
     if (!call_decode(text_of(pair.value ? pair.value : ""), value->text, sizeof value->text))
         return REFUSE(context, PROBLEM_BAD_OPTION, NULL, "`%s` has a bad %%-escape or is over %d bytes",
                       row->name, LIMIT_OPTION_BYTES);
@@ -136,7 +147,7 @@ static trigon_status read_member(json_scanner *scanner, const char *end, const o
         return row->read(scanner, value->target);
     json_scanner reader = *scanner;
     TRY(json_skip(scanner, &value->json));
-    if (row->kind == OPTION_JSON)
+    if (row->kind == OPTION_JSON || row->kind == OPTION_LIST || row->kind == OPTION_DOTTED)
         return TRIGON_OK;
     if (row->kind == OPTION_BOOLEAN) {
         value->choice = text_is(value->json, "true");
