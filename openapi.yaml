@@ -90,7 +90,8 @@ paths:
       summary: Locate many points in a layer
       description: >-
         A binary body gets a binary reply, and takes neither `match=all` nor any `select` but `index`.
-        A CSV body comes back unchanged, with the selected values appended to each row.
+        A CSV body comes back unchanged, with the selected values appended to each row, in the charset that its
+        byte order mark or Content-Type gives.
       parameters:
         - {name: x_column, in: query, description: "CSV only: the column of x, if it has no usual name", schema: {type: string}}
         - {name: y_column, in: query, description: "CSV only: the column of y, if it has no usual name", schema: {type: string}}
@@ -102,6 +103,14 @@ paths:
           in: query
           description: "CSV only: begins each appended column's name, in place of `region_`"
           schema: {type: string}
+        - name: on_error
+          in: query
+          description: "CSV only: with `skip`, a row that cannot be read is kept with no match. Without it, `fail`"
+          schema: {type: string, enum: [fail, skip]}
+        - name: escape_formulas
+          in: query
+          description: "CSV only: with `false`, appended text that looks like a formula gets no apostrophe"
+          schema: {type: boolean}
       requestBody:
         required: true
         content:
@@ -123,6 +132,17 @@ paths:
             Column-Prefix:
               description: What the appended columns' names begin with; on CSV replies, unless `prefix` was given
               schema: {type: string}
+            Coordinate-Columns:
+              description: >-
+                On CSV replies, the names of the columns of x and y, or of the one that held both. Commas, percent
+                signs and all but printable ASCII are percent-encoded
+              schema: {type: string, examples: ["lon, lat"]}
+            Rows-Skipped:
+              description: How many rows could not be read; on CSV replies with `on_error=skip`
+              schema: {type: integer, minimum: 0}
+            Trigon-Warnings:
+              description: The codes of any warnings, with commas between them
+              schema: {type: string, examples: ["skipped_rows, out_of_range"]}
             Layer-Version:
               description: The version that answered; on binary and CSV replies only
               schema: {$ref: "#/components/schemas/Version"}

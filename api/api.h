@@ -79,9 +79,10 @@ typedef struct api_response {
     unsigned status;
     problem_code problem;     /* with a status of 400 or more */
     const char *content_type; /* static; NULL with no body */
+    char charset[48];         /* the content type's parameter, or empty */
     struct {
         const char *name; /* static */
-        char value[160];
+        char value[256];
     } headers[API_MAX_HEADERS];
     size_t header_count;
     api_spool *spool;    /* may be NULL; outlasts api_response_free */

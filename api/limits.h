@@ -19,7 +19,10 @@
 #define LIMIT_CSV_COLUMNS 16384
 #define LIMIT_CSV_HEADER_LINES 100
 #define LIMIT_CSV_HEADER_BYTES (1 << 20)
+#define LIMIT_CSV_SAMPLE_ROWS 100
 #define LIMIT_CSV_NUMBER_BYTES 100
+#define LIMIT_CSV_POINT_BYTES 400
+#define LIMIT_CHARSET_BYTES 40
 #define LIMIT_CSV_ROW_BYTES (1U << 30)
 #define LIMIT_REPLY_BYTES (1U << 30)
 /* A CSV file gets LIMIT_REPLY_BYTES and LIMIT_MATCHES once, and again for each this many of its bytes. */

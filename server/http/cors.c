@@ -4,8 +4,9 @@
 #include <strings.h>
 
 #define EXPOSED_HEADERS                                                                                      \
-    "Accept-Encoding, Allow, Column-Prefix, Content-Encoding, ETag, Layer-Version, Region-Version, "         \
-    "Retry-After, Server-Timing, Trigon-Warnings, Vary, WWW-Authenticate, X-Request-Id"
+    "Accept-Encoding, Allow, Column-Prefix, Content-Encoding, Coordinate-Columns, ETag, Layer-Version, "     \
+    "Region-Version, Retry-After, Rows-Skipped, Server-Timing, Trigon-Warnings, Vary, WWW-Authenticate, "    \
+    "X-Request-Id"
 
 static const api_pair preflight_headers[] = {
     {"Access-Control-Allow-Methods", "GET, HEAD, POST, PUT, PATCH, DELETE"},

@@ -4,6 +4,7 @@
 #include "server/http/shortage.h"
 #include "server/http/trace.h"
 
+#include <stdio.h>
 #include <sys/param.h>
 
 /* libmicrohttpd copies the list of chunks into the connection's small buffer, so it takes only this many. */
@@ -53,10 +54,19 @@ static struct MHD_Response *wrap_body(http_request *request) {
     return MHD_create_response_from_iovec(vectors, (unsigned)response->chunk_count, NULL, NULL);
 }
 
+static bool add_content_type(const api_response *response, struct MHD_Response *reply) {
+    const char *value = response->content_type;
+    char with_charset[128];
+    if (value && *response->charset) {
+        (void)snprintf(with_charset, sizeof with_charset, "%s; charset=%s", value, response->charset);
+        value = with_charset;
+    }
+    return !value || MHD_add_response_header(reply, MHD_HTTP_HEADER_CONTENT_TYPE, value);
+}
+
 static bool add_headers(const http_request *request, struct MHD_Response *reply) {
     const api_response *response = &request->response;
-    bool added = !response->content_type ||
-                 MHD_add_response_header(reply, MHD_HTTP_HEADER_CONTENT_TYPE, response->content_type);
+    bool added = add_content_type(response, reply);
     for (size_t i = 0; added && i < response->header_count; i++)
         added = MHD_add_response_header(reply, response->headers[i].name, response->headers[i].value);
     added = added && trace_add_headers(request, reply) && encoding_add_headers(request, reply) &&

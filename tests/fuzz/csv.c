@@ -1,10 +1,11 @@
-/* A CSV file is refused clearly, or comes back whole, with cells added. The first line holds the options. */
+/* A CSV file is refused clearly, or comes back whole, with cells added. The first line holds the options, or
+ * after a semicolon the parameters of the Content-Type. */
 #include "tests/fuzz/support/exchange.h"
 
 #include <stdio.h>
 
 static const char layer[] =
-    "{\"type\":\"Feature\",\"id\":\"=a;\\\"b\",\"properties\":{\"n\":-1.5,\"x\":\"1,\\n2\"},"
+    "{\"type\":\"Feature\",\"id\":\"=a;\\\"b\",\"properties\":{\"n\":-1.5,\"x\":\"1,\\n\u0142\"},"
     "\"geometry\":{\"type\":\"Polygon\",\"coordinates\":[[[0,0],[9,0],[0,9]]]}}";
 
 static bool holds_in_order(text_span whole, text_span part) {
@@ -19,8 +20,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!line_end)
         return 0;
     char head[256];
-    snprintf(head, sizeof head, "POST /v1/layers/a/locate%s%.*s\nContent-Type:text/csv",
-             line_end > start ? "?" : "", line_end - start < 150 ? (int)(line_end - start) : 150, start);
+    int length = line_end - start < 150 ? (int)(line_end - start) : 150;
+    if (*start == ';')
+        snprintf(head, sizeof head, "POST /v1/layers/a/locate?select=properties\nContent-Type:text/csv%.*s",
+                 length, start);
+    else
+        snprintf(head, sizeof head, "POST /v1/layers/a/locate%s%.*s\nContent-Type:text/csv",
+                 length ? "?" : "", length, start);
     text_span file = text_between(line_end + 1, start + size);
     exchange_open();
     REQUIRE(exchange_send("PUT /v1/layers/a", text_of(layer)).status == 201);

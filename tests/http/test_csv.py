@@ -101,7 +101,7 @@ def test_a_file_of_many_slices_agrees_with_json(server, notes):
     ]
     wanted = [(row + [""])[:4] + [match or ""] for row, match in zip(rows, ["region_name", *matches])]
     assert parse(located(server, body, "select=properties.name", "world")) == wanted
-    problem = send(server, body + "last,1,oops\r\n", layer="world").problem(400, "malformed_csv")
+    problem = send(server, body + "last,1,0ops\r\n", layer="world").problem(400, "malformed_csv")
     assert problem["line"] == body.count("\n") + 1
 
 
@@ -242,11 +242,11 @@ def test_a_new_column_never_repeats_a_name(server):
 @pytest.mark.parametrize(
     "body, query, code, line, cause",
     [
-        ("T\r\rlon,lat\r1,1\r1,abc\r", "", "malformed_csv", 5, "`abc` in column `lat`"),
+        ("T\r\rlon,lat\r1,1\r1,ab1\r", "", "malformed_csv", 5, "`ab1` in column `lat`"),
         ('n,x,y\r\n"a\r\nb",1,1\r\nc,1.2.3,1\r\n', "", "malformed_csv", 4, "`1.2.3`"),
         *(
             (f"x;y\n{cell};1\n", "", "malformed_csv", 2, "not a number")
-            for cell in ["inf", "0x1", "--1", "-", "."]
+            for cell in ["0x1", "--1", "1 or 2", "12:30"]
         ),
         *(
             (f"x;y\n{cell};1\n", "", "malformed_csv", 2, "not a number")
@@ -257,7 +257,7 @@ def test_a_new_column_never_repeats_a_name(server):
         ('x,y\n1,1\n"512,500",1\n', "", "malformed_csv", 3, "decimal=point"),
         ("x;y\n1,5;1\n512.500;1\n", "", "malformed_csv", 3, "thousands"),
         ("n,lon,lat\na,2,35,48,85\n", "", "malformed_csv", 2, "decimal commas"),
-        ("T\nlon,lat,x\n1,1,1\n", "", "malformed_csv", 2, "`lon` and `x`"),
+        ("T\nlon,lat,x,y\n1,1,2,2\n", "", "malformed_csv", 2, "`lon` and `x`"),
         ("lon,lat,lat\n1,1,1\n", "", "malformed_csv", 1, "rename"),
         ("from_lon,from_lat,to_lon,to_lat\n", "", "malformed_csv", 1, "`from_lon` and `to_lon`"),
         ("T\na,b\n1,1\n", "", "malformed_csv", 2, "`x_column`"),
@@ -269,10 +269,7 @@ def test_a_new_column_never_repeats_a_name(server):
         ("", "", "malformed_csv", 1, "empty"),
         ("lon,lat,namea,1,1", "", "malformed_csv", 1, "--data-binary"),
         (b"PK\3\4\x14\0\n", "", "malformed_csv", 1, "workbook"),
-        *(
-            ("x,y\n".encode(name), "", "malformed_csv", 1, "UTF-16")
-            for name in ["utf-16", "utf-16be", "utf-16le"]
-        ),
+        *(("x,y\n".encode(name), "", "malformed_csv", 1, "UTF-16") for name in ["utf-16be", "utf-16le"]),
     ],
     ids=lambda value: repr(value)[:24],
 )

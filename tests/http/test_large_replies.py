@@ -151,7 +151,7 @@ def test_the_last_row_of_a_large_csv_still_decides_its_width_mark_and_faults(sta
             f"{LOCATE}?nearest=9", b"x;y\n-7;45\n" + b";" * 12 + b"\n" * 36_000_000 + last, CSV
         )
         assert mark in reply.body.split(b"\n", 2)[1]
-    assert server.post(LOCATE, body + b"2;north\n", CSV).problem(400, "malformed_csv")["line"] == count + 2
+    assert server.post(LOCATE, body + b"2;4x\n", CSV).problem(400, "malformed_csv")["line"] == count + 2
 
 
 def test_a_quote_that_is_never_closed_is_named_however_much_follows(start_small):

@@ -38,7 +38,8 @@ void cell_write_text(text_buffer *out, cell_style style, text_span text) {
     if (!at)
         return;
     *at++ = style.separator;
-    bool guarded = starts_formula(text), quoted = needs_quotes(text, style.separator);
+    bool guarded = !style.keeps_formulas && starts_formula(text),
+         quoted = needs_quotes(text, style.separator);
     size_t size = text.size;
     if (quoted)
         size = csv_write(at + guarded, 2 * text.size + 2, text.data, text.size);

@@ -1,27 +1,33 @@
 #include "api/formats/csv/header.h"
-#include "api/formats/csv/numbers.h"
-#include "api/limits.h"
+#include "api/formats/csv/coordinates.h"
 
 #include <math.h>
 #include <strings.h>
 
 #define SEPARATORS ",;\t|"
 #define GLANCE_BYTES 4096
-#define NO_RIVAL SIZE_MAX
+
+typedef struct {
+    trigon_context *context;
+    const table_options *options;
+    text_span lines; /* that the header may be among */
+    const char *file_end;
+    char separators[sizeof SEPARATORS];
+    bool wants_points; /* it looks for one column of points, and not for a pair */
+} header_search;
 
 /* A line, read as the header with one separator. */
 typedef struct {
     table_header header;
-    name_fit fit;              /* of the worse axis */
-    size_t rivals[AXIS_COUNT]; /* a second column that fits as well */
-    bool has_number, has_gap;
+    header_pairs pairs;
+    pair_rank rank; /* a column of points counts as an odd pair */
+    bool has_number, has_gap, is_comment;
 } candidate;
 
 static const char *const option_names[AXIS_COUNT] = {"x_column", "y_column"};
 
 void header_free(table_header *header) {
-    trigon_memory_free(header->text.data);
-    VECTOR_FREE(&header->ends);
+    cell_list_free(&header->names);
 }
 
 static void free_candidate(candidate *line) {
@@ -34,130 +40,173 @@ static void swap(candidate *first, candidate *second) {
     *second = held;
 }
 
-static void keep_name(void *data, size_t column, text_span cell) {
-    (void)column;
-    candidate *line = data;
-    text_buffer *text = &line->header.text;
-    cell_number number;
-    cell = cell_trim(cell);
-    line->has_gap |= !cell.size;
-    line->has_number |= cell_read_number(cell, 0, &number) && !isnan(number.value);
-    text_add_span(text, cell);
-    if (text->status == TRIGON_OK)
-        text->status = VECTOR_PUSH(text->context, &line->header.ends, (uint32_t)text->size);
+/* The end of the whole lines in the first LIMIT_CSV_HEADER_BYTES of a text. */
+static const char *search_end(const text_charset *charset, text_span text) {
+    if (text.size <= LIMIT_CSV_HEADER_BYTES)
+        return text.data + text.size;
+    const char *end = text.data + LIMIT_CSV_HEADER_BYTES;
+    while (end > text.data && charset_unit_at(charset, end - charset->unit) != '\n' &&
+           charset_unit_at(charset, end - charset->unit) != '\r')
+        end -= charset->unit;
+    return end;
 }
 
-static name_fit fit_of(text_span name, size_t axis, const char *wanted, bool *degrees) {
-    name_fit fit = name_fit_of(name, axis, degrees);
-    if (!wanted)
-        return fit;
-    text_span given = cell_trim(text_of(wanted));
-    if (given.size != name.size || strncasecmp(given.data, name.data, name.size) != 0)
-        return FIT_NONE;
-    return memcmp(given.data, name.data, name.size) == 0 ? FIT_EXACT : FIT_LOOSE;
+static trigon_status sample_below(const header_search *search, const table_header *header,
+                                  row_sample *sample) {
+    const text_charset *charset = search->options->charset;
+    const char *at = header->row.data + header->row.size;
+    return sample_read(search->context, charset,
+                       text_between(at, search_end(charset, text_between(at, search->file_end))),
+                       header->separator, sample);
 }
 
-static bool choose_column(candidate *line, size_t axis, const char *wanted, name_fit least) {
-    bool found = false;
-    line->rivals[axis] = NO_RIVAL;
-    for (size_t column = 0; column < line->header.ends.count; column++) {
-        bool degrees = false;
-        if (fit_of(header_name(&line->header, column), axis, wanted, &degrees) < least)
-            continue;
-        if (found) {
-            line->rivals[axis] = column;
-            break;
-        }
-        found = true;
-        line->header.columns[axis] = column;
-        line->header.degrees &= degrees;
-    }
-    return found;
-}
-
-/* Loose names count only where an axis has no exact one, and then on both axes: `x` does not pair with
- * `stop_lat` while `stop_lon` is there. */
-static void choose_columns(candidate *line, const char *const wanted[AXIS_COUNT]) {
-    for (line->fit = FIT_EXACT; line->fit > FIT_NONE; line->fit--) {
-        line->header.degrees = true;
-        if (choose_column(line, AXIS_X, wanted[AXIS_X], line->fit) &&
-            choose_column(line, AXIS_Y, wanted[AXIS_Y], line->fit) &&
-            (line->header.columns[AXIS_X] != line->header.columns[AXIS_Y] ||
-             line->rivals[AXIS_X] != NO_RIVAL || line->rivals[AXIS_Y] != NO_RIVAL))
-            return;
+static void look_at_cells(candidate *line, size_t filled) {
+    for (size_t column = 0; column < header_width(&line->header); column++) {
+        text_span cell = header_name(&line->header, column);
+        cell_number numbers[AXIS_COUNT];
+        line->has_gap |= !cell.size;
+        line->is_comment |= column == 0 && cell.size && *cell.data == '#';
+        if (!line->has_number && filled > 1)
+            line->has_number =
+                cell_read_coordinate(cell, AXIS_X, 0, false, numbers) == CELL_READ && !isnan(numbers->value);
+        if (!line->has_number)
+            line->has_number =
+                cell_read_point(cell, AXIS_COUNT, 0, numbers) == CELL_READ && !isnan(numbers->value);
     }
 }
 
-/* Reads the first row of the text with whichever separator suits it best. A title need not be valid CSV. */
-static trigon_status read_line(trigon_context *context, text_span text, const char *separators,
-                               const char *const wanted[AXIS_COUNT], candidate *best) {
+static trigon_status rank_line(const header_search *search, candidate *line) {
+    if (!search->wants_points) {
+        line->pairs = pairing_find(&line->header.names, search->options->names);
+        line->rank = pairing_best(&line->pairs)->rank;
+        return TRIGON_OK;
+    }
+    if (line->has_number)
+        return TRIGON_OK;
+    SCOPED_BY(sample_free) row_sample sample = {0};
+    TRY(sample_below(search, &line->header, &sample));
+    header_view view = {line->header.row.data, &line->header.names, &sample, search->options};
+    line->rank = layout_find_points(&view, 0, &line->header.layout) ? RANK_ODD : RANK_NONE;
+    return context_spend(search->context, sample.count * header_width(&line->header));
+}
+
+/* Reads the row at `at` with whichever separator suits it best. A title need not be valid CSV. */
+static trigon_status read_line(const header_search *search, const char *at, candidate *best) {
+    trigon_context *context = search->context;
+    text_span text = text_between(at, search->lines.data + search->lines.size);
     bool has_number = false;
-    for (; *separators; separators++) {
+    for (const char *separator = search->separators; *separator; separator++) {
         SCOPED_BY(free_candidate)
-        candidate line = {.header = {.separator = *separators, .text.context = context}};
-        SCOPED_BY(rows_close) row_reader reader = rows_open(context, text, *separators, keep_name, &line);
+        candidate line = {.header = {.separator = *separator, .names.text.context = context}};
+        SCOPED_BY(rows_close)
+        row_reader reader =
+            rows_open(context, search->options->charset, text, *separator, cell_list_add, &line.header.names);
         trigon_status status = rows_next(&reader);
-        TRY(line.header.text.status);
-        TRY(context_spend(context, (size_t)(reader.at - text.data)));
+        TRY(line.header.names.text.status);
+        TRY(context_spend(context, (size_t)(reader.at - at)));
         if (status == REFUSAL_STATUS(PROBLEM_MALFORMED_CSV))
             continue;
         TRY(status);
         line.header.row = reader.row;
-        has_number |= line.has_number && reader.filled > 1;
-        choose_columns(&line, wanted);
-        if (line.fit > best->fit || (line.fit == best->fit && reader.cells > best->header.ends.count))
+        look_at_cells(&line, reader.filled);
+        has_number |= line.has_number;
+        TRY(rank_line(search, &line));
+        if (line.rank > best->rank || (line.rank == best->rank && reader.cells > header_width(&best->header)))
             swap(&line, best);
     }
     best->has_number = has_number;
     return TRIGON_OK;
 }
 
-static trigon_status refuse_missing(trigon_context *context, candidate *widest, const char *at,
-                                    const char *const wanted[AXIS_COUNT]) {
-    text_span row = widest->header.row;
-    if (!row.size)
-        return REFUSE(context, PROBLEM_MALFORMED_CSV, at,
-                      "there is no header: the file is empty, its quotes are unpaired, or its first line is "
-                      "over %d bytes",
-                      LIMIT_CSV_HEADER_BYTES);
-    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
-        if (wanted[axis] && !choose_column(widest, axis, wanted[axis], FIT_LOOSE))
-            return REFUSE(context, PROBLEM_BAD_OPTION, row.data, "`%s` is `%.60s`, which is not in `%.*s`",
-                          option_names[axis], wanted[axis], TEXT_QUOTED(row));
-    return REFUSE(context, PROBLEM_MALFORMED_CSV, row.data,
-                  "no header in the first %d lines has two columns such as lon and lat; name them with "
-                  "`x_column` and `y_column`. This line is `%.*s`",
-                  LIMIT_CSV_HEADER_LINES, TEXT_QUOTED(row));
+/* Whether a line is the header in place of an earlier one that also names the coordinates, which is then a
+ * title or a comment. Otherwise it is a row of units or labels. */
+static bool supersedes(const header_search *search, const candidate *line, const candidate *earlier) {
+    if (!line->rank || line->has_number)
+        return false;
+    if (search->wants_points)
+        return (earlier->is_comment || earlier->has_gap) && !line->has_gap &&
+               header_width(&line->header) >= header_width(&earlier->header);
+    const column_pair *pair = pairing_best(&line->pairs), *earlier_pair = pairing_best(&earlier->pairs);
+    bool lines_up = header_width(&line->header) == header_width(&earlier->header) &&
+                    memcmp(pair->columns, earlier_pair->columns, sizeof pair->columns) == 0;
+    bool is_units =
+        lines_up && pair == &line->pairs.plain && line->rank < RANK_EXACT && earlier->rank > RANK_ODD;
+    if (is_units || (line->is_comment && !earlier->is_comment))
+        return false;
+    if (earlier->is_comment || line->rank > earlier->rank)
+        return true;
+    return lines_up ? earlier->rank == RANK_ODD && !line->has_gap
+                    : !line->has_gap || line->rank >= RANK_ALIKE;
 }
 
-static trigon_status check_choice(trigon_context *context, const candidate *line) {
-    const table_header *header = &line->header;
-    for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
-        if (line->rivals[axis] == NO_RIVAL)
-            continue;
-        text_span first = header_name(header, header->columns[axis]);
-        text_span second = header_name(header, line->rivals[axis]);
-        bool same = first.size == second.size && memcmp(first.data, second.data, first.size) == 0;
-        return REFUSE(context, PROBLEM_MALFORMED_CSV, header->row.data,
-                      "the header is ambiguous: `%.*s` and `%.*s` could each be %c; %s", TEXT_QUOTED(first),
-                      TEXT_QUOTED(second), "xy"[axis],
-                      same ? "rename one" : "choose with `x_column` and `y_column`");
+static const char *skip_line_ends(const text_charset *charset, const char *at, const char *end) {
+    while (at < end && (charset_unit_at(charset, at) == '\r' || charset_unit_at(charset, at) == '\n'))
+        at += charset->unit;
+    return at;
+}
+
+/* Leaves the header in *best, or else the widest line, for a message. */
+static trigon_status search_lines(const header_search *search, candidate *best) {
+    const text_charset *charset = search->options->charset;
+    const char *at = search->lines.data, *end = at + search->lines.size;
+    for (size_t lines = 0; lines < LIMIT_CSV_HEADER_LINES && (at = skip_line_ends(charset, at, end)) < end;
+         lines++) {
+        SCOPED_BY(free_candidate) candidate line = {0};
+        TRY(read_line(search, at, &line));
+        if (best->rank && line.has_number && !(best->is_comment && line.is_comment))
+            break;
+        bool is_whole_row = line.header.row.data && (line.rank || best->rank);
+        at = is_whole_row ? line.header.row.data + line.header.row.size : charset_line_end(charset, at, end);
+        bool wider = header_width(&line.header) > header_width(&best->header) && !best->has_number &&
+                     !(line.has_number && header_width(&best->header) > 1);
+        if (best->rank ? supersedes(search, &line, best) : line.rank || wider)
+            swap(&line, best);
     }
     return TRIGON_OK;
 }
 
-static const char *skip_byte_order_mark(const char *at) {
-    return memcmp(at, "\xEF\xBB\xBF", 3) == 0 ? at + 3 : at;
+static bool has_name(const table_header *header, const char *wanted) {
+    for (size_t column = 0; column < header_width(header); column++)
+        if (pairing_fit_wanted(header_name(header, column), wanted))
+            return true;
+    return false;
 }
 
-static trigon_status check_form(trigon_context *context, text_span file) {
+static trigon_status refuse_missing(const header_search *search, const table_header *widest) {
+    trigon_context *context = search->context;
+    const char *const *wanted = search->options->names, *at = widest->row.data;
+    if (!widest->row.size)
+        return REFUSE(context, PROBLEM_MALFORMED_CSV, search->lines.data,
+                      "there is no header: the file is empty, its quotes are unpaired, or its first line is "
+                      "over %d bytes",
+                      LIMIT_CSV_HEADER_BYTES);
+    line_excerpt line = charset_excerpt(context, search->options->charset, at, search->file_end);
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
+        if (wanted[axis] && !has_name(widest, wanted[axis]))
+            return REFUSE(context, PROBLEM_BAD_OPTION, at, "`%s` is `%.60s`, which is not in `%s`",
+                          option_names[axis], wanted[axis], line.text);
+    if (wanted[AXIS_X] && wanted[AXIS_Y])
+        return REFUSE(
+            context, PROBLEM_BAD_OPTION, at,
+            "`x_column` and `y_column` name the same column, which must then hold WKT or WKB points, "
+            "or pairs whose order its name gives, as lat_lon does");
+    return REFUSE(context, PROBLEM_MALFORMED_CSV, at,
+                  "no header in the first %d lines has two columns such as lon and lat; name them with "
+                  "`x_column` and `y_column`. This line is `%s`",
+                  LIMIT_CSV_HEADER_LINES, line.text);
+}
+
+static trigon_status check_form(trigon_context *context, const text_charset *charset, text_span file) {
     const char *at = file.data, *end = at + file.size;
-    if (memcmp(at, "\xFF\xFE", 2) == 0 || memcmp(at, "\xFE\xFF", 2) == 0 ||
-        (file.size > 2 && !at[0] != !at[1]))
-        return REFUSE(context, PROBLEM_MALFORMED_CSV, at, "the text looks like UTF-16; save it as UTF-8");
+    if (charset->unit > 1)
+        return TRIGON_OK;
+    if (file.size > 2 && !at[0] != !at[1])
+        return REFUSE(context, PROBLEM_MALFORMED_CSV, at,
+                      "the text looks like UTF-16 with no byte order mark; add `; charset=utf-16le` or "
+                      "`utf-16be` to its Content-Type");
     if (memcmp(at, "PK\3\4", 4) == 0)
         return REFUSE(context, PROBLEM_MALFORMED_CSV, at, "this is a workbook or a zip file; save it as CSV");
-    if (rows_line_end(at, end) == end && strpbrk(at, "0123456789"))
+    if (charset_line_end(charset, at, end) == end && strpbrk(at, "0123456789"))
         return REFUSE(context, PROBLEM_MALFORMED_CSV, at,
                       "the body is one line, not a header and rows; curl's -d drops line ends, and "
                       "--data-binary keeps them");
@@ -165,57 +214,52 @@ static trigon_status check_form(trigon_context *context, text_span file) {
 }
 
 /* Steps over Excel's `sep=;` line, and takes its separator. */
-static const char *read_separator_line(const char *at, const char *end, char separators[2]) {
-    const char *word = at + (*at == '"');
-    if (strncasecmp(word, "sep=", 4) != 0 || strchr("\"\r\n", word[4]))
-        return at;
-    separators[0] = word[4];
-    separators[1] = '\0';
-    return rows_line_end(at, end);
-}
-
-/* The end of the whole lines that the header may be among. */
-static const char *search_end(text_span file) {
-    if (file.size <= LIMIT_CSV_HEADER_BYTES)
-        return file.data + file.size;
-    const char *end = file.data + LIMIT_CSV_HEADER_BYTES;
-    while (end > file.data && end[-1] != '\n' && end[-1] != '\r')
-        end--;
-    return end;
-}
-
-/* A title may mention both coordinates, so a loose header gives way to another that precedes the numbers. */
-trigon_status header_find(trigon_context *context, text_span file, const char *const wanted[AXIS_COUNT],
-                          table_header *header) {
-    TRY(check_form(context, file));
-    char separators[] = SEPARATORS;
-    const char *end = search_end(file);
-    const char *at = read_separator_line(skip_byte_order_mark(file.data), end, separators);
-    SCOPED_BY(free_candidate) candidate best = {0};
-    for (size_t lines = 0; lines < LIMIT_CSV_HEADER_LINES && best.fit != FIT_EXACT; lines++) {
-        at += strspn(at, "\r\n");
-        if (at >= end)
-            break;
-        SCOPED_BY(free_candidate) candidate line = {0};
-        TRY(read_line(context, text_between(at, end), separators, wanted, &line));
-        if (best.fit && line.has_number)
-            break;
-        at = line.fit ? line.header.row.data + line.header.row.size : rows_line_end(at, end);
-        bool wider = line.header.ends.count > best.header.ends.count && !best.has_number &&
-                     !(line.has_number && best.header.ends.count > 1);
-        if (best.fit ? line.fit == FIT_EXACT || (line.fit && !line.has_gap) : line.fit || wider)
-            swap(&line, &best);
+static void read_separator_line(header_search *search) {
+    const text_charset *charset = search->options->charset;
+    const char *at = search->lines.data, *end = at + search->lines.size;
+    char start[sizeof "\"sep=;"] = "";
+    for (size_t index = 0; index + 1 < sizeof start; index++) {
+        uint32_t code = charset_unit_at(charset, at + index * charset->unit);
+        start[index] = (char)(code <= UINT8_MAX ? code : 0);
     }
-    if (!best.fit)
-        return refuse_missing(context, &best, file.data, wanted);
-    TRY(check_choice(context, &best));
+    const char *word = start + (*start == '"');
+    if (strncasecmp(word, "sep=", 4) != 0 || strchr("\"\r\n", word[4]))
+        return;
+    search->separators[0] = word[4];
+    search->separators[1] = '\0';
+    search->lines = text_between(charset_line_end(charset, at, end), end);
+}
+
+trigon_status header_find(trigon_context *context, text_span file, const table_options *options,
+                          table_header *header) {
+    const text_charset *charset = options->charset;
+    TRY(check_form(context, charset, file));
+    const char *begin = file.data + charset->mark_size, *end = file.data + file.size;
+    header_search search = {context, options,
+                            text_between(begin, search_end(charset, text_between(begin, end))), end,
+                            .separators = SEPARATORS};
+    read_separator_line(&search);
+    SCOPED_BY(free_candidate) candidate best = {0};
+    TRY(search_lines(&search, &best));
+    if (!best.rank) {
+        SCOPED_BY(free_candidate) candidate points = {0};
+        search.wants_points = true;
+        TRY(search_lines(&search, &points));
+        if (!points.rank)
+            return refuse_missing(&search, &best.header);
+        swap(&points, &best);
+    }
+    SCOPED_BY(sample_free) row_sample sample = {0};
+    TRY(sample_below(&search, &best.header, &sample));
+    header_view view = {best.header.row.data, &best.header.names, &sample, options};
+    TRY(layout_choose(context, &view, &best.pairs, &best.header.layout));
     *header = best.header;
     best.header = (table_header){0};
     return TRIGON_OK;
 }
 
 bool header_seems_present(text_span body) {
-    const char *at = skip_byte_order_mark(body.data);
+    const char *at = body.data + (memcmp(body.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
     at += strspn(at, " \t\r\n");
     size_t size = strnlen(at, GLANCE_BYTES);
     if (*at == '[' || memchr(at, '{', size))

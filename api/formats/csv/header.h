@@ -2,27 +2,26 @@
 #ifndef TRIGON_API_CSV_HEADER_H
 #define TRIGON_API_CSV_HEADER_H
 
-#include "api/formats/csv/names.h"
-#include "api/formats/csv/rows.h"
+#include "api/formats/csv/layout.h"
 
 /* Starts as zeros. */
 typedef struct table_header {
     char separator;
     text_span row; /* in the file, without its line end */
-    size_t columns[AXIS_COUNT];
-    bool degrees; /* the coordinates are named as longitude and latitude */
-    text_buffer text;
-    index_vector ends; /* of each trimmed name in `text` */
+    cell_list names;
+    row_layout layout;
 } table_header;
 
-/* `wanted` has the caller's name for each axis, or NULL for a usual one. */
-trigon_status header_find(trigon_context *context, text_span file, const char *const wanted[AXIS_COUNT],
+trigon_status header_find(trigon_context *context, text_span file, const table_options *options,
                           table_header *header);
 void header_free(table_header *header);
 
+static inline size_t header_width(const table_header *header) {
+    return header->names.ends.count;
+}
+
 static inline text_span header_name(const table_header *header, size_t column) {
-    size_t start = column ? header->ends.items[column - 1] : 0;
-    return (text_span){header->text.data + start, header->ends.items[column] - start};
+    return cell_list_at(&header->names, column);
 }
 
 /* For a body that came as JSON: whether it is more like CSV. Looks at the start only. */

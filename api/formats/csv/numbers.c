@@ -90,7 +90,7 @@ bool cell_read_number(text_span cell, char mark, cell_number *number) {
     if (mark == ',' || (cell.size > 4 && end[-4] == '.') || decimal_read(cell.data, &number->value) != end)
         return read_any_style(cell, mark, number);
     number->mark = memchr(cell.data, '.', cell.size) ? '.' : 0;
-    number->doubtful = false;
+    number->doubtful = number->is_angle = number->has_hemisphere = false;
     return true;
 }
 

@@ -8,6 +8,7 @@ typedef struct cell_number {
     double value;  /* NaN for a cell that is empty, or has a word that programs write for that */
     char mark;     /* the decimal mark that the cell shows or implies, or 0 */
     bool doubtful; /* the mark might instead set off thousands, as in 12,345 */
+    bool is_angle, has_hemisphere; /* it is written as only degrees are; and with N, S, E or W */
 } cell_number;
 
 /* Reads a row reader's cell, trimmed. `mark` is the decimal mark, or 0 to take it from the cell. */

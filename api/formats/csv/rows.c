@@ -28,29 +28,49 @@ static void end_row(int terminator, void *data) {
     ((row_reader *)data)->row_ended = true;
 }
 
-row_reader rows_open(trigon_context *context, text_span text, char separator, cell_visitor visit,
-                     void *data) {
-    row_reader reader = {
-        .context = context, .at = text.data, .end = text.data + text.size, .visit = visit, .data = data};
-    csv_init(&reader.parser, OPTIONS);
-    csv_set_delim(&reader.parser, (unsigned char)separator);
-    csv_set_realloc_func(&reader.parser, resize);
-    csv_set_free_func(&reader.parser, trigon_memory_free);
+static void start_parser(struct csv_parser *parser, unsigned char separator) {
+    csv_init(parser, OPTIONS);
+    csv_set_delim(parser, separator);
+    csv_set_realloc_func(parser, resize);
+    csv_set_free_func(parser, trigon_memory_free);
+}
+
+row_reader rows_open(trigon_context *context, const text_charset *charset, text_span text, char separator,
+                     cell_visitor visit, void *data) {
+    row_reader reader = {.context = context,
+                         .decoder.charset = charset,
+                         .decoded.context = context,
+                         .at = text.data,
+                         .end = text.data + text.size,
+                         .visit = visit,
+                         .data = data};
+    start_parser(&reader.parser, (unsigned char)separator);
     return reader;
 }
 
 void rows_close(row_reader *reader) {
     csv_free(&reader->parser);
+    charset_close(&reader->decoder);
+    trigon_memory_free(reader->decoded.data);
 }
 
-static trigon_status feed(row_reader *reader, const char *end) {
+/* Parses from reader->at up to `until`. */
+static trigon_status feed(row_reader *reader, const char *until) {
     struct csv_parser *parser = &reader->parser;
+    const char *at = reader->at, *end = until;
+    if (*reader->decoder.charset->name) {
+        reader->decoded.size = 0;
+        TRY(charset_convert(&reader->decoder, text_between(at, end), &reader->decoded));
+        at = reader->decoded.data;
+        end = at + reader->decoded.size;
+    }
+    reader->at = until;
     /* The buffer grows by this step, so a fixed one would make a long cell quadratic. */
-    csv_set_blk_size(parser, (size_t)(end - reader->row.data) + LEAST_BUFFER_BYTES);
+    csv_set_blk_size(parser, (size_t)(until - reader->row.data) + LEAST_BUFFER_BYTES);
     payer = reader->context;
     for (;;) {
-        reader->at += csv_parse(parser, reader->at, (size_t)(end - reader->at), take_cell, end_row, reader);
-        if (reader->at == end)
+        at += csv_parse(parser, at, (size_t)(end - at), take_cell, end_row, reader);
+        if (at == end)
             return TRIGON_OK;
         if (!payer)
             return TRIGON_NO_MEMORY;
@@ -60,7 +80,7 @@ static trigon_status feed(row_reader *reader, const char *end) {
                           "is written twice");
         /* A quote inside an unquoted cell, as in 5" pipe, is plain text. */
         csv_set_opts(parser, LENIENT_OPTIONS);
-        reader->at += csv_parse(parser, reader->at, 1, take_cell, end_row, reader);
+        at += csv_parse(parser, at, 1, take_cell, end_row, reader);
         csv_set_opts(parser, OPTIONS);
     }
 }
@@ -73,35 +93,73 @@ static bool may_be_closed(row_reader *reader) {
     return reader->next_quote || !reader->parser.quoted;
 }
 
+/* Where the next line begins, if the CR of a CRLF counts as a line of its own. */
+static const char *after_line(const row_reader *reader, const char *line_end) {
+    size_t unit = reader->decoder.charset->unit;
+    return (size_t)(reader->end - line_end) > unit ? line_end + unit : reader->end;
+}
+
 /* libcsv does not say where a row ends, so it is given a line at a time. */
-trigon_status rows_next(row_reader *reader) {
-    reader->row.data = reader->at;
-    reader->cells = reader->filled = 0;
-    reader->row_ended = false;
+static trigon_status parse_row(row_reader *reader) {
+    const text_charset *charset = reader->decoder.charset;
     const char *end;
+    reader->row_ended = reader->spans_lines = false;
     do {
-        end = rows_line_end(reader->at, reader->end);
-        TRY(feed(reader, end + (end < reader->end)));
+        end = charset_line_end(charset, reader->at, reader->end);
+        TRY(feed(reader, after_line(reader, end)));
+        reader->spans_lines |= !reader->row_ended;
     } while (!reader->row_ended && reader->at < reader->end && may_be_closed(reader));
     if (!reader->row_ended && csv_fini(&reader->parser, take_cell, end_row, reader) != 0)
         return REFUSE(reader->context, PROBLEM_MALFORMED_CSV, reader->row.data,
                       "a quote opens a cell and is never closed");
-    reader->at += reader->at < reader->end && end[0] == '\r' && end[1] == '\n';
+    if (reader->at < reader->end && charset_unit_at(charset, end) == '\r' &&
+        charset_unit_at(charset, reader->at) == '\n')
+        reader->at = after_line(reader, reader->at);
     reader->row = text_between(reader->row.data, end);
+    return TRIGON_OK;
+}
+
+static bool is_space(char byte) {
+    return byte == ' ' || byte == '\t';
+}
+
+/* Gives the cells that libcsv would for a line with no quote, where they lie, which is much faster. */
+static void split_line(row_reader *reader, const char *end) {
+    for (const char *at = reader->at, *stop = NULL; stop != end; at = stop + 1) {
+        stop = memchr(at, reader->parser.delim_char, (size_t)(end - at));
+        const char *last = stop = stop ? stop : end;
+        while (at < last && is_space(*at))
+            at++;
+        while (at < last && is_space(last[-1]))
+            last--;
+        if (at < last || stop < end || reader->cells)
+            take_cell((char *)at, (size_t)(last - at), reader);
+    }
+    reader->row = text_between(reader->at, end);
+    reader->at = end + (end < reader->end);
+    reader->at += reader->at < reader->end && end[0] == '\r' && end[1] == '\n';
+}
+
+trigon_status rows_next(row_reader *reader) {
+    reader->row.data = reader->at;
+    reader->cells = reader->filled = 0;
+    const char *stop = *reader->decoder.charset->name ? NULL : reader->at + strcspn(reader->at, "\r\n\"");
+    if (stop && (stop >= reader->end || *stop == '\n' || *stop == '\r'))
+        split_line(reader, stop < reader->end ? stop : reader->end);
+    else
+        TRY(parse_row(reader));
     return context_spend(reader->context, 1 + reader->row.size / 8);
 }
 
-const char *rows_line_end(const char *at, const char *end) {
-    while ((at += strcspn(at, "\r\n")) < end && !*at)
-        at++;
-    return at < end ? at : end;
-}
-
-size_t rows_line_of(const char *text, const char *at) {
-    size_t line = 1;
-    for (; text < at; text++)
-        line += *text == '\n' || (*text == '\r' && text[1] != '\n');
-    return line;
+bool rows_recover(row_reader *reader) {
+    if (reader->spans_lines)
+        return false;
+    unsigned char separator = csv_get_delim(&reader->parser);
+    csv_free(&reader->parser);
+    start_parser(&reader->parser, separator);
+    reader->row = text_between(reader->row.data,
+                               charset_line_end(reader->decoder.charset, reader->row.data, reader->end));
+    return true;
 }
 
 text_span cell_trim(text_span cell) {

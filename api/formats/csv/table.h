@@ -1,28 +1,15 @@
 /* A CSV file of points of any size, in slices: each row's coordinates, and where cells can be appended to it.
- * The whole file is read once, for its faults, its width and its decimal mark. The rows of a large one are
- * not kept from then, but read again a slice at a time. */
+ * The whole file is read once, for its faults, its width and what its coordinates are. The rows of a large
+ * one are not kept from then, but read again a slice at a time. */
 #ifndef TRIGON_API_CSV_TABLE_H
 #define TRIGON_API_CSV_TABLE_H
 
-#include "api/formats/csv/header.h"
-#include "trigon/geometry.h"
-
-typedef struct table_options {
-    const char *names[AXIS_COUNT]; /* NULL for a usual one */
-    char decimal_mark;             /* 0 to take it from the file */
-    size_t kept_bytes;             /* the most memory for rows that need not be read again; 24 bytes a row */
-} table_options;
+#include "api/formats/csv/records.h"
 
 typedef struct table_row {
     uint32_t end; /* its line end's offset in the slice */
     uint32_t cells;
 } table_row;
-
-/* What the coordinates show of one decimal mark. */
-typedef struct mark_evidence {
-    bool certain;
-    const char *doubtful_row; /* the first, or NULL */
-} mark_evidence;
 
 /* Whole rows. Blank lines are in the text only. */
 typedef struct table_slice {
@@ -30,20 +17,27 @@ typedef struct table_slice {
     bool is_read, has_rows; /* without a fault; and `rows` and `points` are filled in */
     size_t row_count;
     VECTOR(table_row) rows;
-    VECTOR(trigon_point) points; /* NaN where a coordinate is empty */
+    VECTOR(trigon_point) points; /* NaN for a row that has none */
     size_t width;
-    mark_evidence marks[2]; /* point, comma */
+    bool is_utf8; /* or has a charset of its own */
+    row_evidence evidence;
 } table_slice;
 
 /* Starts as zeros. The slices hold all that follows the header's last cell, and depend on the file alone. */
 typedef struct point_table {
+    text_span file;
+    table_options options;
     table_header header;
     VECTOR(table_slice) slices;
     size_t width, row_count; /* the most cells in any row, the header included; and the rows below it */
-    char decimal_mark, given_mark;
+    row_evidence evidence;
+    char decimal_mark;
+    bool is_utf8;          /* or has a charset of its own */
+    bool is_degrees;       /* the points are longitudes and latitudes, though some may be out of range */
+    bool is_named_degrees; /* and the file itself says so */
 } point_table;
 
-/* Borrows the file, which is padded as a body is. */
+/* Borrows the file, which is padded as a body is, and what the options point to. */
 trigon_status table_read(trigon_context *context, text_span file, const table_options *options,
                          point_table *table);
 void table_free(point_table *table);

@@ -1,117 +1,104 @@
 /* The rows of a CSV file, answered with the same bytes and more cells before each line end. The sink copies
  * the rows from the source's table, so it works with this source only. */
 #include "api/base/number.h"
-#include "api/formats/csv/table.h"
 #include "api/handlers/points/csv_columns.h"
+#include "api/handlers/points/csv_source.h"
 #include "api/handlers/points/formats.h"
-#include "api/handlers/request/chunks.h"
 
 #include <math.h>
+#include <stdio.h>
 
-#define KEPT_WINDOWS 4 /* a file's rows may take this many times a window of its reply */
 #define MEMO_COUNT 512
 
-/* Where a slice's reply already has the cells of a region, so that they are copied and not made again. */
+/* Where a slice has already written the cells of a region, so that they are copied and not made again. */
 typedef struct {
     int32_t handle;
     size_t start, size; /* a size of 0 for none */
 } cell_memo;
 
+typedef struct {
+    column_set columns;
+    atomic_bool lost_text;  /* the file's charset could not hold some */
+    atomic_bool mixes_text; /* UTF-8 went into a file that is not */
+} table_writer;
+
 /* The sink's state for one slice. */
 typedef struct {
     size_t copied; /* bytes of the slice */
     column_scratch scratch;
+    /* For a file with a charset, cells are written here as UTF-8, and then converted. */
+    text_buffer cells;
+    charset_converter encoder;
     cell_memo memos[MEMO_COUNT];
 } slice_writer;
 
-static trigon_status read_options(api_call *call, const option_row *table, option_value *options) {
-    call->body_is_csv = true;
-    TRY(options_from_query(call, table, options));
-    const option_value *x = &options[SLOT_X_COLUMN], *y = &options[SLOT_Y_COLUMN];
-    if (x->given && y->given && strcmp(x->text, y->text) == 0)
-        return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
-                      "`x_column` and `y_column` name the same column");
+static void note_text(const point_job *job, const text_buffer *out, size_t start) {
+    table_writer *sink = job->sink_state;
+    if (!csv_source_table(job)->is_utf8 && !text_is_ascii((text_span){out->data + start, out->size - start}))
+        atomic_store(&sink->mixes_text, true);
+}
+
+static trigon_status encode_cells(const point_job *job, charset_converter *encoder, const text_buffer *cells,
+                                  size_t start, text_buffer *out) {
+    table_writer *sink = job->sink_state;
+    TRY(cells->status);
+    TRY(charset_convert(encoder, (text_span){cells->data + start, cells->size - start}, out));
+    if (encoder->was_lossy)
+        atomic_store(&sink->lost_text, true);
     return TRIGON_OK;
 }
 
-static trigon_status open_source(point_job *job) {
-    static const char marks[] = {[DECIMAL_AUTO] = 0, [DECIMAL_POINT] = '.', [DECIMAL_COMMA] = ','};
-    const api_call *call = job->call;
-    const option_value *options = job->options;
-    table_options reading = {{option_text(&options[SLOT_X_COLUMN]), option_text(&options[SLOT_Y_COLUMN])},
-                             marks[options[SLOT_DECIMAL].choice],
-                             KEPT_WINDOWS * chunks_window_bytes(call)};
-    point_table *table;
-    TRY(ALLOCATE_ZEROED(call->context, &table, 1));
-    job->source_state = table;
-    TRY(table_read(call->context, (text_span){call->request->body, call->request->body_size}, &reading,
-                   table));
-    job->slice_count = table->slices.count;
-    return TRIGON_OK;
-}
-
-static table_slice *slice_of(const slice_task *task) {
-    const point_table *table = task->job->source_state;
-    return &table->slices.items[task->index];
-}
-
-static trigon_status load_slice(slice_task *task) {
-    table_slice *slice = slice_of(task);
-    TRY(table_load_slice(task->context, task->job->source_state, slice));
-    task->unread = (point_slice){.points = slice->points.items, .count = slice->points.count};
-    return TRIGON_OK;
-}
-
-static void unload_slice(const slice_task *task) {
-    table_unload_slice(slice_of(task));
-}
-
-/* Points a refusal of a latitude at its row. */
-static trigon_status blame(const slice_task *task, const block_answer *answer, size_t count,
-                           trigon_status status) {
-    if (status != REFUSAL_STATUS(PROBLEM_BAD_COORDINATE))
-        return status;
-    const table_slice *slice = slice_of(task);
-    for (size_t point = 0, row = task->points_done; point < count; point++, row++)
-        if (answer->handles[point] < 0 && fabs(slice->points.items[row].y) > 90)
-            return api_error_blame(task->context, slice->text.data + slice->rows.items[row].end);
-    return status;
-}
-
-static void close_source(point_job *job) {
-    table_free(job->source_state);
-    trigon_memory_free(job->source_state);
+static trigon_status write_names(const point_job *job, const column_set *columns, text_buffer *reply) {
+    const point_table *table = csv_source_table(job);
+    SCOPED text_buffer names = {.context = reply->context};
+    cell_write_empty(&names, columns->style, table->width - header_width(&table->header));
+    TRY(columns_write_names(columns, &names));
+    note_text(job, &names, 0);
+    SCOPED_BY(charset_close) charset_converter encoder = {&job->call->charset, .encodes = true};
+    if (*encoder.charset->name)
+        return encode_cells(job, &encoder, &names, 0, reply);
+    text_add_span(reply, (text_span){names.data, names.size});
+    return reply->status;
 }
 
 /* Writes all up to the header's line end. */
 static trigon_status open_sink(point_job *job, text_buffer *reply) {
     trigon_context *context = job->call->context;
-    const point_table *table = job->source_state;
+    const point_table *table = csv_source_table(job);
     const table_header *header = &table->header;
-    cell_style style = {header->separator, table->decimal_mark};
-    column_set *columns;
-    TRY(ALLOCATE_ZEROED(context, &columns, 1));
-    job->sink_state = columns;
+    const option_value *escapes = &job->options[SLOT_ESCAPE_FORMULAS];
+    cell_style style = {header->separator, table->decimal_mark, escapes->given && !escapes->choice};
+    table_writer *sink;
+    TRY(ALLOCATE_ZEROED(context, &sink, 1));
+    job->sink_state = sink;
+    column_set *columns = &sink->columns;
     TRY(columns_create(context, job->form, style, header, option_text(&job->options[SLOT_PREFIX]), columns));
     if (table->row_count * (table->width + columns->count) > point_job_reply_room(job))
         return point_job_refuse_size(context, job);
-    text_add_span(reply, text_between(job->call->request->body, header->row.data + header->row.size));
-    cell_write_empty(reply, style, table->width - header->ends.count);
-    return columns_write_names(columns, reply);
+    text_add_span(reply, text_between(table->file.data, header->row.data + header->row.size));
+    return write_names(job, columns, reply);
+}
+
+static const column_set *columns_of(const point_job *job) {
+    const table_writer *sink = job->sink_state;
+    return &sink->columns;
 }
 
 static trigon_status begin_slice(slice_task *task) {
     slice_writer *writer;
     TRY(ALLOCATE_ZEROED(task->context, &writer, 1));
     task->sink_state = writer;
-    writer->scratch.text.context = task->context;
+    writer->scratch.text.context = writer->cells.context = task->context;
+    writer->encoder = (charset_converter){&task->job->call->charset, .encodes = true};
     /* Room for short labels. What is left over goes back before a chunk is sent. */
-    text_reserve(task->out, slice_of(task)->text.size + task->unread.count * 16);
+    text_reserve(task->out, csv_source_slice(task)->text.size + task->unread.count * 16);
     return task->out->status;
 }
 
-static trigon_status write_matches(slice_writer *writer, const column_set *columns,
-                                   const block_answer *answer, size_t point, text_buffer *out) {
+static trigon_status write_matches(const slice_task *task, const block_answer *answer, size_t point,
+                                   text_buffer *out) {
+    slice_writer *writer = task->sink_state;
+    const column_set *columns = columns_of(task->job);
     const int32_t *handles = &answer->handles[point];
     size_t matches = columns->form->matches_all ? block_answer_list(answer, point, &handles) : *handles >= 0;
     if (matches == 0) {
@@ -126,6 +113,7 @@ static trigon_status write_matches(slice_writer *writer, const column_set *colum
     }
     size_t start = out->size;
     TRY(columns_write_cells(columns, handles, matches, &writer->scratch, out));
+    note_text(task->job, out, start);
     if (matches == 1)
         *memo = (cell_memo){*handles, start, out->size - start};
     return TRIGON_OK;
@@ -141,21 +129,25 @@ static void write_distance(text_buffer *out, cell_style style, double distance) 
 
 static trigon_status write_block(slice_task *task, const block_answer *answer, size_t count) {
     const point_job *job = task->job;
-    const point_table *table = job->source_state;
-    const column_set *columns = job->sink_state;
-    const table_slice *slice = slice_of(task);
+    const point_table *table = csv_source_table(job);
+    const column_set *columns = columns_of(job);
+    const table_slice *slice = csv_source_slice(task);
     const table_row *rows = slice->rows.items + task->points_done;
     slice_writer *writer = task->sink_state;
-    text_buffer *out = task->out;
+    text_buffer *out = task->out, *cells = *job->call->charset.name ? &writer->cells : out;
     size_t start = out->size, most = start + point_job_reply_room(job);
     for (size_t point = 0; point < count; point++) {
         table_row row = rows[point];
         text_add_span(out, (text_span){slice->text.data + writer->copied, row.end - writer->copied});
         writer->copied = row.end;
-        cell_write_empty(out, columns->style, table->width - row.cells);
-        TRY(write_matches(writer, columns, answer, point, out));
+        size_t first = cells->size;
+        if (row.cells < table->width)
+            cell_write_empty(cells, columns->style, table->width - row.cells);
+        TRY(write_matches(task, answer, point, cells));
         if (columns->form->has_distances)
-            write_distance(out, columns->style, answer->distances[point]);
+            write_distance(cells, columns->style, answer->distances[point]);
+        if (cells != out)
+            TRY(encode_cells(job, &writer->encoder, cells, first, out));
         if (out->size > most)
             return point_job_refuse_size(task->context, job);
     }
@@ -165,39 +157,53 @@ static trigon_status write_block(slice_task *task, const block_answer *answer, s
 /* Copies the line ends and blank lines after the last row. */
 static void end_slice(const slice_task *task) {
     const slice_writer *writer = task->sink_state;
-    text_span text = slice_of(task)->text;
+    text_span text = csv_source_slice(task)->text;
     text_add_span(task->out, (text_span){text.data + writer->copied, text.size - writer->copied});
 }
 
 static void close_slice(slice_task *task) {
     slice_writer *writer = task->sink_state;
     column_scratch_free(&writer->scratch);
+    trigon_memory_free(writer->cells.data);
+    charset_close(&writer->encoder);
     trigon_memory_free(writer);
 }
 
 static trigon_status finish(const point_job *job, text_buffer *reply) {
-    const column_set *columns = job->sink_state;
-    api_response_add_header(job->call->response, "Layer-Version", job->form->layer->item.version);
+    const table_writer *sink = job->sink_state;
+    api_call *call = job->call;
+    if (atomic_load(&sink->lost_text))
+        call_warn(call, "lost_characters",
+                  "the file's charset lacks some appended characters, which became ?");
+    if (atomic_load(&sink->mixes_text))
+        call_warn(call, "mixed_encodings",
+                  "the appended text is UTF-8 and the file is not; declare its charset");
+    api_response_add_header(call->response, "Layer-Version", job->form->layer->item.version);
     if (!job->options[SLOT_PREFIX].given)
-        api_response_add_header(job->call->response, "Column-Prefix", columns->prefix);
-    return call_finish(job->call, MEDIA_CSV, reply);
+        api_response_add_header(call->response, "Column-Prefix", sink->columns.prefix);
+    csv_source_add_headers(job);
+    /* A byte order mark speaks for itself, and a name such as UTF-16LE would make it part of the text. */
+    if (!call->charset.mark_size)
+        (void)snprintf(call->response->charset, sizeof call->response->charset, "%s", call->charset.name);
+    return call_finish(call, MEDIA_CSV, reply);
 }
 
 static void close_sink(point_job *job) {
-    columns_free(job->sink_state);
-    trigon_memory_free(job->sink_state);
+    table_writer *sink = job->sink_state;
+    columns_free(&sink->columns);
+    trigon_memory_free(sink);
 }
 
 const point_format csv_points = {
     .media_type = MEDIA_CSV,
     .option_bit = FOR_CSV,
     .streams = true,
-    .read_options = read_options,
-    .source = {.open = open_source,
-               .load_slice = load_slice,
-               .unload_slice = unload_slice,
-               .blame = blame,
-               .close = close_source},
+    .read_options = csv_source_read_options,
+    .source = {.open = csv_source_open,
+               .load_slice = csv_source_load_slice,
+               .unload_slice = csv_source_unload_slice,
+               .blame = csv_source_blame,
+               .close = csv_source_close},
     .sink = {.open = open_sink,
              .begin_slice = begin_slice,
              .write_block = write_block,

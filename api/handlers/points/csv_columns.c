@@ -120,7 +120,7 @@ static trigon_status find_clash(trigon_context *context, const column_set *colum
 
 static trigon_status choose_prefix(trigon_context *context, const table_header *header, const char *given,
                                    column_set *columns) {
-    size_t count = header->ends.count;
+    size_t count = header_width(header);
     SCOPED text_span *sorted = NULL;
     TRY(ALLOCATE(context, &sorted, count));
     for (size_t column = 0; column < count; column++)

@@ -6,6 +6,7 @@ static const char *const boundary_words[] = {
     [BOUNDARY_INCLUDE] = "include", [BOUNDARY_EXCLUDE] = "exclude", NULL};
 static const char *const decimal_words[] = {
     [DECIMAL_AUTO] = "auto", [DECIMAL_POINT] = "point", [DECIMAL_COMMA] = "comma", NULL};
+static const char *const on_error_words[] = {[ON_ERROR_FAIL] = "fail", [ON_ERROR_SKIP] = "skip", NULL};
 
 /* Error messages list the options in this order. */
 static const struct {
@@ -24,6 +25,8 @@ static const struct {
     {FOR_CSV, {"y_column", SLOT_Y_COLUMN, .kind = OPTION_TEXT}},
     {FOR_CSV, {"decimal", SLOT_DECIMAL, OPTION_CHOICE, .words = decimal_words}},
     {FOR_CSV, {"prefix", SLOT_PREFIX, .kind = OPTION_TEXT}},
+    {FOR_CSV, {"on_error", SLOT_ON_ERROR, OPTION_CHOICE, .words = on_error_words}},
+    {FOR_CSV, {"escape_formulas", SLOT_ESCAPE_FORMULAS, .kind = OPTION_BOOLEAN}},
     {FOR_ALL, {"select", SLOT_SELECT, .kind = OPTION_TEXT}},
     {FOR_ALL, {"nearest", SLOT_NEAREST, .kind = OPTION_NUMBER}},
     {FOR_ALL, {"nearest_m", SLOT_NEAREST_M, .kind = OPTION_NUMBER}},

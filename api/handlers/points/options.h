@@ -15,6 +15,8 @@ enum {
     SLOT_Y_COLUMN,
     SLOT_DECIMAL,
     SLOT_PREFIX,
+    SLOT_ON_ERROR,
+    SLOT_ESCAPE_FORMULAS,
     SLOT_SELECT,
     SLOT_NEAREST,
     SLOT_NEAREST_M,
@@ -36,6 +38,10 @@ enum {
     DECIMAL_POINT,
     DECIMAL_COMMA
 };
+enum {
+    ON_ERROR_FAIL,
+    ON_ERROR_SKIP
+};
 
 /* The requests that take an option, as bits: one for each format, and one for a route with inline regions. */
 enum {
@@ -48,7 +54,7 @@ enum {
 };
 
 /* Room for every row and the row of zeros after them. */
-#define POINT_OPTION_ROWS 18
+#define POINT_OPTION_ROWS 20
 
 /* Fills `table` with the rows that have any of these bits, and ends it. */
 void point_options_list(unsigned takers, option_row table[POINT_OPTION_ROWS]);

@@ -103,6 +103,7 @@ void api_response_free(api_response *response) {
     response->spooled_size = 0;
     response->status = 0;
     response->content_type = NULL;
+    response->charset[0] = '\0';
     response->chunks = NULL;
     response->header_count = response->chunk_count = response->chunk_capacity = 0;
 }

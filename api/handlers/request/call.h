@@ -5,6 +5,7 @@
 #include "api/base/error.h"
 #include "api/base/stage_timer.h"
 #include "api/catalog/resources/service.h"
+#include "api/formats/csv/charset.h"
 #include "api/formats/geometry/warnings.h"
 
 #define MEDIA_JSON "application/json"
@@ -22,6 +23,7 @@ typedef struct api_call {
     char name[LIMIT_NAME_BYTES + 1]; /* the path's {name}, decoded and checked */
     bool body_is_json;               /* set once the body has been taken as JSON */
     bool body_is_csv;
+    text_charset charset;                /* of a CSV body */
     warning warnings[CALL_MAX_WARNINGS]; /* about the whole request, one for each code */
     size_t warning_count;
 } api_call;

@@ -1,5 +1,4 @@
 /* RFC 9457 problem documents. They are small and of bounded size, so they are made outside the budget. */
-#include "api/formats/csv/rows.h"
 #include "api/formats/json/place.h"
 #include "api/formats/json/scanner.h"
 #include "api/formats/json/strings.h"
@@ -93,7 +92,7 @@ void call_report_failure(api_call *call) {
     const char *at = error.at;
     if (at && call->body_is_csv) {
         char detail[DETAIL_BYTES];
-        place = (json_place){.line = rows_line_of(call->request->body, at)};
+        place = (json_place){.line = charset_line_of(&call->charset, call->request->body, at)};
         (void)snprintf(detail, sizeof detail, "line %zu: %s", place.line, error.cause.detail);
         respond(call->response, error.code, detail, &place, TRIGON_NONE);
         return;

@@ -1,0 +1,50 @@
+/* Whether a file's points can be longitudes and latitudes, and in which order. */
+#ifndef TRIGON_API_CSV_DEGREES_H
+#define TRIGON_API_CSV_DEGREES_H
+
+#include "api/formats/csv/options.h"
+#include "core/space/box.h"
+
+#include <math.h>
+
+/* Real files have latitudes such as 90.00000000000001, and longitudes from 0 to 360. */
+#define MOST_LATITUDE 90.000001
+#define MOST_LONGITUDE 360.000001
+
+static inline bool degrees_fit(trigon_point point) {
+    return fabs(point.x) <= MOST_LONGITUDE && fabs(point.y) <= MOST_LATITUDE;
+}
+
+/* Counts of points. Starts as zeros. */
+typedef struct degree_tally {
+    size_t fitting, misfits; /* neither counts 0, 0, which stands for no place in any system */
+    bool fits_only_as_is;    /* a point that fits would not with x and y swapped */
+    bool misfit_in_area;     /* so the values may be plane coordinates */
+    /* Of the misfits that would fit if swapped. */
+    size_t swapped;
+    bool swapped_in_area, swapped_vary;
+    double swapped_y;
+    const char *swapped_row; /* the first */
+} degree_tally;
+
+void degree_tally_add_misfit(degree_tally *tally, trigon_box area, trigon_point point, const char *row);
+
+/* The point has no NaN. */
+static inline void degree_tally_add(degree_tally *tally, const trigon_box *area, trigon_point point,
+                                    const char *row) {
+    if (!degrees_fit(point))
+        degree_tally_add_misfit(tally, *area, point, row);
+    else if (point.x != 0 || point.y != 0)
+        tally->fitting++;
+    tally->fits_only_as_is |= (fabs(point.x) > MOST_LATITUDE) & degrees_fit(point);
+}
+
+/* Adds the tally of later rows. */
+void degree_tally_merge(degree_tally *tally, const degree_tally *later);
+
+/* Sets *are_degrees, or refuses a file that fits only with its columns swapped. `is_named` says that the
+ * coordinates are named or written as degrees. */
+trigon_status degrees_decide(trigon_context *context, const degree_tally *tally, const table_options *options,
+                             bool is_named, bool *are_degrees);
+
+#endif

@@ -1,0 +1,27 @@
+/* What the reader of a CSV file of points is told. */
+#ifndef TRIGON_API_CSV_OPTIONS_H
+#define TRIGON_API_CSV_OPTIONS_H
+
+#include "api/formats/csv/charset.h"
+#include "api/formats/csv/names.h"
+#include "trigon/geometry.h"
+
+/* What is known of the coordinates before the file is read. */
+typedef enum value_kind {
+    VALUES_UNKNOWN,     /* they are degrees if they are named or written so, and most of them fit */
+    VALUES_DEGREES,     /* whatever the columns are called */
+    VALUES_NOT_DEGREES, /* likewise */
+} value_kind;
+
+typedef struct table_options {
+    const text_charset *charset;
+    const char *names[AXIS_COUNT]; /* NULL for a usual one */
+    char decimal_mark;             /* 0 to take it from the file */
+    value_kind values;
+    /* Where coordinates can match as they stand, or an empty box. It tells between two likely readings. */
+    trigon_box area;
+    bool skips_faults; /* a row that cannot be read has no point, and is counted */
+    size_t kept_bytes; /* the most memory for rows that need not be read again; 24 bytes a row */
+} table_options;
+
+#endif

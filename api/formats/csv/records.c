@@ -1,0 +1,190 @@
+#include "api/formats/csv/records.h"
+#include "api/formats/csv/long_rows.h"
+
+#include <ctype.h>
+
+static void keep_first(const char **row, const char *later) {
+    if (!*row)
+        *row = later;
+}
+
+void evidence_merge(row_evidence *evidence, const row_evidence *later) {
+    for (size_t comma = 0; comma < 2; comma++) {
+        evidence->marks[comma].certain |= later->marks[comma].certain;
+        keep_first(&evidence->marks[comma].doubtful_row, later->marks[comma].doubtful_row);
+    }
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
+        evidence->axes[axis].has_number |= later->axes[axis].has_number;
+        keep_first(&evidence->axes[axis].word_row, later->axes[axis].word_row);
+        keep_first(&evidence->axes[axis].unsigned_row, later->axes[axis].unsigned_row);
+        keep_first(&evidence->axes[axis].negative_row, later->axes[axis].negative_row);
+    }
+    degree_tally_merge(&evidence->degrees, &later->degrees);
+    evidence->skipped_rows += later->skipped_rows;
+    evidence->has_angles |= later->has_angles;
+    evidence->has_doubtful_long_row |= later->has_doubtful_long_row;
+}
+
+static void refuse_cell(record_reader *reader, problem_code code, size_t column, text_span cell,
+                        const char *fault) {
+    text_span name = header_name(reader->header, column);
+    if (reader->status == TRIGON_OK)
+        reader->status = REFUSE(reader->rows.context, code, reader->rows.row.data,
+                                "`%.*s` in column `%.*s` is %s", TEXT_QUOTED(cell), TEXT_QUOTED(name), fault);
+}
+
+static const char *describe_unreadable(const record_reader *reader) {
+    const row_layout *layout = &reader->header->layout;
+    if (!layout_is_one_cell(layout))
+        return reader->options->decimal_mark == ',' ? "not a number, such as -2,35"
+                                                    : "not a number, such as -2.35";
+    return layout->first_axis == AXIS_COUNT ? "not a point, such as POINT (2.35 48.85)"
+                                            : "not two coordinates in the order of that name";
+}
+
+static inline void check_coordinate(record_reader *reader, size_t axis, cell_kind kind, text_span cell) {
+    size_t column = reader->header->layout.columns[axis];
+    const cell_number *number = &reader->numbers[axis];
+    reader->is_word[axis] = kind == CELL_WORD;
+    if (kind == CELL_UNREADABLE)
+        refuse_cell(reader, PROBLEM_MALFORMED_CSV, column, cell, describe_unreadable(reader));
+    else if (kind == CELL_OTHER_AXIS)
+        refuse_cell(reader, PROBLEM_MALFORMED_CSV, column, cell,
+                    axis == AXIS_X ? "a latitude; the columns may be swapped"
+                                   : "a longitude; the columns may be swapped");
+    else if (fabs(number->value) > TRIGON_MAX_MAGNITUDE)
+        refuse_cell(reader, PROBLEM_BAD_COORDINATE, column, cell, "over 2^120 (about 1.3e36) in magnitude");
+    else if (number->is_angle && reader->options->values == VALUES_NOT_DEGREES)
+        refuse_cell(reader, PROBLEM_BAD_COORDINATE, column, cell,
+                    "in degrees, and the coordinate system is not");
+}
+
+static void visit_coordinates(void *data, size_t column, text_span cell) {
+    record_reader *reader = data;
+    const row_layout *layout = &reader->header->layout;
+    if (column != layout->columns[AXIS_X] && column != layout->columns[AXIS_Y])
+        return;
+    size_t axis = column == layout->columns[AXIS_Y];
+    cell = cell_trim(cell);
+    cell_kind kind = cell_read_coordinate(cell, axis, reader->options->decimal_mark, layout->degrees,
+                                          &reader->numbers[axis]);
+    check_coordinate(reader, axis, kind, cell);
+}
+
+static void visit_with_hemispheres(void *data, size_t column, text_span cell) {
+    record_reader *reader = data;
+    visit_coordinates(data, column, cell);
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
+        cell_number *number = &reader->numbers[axis];
+        if (column != reader->header->layout.columns[axis] + 1 || column >= header_width(reader->header) ||
+            isnan(number->value) || !(cell = cell_trim(cell)).size)
+            continue;
+        int letter = cell.size == 1 ? toupper((unsigned char)*cell.data) : 0;
+        if (letter == "WS"[axis])
+            number->value = -fabs(number->value);
+        else if (letter != "EN"[axis])
+            refuse_cell(reader, PROBLEM_MALFORMED_CSV, column, cell,
+                        axis == AXIS_X ? "not E or W" : "not N or S");
+        number->has_hemisphere = true;
+    }
+}
+
+static void visit_point(void *data, size_t column, text_span cell) {
+    record_reader *reader = data;
+    const row_layout *layout = &reader->header->layout;
+    if (column != *layout->columns)
+        return;
+    cell = cell_trim(cell);
+    cell_kind kind =
+        cell_read_point(cell, layout->first_axis, reader->options->decimal_mark, reader->numbers);
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
+        check_coordinate(reader, axis, kind, cell);
+}
+
+void records_open(trigon_context *context, const table_header *header, const table_options *options,
+                  text_span text, record_reader *reader) {
+    cell_visitor visit = layout_is_one_cell(&header->layout) ? visit_point
+                         : header->layout.has_hemispheres    ? visit_with_hemispheres
+                                                             : visit_coordinates;
+    *reader = (record_reader){rows_open(context, options->charset, text, header->separator, visit, reader),
+                              rows_open(context, options->charset, text, header->separator, NULL, NULL),
+                              header, .options = options};
+}
+
+void records_close(record_reader *reader) {
+    rows_close(&reader->rows);
+    rows_close(&reader->long_rows);
+}
+
+static double apply_sign_rule(sign_rule rule, double value, axis_evidence *evidence, const char *row) {
+    if (rule == SIGN_REVERSED)
+        return -value;
+    if (value != 0)
+        keep_first(value < 0 ? &evidence->negative_row : &evidence->unsigned_row, row);
+    return -fabs(value);
+}
+
+/* Returns the coordinate, or NaN. */
+static inline double take_coordinate(record_reader *reader, size_t axis) {
+    const row_layout *layout = &reader->header->layout;
+    const cell_number *number = &reader->numbers[axis];
+    const char *row = reader->rows.row.data;
+    axis_evidence *evidence = &reader->evidence.axes[axis];
+    if (isnan(number->value)) {
+        if (reader->is_word[axis])
+            keep_first(&evidence->word_row, row);
+        return NAN;
+    }
+    evidence->has_number = true;
+    reader->evidence.has_angles |= number->is_angle;
+    mark_evidence *mark = &reader->evidence.marks[number->mark == ','];
+    if (!number->doubtful || layout->degrees)
+        mark->certain |= number->mark != 0;
+    else
+        keep_first(&mark->doubtful_row, row);
+    if (layout->signs[axis] == SIGN_AS_WRITTEN || number->has_hemisphere)
+        return number->value;
+    return apply_sign_rule(layout->signs[axis], number->value, evidence, row);
+}
+
+/* Empty cells past the header are nothing to doubt where most rows have them. */
+static bool is_too_long(const record_reader *reader) {
+    const row_reader *rows = &reader->rows;
+    size_t width = header_width(reader->header);
+    return rows->cells > width &&
+           (rows->filled > width || rows->cells != reader->header->layout.usual_width ||
+            reader->is_word[AXIS_X] || reader->is_word[AXIS_Y]);
+}
+
+/* A row that is too long is told as such first, since that may be why a cell is unreadable. */
+static trigon_status check_row(record_reader *reader) {
+    if (is_too_long(reader))
+        TRY(long_row_check(&reader->long_rows, &reader->rows, reader->header, reader->options,
+                           &reader->evidence.has_doubtful_long_row));
+    return reader->status;
+}
+
+trigon_status records_next(record_reader *reader) {
+    reader->numbers[AXIS_X].value = reader->numbers[AXIS_Y].value = NAN;
+    reader->is_word[AXIS_X] = reader->is_word[AXIS_Y] = false;
+    reader->point = (trigon_point){NAN, NAN};
+    reader->status = TRIGON_OK;
+    bool skips = reader->options->skips_faults;
+    trigon_status status = rows_next(&reader->rows);
+    if (status == TRIGON_OK)
+        status = check_row(reader);
+    else if (skips && status == REFUSAL_STATUS(PROBLEM_MALFORMED_CSV) && rows_recover(&reader->rows))
+        reader->rows.cells = header_width(reader->header);
+    else
+        return status;
+    if (status != TRIGON_OK) {
+        reader->evidence.skipped_rows++;
+        return skips && status >= REFUSAL_FIRST_STATUS ? TRIGON_OK : status;
+    }
+    trigon_point point = {take_coordinate(reader, AXIS_X), take_coordinate(reader, AXIS_Y)};
+    if (isnan(point.x) || isnan(point.y))
+        return TRIGON_OK;
+    reader->point = point;
+    degree_tally_add(&reader->evidence.degrees, &reader->options->area, point, reader->rows.row.data);
+    return TRIGON_OK;
+}

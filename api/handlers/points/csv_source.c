@@ -1,0 +1,133 @@
+#include "api/handlers/points/csv_source.h"
+#include "api/handlers/request/chunks.h"
+
+#include <stdio.h>
+
+#define KEPT_WINDOWS 4 /* a file's rows may take this many times a window of its reply */
+
+trigon_status csv_source_read_options(api_call *call, const option_row *table, option_value *options) {
+    TRY(charset_find(call->context, (text_span){call->request->body, call->request->body_size},
+                     call_header(call, "Content-Type"), &call->charset));
+    call->body_is_csv = true;
+    return options_from_query(call, table, options);
+}
+
+/* What is known of the coordinates. A layer beyond the range of degrees may still be sent degrees. */
+static void describe_values(const point_job *job, table_options *reading) {
+    const region_layer *layer = job->form->layer;
+    bool fits = layer->region_count && degrees_fit(layer->box.min) && degrees_fit(layer->box.max);
+    reading->values = fits ? VALUES_DEGREES : VALUES_UNKNOWN;
+    reading->area = layer->box;
+}
+
+/* Under `nearest`, columns such as x and y may be those of a small plane, where a far point still matches. */
+static bool drops_misfits(const point_job *job) {
+    const point_table *table = csv_source_table(job);
+    return table->evidence.degrees.misfits &&
+           (table->is_named_degrees || (table->is_degrees && !job->options[SLOT_NEAREST].given));
+}
+
+static void warn_of_doubts(const point_job *job) {
+    const point_table *table = csv_source_table(job);
+    if (job->call->charset.is_unknown)
+        call_warn(job->call, "unknown_charset", "the declared charset is not supported, and was ignored");
+    if (table->header.layout.is_odd)
+        call_warn(job->call, "odd_columns", "the columns taken as x and y are not named alike");
+    if (table->evidence.has_doubtful_long_row)
+        call_warn(job->call, "long_rows",
+                  "a row has more cells than the header, and numbers in other places too");
+    if (table->evidence.skipped_rows)
+        call_warn(job->call, "skipped_rows", "rows that cannot be read have no match");
+    if (drops_misfits(job))
+        call_warn(job->call, "out_of_range",
+                  "points beyond the range of longitude and latitude have no match");
+}
+
+trigon_status csv_source_open(point_job *job) {
+    static const char marks[] = {[DECIMAL_AUTO] = 0, [DECIMAL_POINT] = '.', [DECIMAL_COMMA] = ','};
+    const api_call *call = job->call;
+    const option_value *options = job->options;
+    table_options reading = {
+        .charset = &call->charset,
+        .names = {option_text(&options[SLOT_X_COLUMN]), option_text(&options[SLOT_Y_COLUMN])},
+        .decimal_mark = marks[options[SLOT_DECIMAL].choice],
+        .skips_faults = options[SLOT_ON_ERROR].choice == ON_ERROR_SKIP,
+        .kept_bytes = KEPT_WINDOWS * chunks_window_bytes(call)};
+    describe_values(job, &reading);
+    point_table *table;
+    TRY(ALLOCATE_ZEROED(call->context, &table, 1));
+    job->source_state = table;
+    TRY(table_read(call->context, (text_span){call->request->body, call->request->body_size}, &reading,
+                   table));
+    job->slice_count = table->slices.count;
+    job->is_named_degrees = table->is_named_degrees;
+    warn_of_doubts(job);
+    return TRIGON_OK;
+}
+
+trigon_status csv_source_load_slice(slice_task *task) {
+    table_slice *slice = csv_source_slice(task);
+    TRY(table_load_slice(task->context, csv_source_table(task->job), slice));
+    if (drops_misfits(task->job))
+        for (size_t row = 0; row < slice->points.count; row++)
+            if (!degrees_fit(slice->points.items[row]))
+                slice->points.items[row] = (trigon_point){NAN, NAN};
+    task->unread = (point_slice){.points = slice->points.items, .count = slice->points.count};
+    return TRIGON_OK;
+}
+
+void csv_source_unload_slice(const slice_task *task) {
+    table_unload_slice(csv_source_slice(task));
+}
+
+/* Points a refusal of a latitude at its row. */
+trigon_status csv_source_blame(const slice_task *task, const block_answer *answer, size_t count,
+                               trigon_status status) {
+    if (status != REFUSAL_STATUS(PROBLEM_BAD_COORDINATE))
+        return status;
+    const table_slice *slice = csv_source_slice(task);
+    for (size_t point = 0, row = task->points_done; point < count; point++, row++)
+        if (answer->handles[point] < 0 && fabs(slice->points.items[row].y) > 90)
+            return api_error_blame(task->context, slice->text.data + slice->rows.items[row].end);
+    return status;
+}
+
+void csv_source_close(point_job *job) {
+    table_free(job->source_state);
+    trigon_memory_free(job->source_state);
+}
+
+/* Writes a name with commas, percent signs and all but printable ASCII percent-encoded. One that does not fit
+ * is cut between characters, and ends in three dots. Returns the size written. */
+static size_t encode_name(text_span name, char *out, size_t capacity) {
+    size_t size = 0, cut = 0;
+    for (size_t index = 0; index < name.size; index++) {
+        unsigned char byte = (unsigned char)name.data[index];
+        bool is_plain = byte >= ' ' && byte <= '~' && byte != ',' && byte != '%';
+        if ((byte & 0xC0) != 0x80 && size + sizeof "..." <= capacity)
+            cut = size;
+        if (size + (is_plain ? 1 : 3) >= capacity)
+            return cut + (size_t)snprintf(out + cut, capacity - cut, "...");
+        size += (size_t)snprintf(out + size, capacity - size, is_plain ? "%c" : "%%%02X", byte);
+    }
+    return size;
+}
+
+void csv_source_add_headers(const point_job *job) {
+    const point_table *table = csv_source_table(job);
+    const row_layout *layout = &table->header.layout;
+    api_response *response = job->call->response;
+    char value[sizeof response->headers->value] = "";
+    size_t capacity = sizeof value / 2 - 1;
+    size_t size = encode_name(header_name(&table->header, layout->columns[AXIS_X]), value, capacity);
+    if (!layout_is_one_cell(layout)) {
+        size += (size_t)snprintf(value + size, sizeof value - size, ", ");
+        encode_name(header_name(&table->header, layout->columns[AXIS_Y]), value + size, capacity);
+    }
+    if (*value) /* a column that the caller names may have an empty name */
+        api_response_add_header(response, "Coordinate-Columns", value);
+    if (table->options.skips_faults) {
+        (void)snprintf(value, sizeof value, "%zu", table->evidence.skipped_rows);
+        api_response_add_header(response, "Rows-Skipped", value);
+    }
+}

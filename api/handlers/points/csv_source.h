@@ -1,0 +1,29 @@
+/* The rows of a CSV file as a source of points. It writes nothing, so it serves any sink. */
+#ifndef TRIGON_API_POINTS_CSV_SOURCE_H
+#define TRIGON_API_POINTS_CSV_SOURCE_H
+
+#include "api/formats/csv/table.h"
+#include "api/handlers/points/driver.h"
+
+/* A point_format's read_options, and the members of its format_source. Opening also gives the warnings about
+ * the file. */
+trigon_status csv_source_read_options(api_call *call, const option_row *table, option_value *options);
+trigon_status csv_source_open(point_job *job);
+trigon_status csv_source_load_slice(slice_task *task);
+void csv_source_unload_slice(const slice_task *task);
+trigon_status csv_source_blame(const slice_task *task, const block_answer *answer, size_t count,
+                               trigon_status status);
+void csv_source_close(point_job *job);
+
+/* Adds the headers that say how the file was read, to a reply that has succeeded. */
+void csv_source_add_headers(const point_job *job);
+
+static inline const point_table *csv_source_table(const point_job *job) {
+    return job->source_state;
+}
+
+static inline table_slice *csv_source_slice(const slice_task *task) {
+    return &csv_source_table(task->job)->slices.items[task->index];
+}
+
+#endif
