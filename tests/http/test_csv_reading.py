@@ -152,7 +152,18 @@ def test_chicago_is_not_in_china(server, body):
         ("lat,NS,lon,EW\n" + "1,N,1,E\n" * 100 + "1,N,1,O\n", 400, 102, "not E or W"),
         *(
             (f"lat,lon\n1,1\n1,{cell}\n", 400, 3, "not a number")
-            for cell in ["4°61'", "4.5°30'", "-4 E", "E4W", "4 O", "50'", "4530.5E", "4.8 or 4.9"]
+            for cell in [
+                "4°61'",
+                "4.5°30'",
+                "-4 E",
+                "E4W",
+                "4 O",
+                "50'",
+                "4530.5E",
+                "4.8 or 4.9",
+                "４.８",
+                "٤٫٨",
+            ]
         ),
         *(
             (f'wkt\nPOINT(1 2)\n"{cell}"\n', 400, 3, "not a point")
@@ -346,7 +357,7 @@ def random_angle(chance, hemispheres, most):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_degrees_minutes_and_seconds_have_their_exact_values(server, seed):
-    """The distances to two of the layers' sides and corners tell where each point was taken to be."""
+    """The distances to two layers tell where each point was taken to be."""
     chance = random.Random(seed)
     rows = [(random_angle(chance, "EW", 180), random_angle(chance, "NS", 90)) for _ in range(500)]
     body = "\n".join(["lon,lat", *(line_of([x[0], y[0]]) for x, y in rows)])
@@ -389,3 +400,16 @@ def test_a_missing_pair_of_quotes_never_moves_a_point_in_silence(server, seed):
             assert names_in(reply) == wanted
         else:
             assert reply.problem(400, "malformed_csv")["line"] == broken + 2
+
+
+def test_rows_split_in_place_read_as_those_that_libcsv_parses(server):
+    """Every row of a file with a charset goes through libcsv."""
+    chance, statuses = random.Random(1), []
+    cells = ["1", "45.5", '"2"', '" 3 "', ' "4" ', "", '""', " ", "\t", '"a,b"', '"a""b"', 'a"', '"', '"\n"']
+    for _ in range(600):
+        rows = [",".join(chance.choices(cells, k=chance.randint(1, 4))) for _ in range(2)]
+        body = "n,x,y\n1,5,45\n" + chance.choice(["\n", "\r", "\r\n"]).join(rows)
+        plain, converted = (send(server, body, "nearest=99", charset=name) for name in (None, "latin1"))
+        assert (plain.status, plain.body) == (converted.status, converted.body), body
+        statuses.append(plain.status)
+    assert 100 < statuses.count(200) < 550

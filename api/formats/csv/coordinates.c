@@ -10,12 +10,24 @@
 #define EWKB_HAS_SRID 0x20000000U
 #define EWKB_FLAGS 0xE0000000U
 
+/* Digits of other scripts are not read, but neither is a number in them taken for a word. */
+static bool begins_with_digit(text_span text) {
+    static const char *const zeros[] = {"0", "\uFF10", "\u0660", "\u06F0", "\u0966", "\u09E6", "\u0E50"};
+    for (size_t index = 0; index < sizeof zeros / sizeof *zeros; index++) {
+        size_t last = strlen(zeros[index]) - 1;
+        if (text.size > last && memcmp(text.data, zeros[index], last) == 0 &&
+            (unsigned char)(text.data[last] - zeros[index][last]) < 10)
+            return true;
+    }
+    return false;
+}
+
 /* A spreadsheet's #DIV/0! has a digit, but is a word like its other errors. */
 static bool is_word(text_span cell) {
     if (cell.size > 1 && cell.data[0] == '#' && cell.data[cell.size - 1] == '!')
         return true;
     for (size_t index = 0; index < cell.size; index++)
-        if (isdigit((unsigned char)cell.data[index]))
+        if (begins_with_digit((text_span){cell.data + index, cell.size - index}))
             return false;
     return true;
 }

@@ -123,9 +123,35 @@ static bool is_space(char byte) {
     return byte == ' ' || byte == '\t';
 }
 
-/* Gives the cells that libcsv would for a line with no quote, where they lie, which is much faster. */
+static bool ends_line(const row_reader *reader, const char *at) {
+    return at >= reader->end || *at == '\n' || *at == '\r';
+}
+
+/* The end of the row if it is simple, or NULL. A simple row is one line, in which each quote is the first or
+ * last byte of a cell that has two. */
+static const char *find_simple_end(const row_reader *reader) {
+    static const char stops[] = "\r\n\"";
+    char separator = (char)reader->parser.delim_char;
+    for (const char *at = reader->at;;) {
+        at += strcspn(at, stops);
+        if (ends_line(reader, at))
+            return at < reader->end ? at : reader->end;
+        if (*at != '"' || (at > reader->at && at[-1] != separator))
+            return NULL;
+        at += 1 + strcspn(at + 1, stops);
+        if (at >= reader->end || *at++ != '"' || (*at != separator && !ends_line(reader, at)))
+            return NULL;
+    }
+}
+
+/* Gives the cells that libcsv would for a simple row, where they lie, which is much faster. */
 static void split_line(row_reader *reader, const char *end) {
     for (const char *at = reader->at, *stop = NULL; stop != end; at = stop + 1) {
+        if (at < end && *at == '"') {
+            stop = (const char *)memchr(at + 1, '"', (size_t)(end - at) - 1) + 1;
+            take_cell((char *)at + 1, (size_t)(stop - at) - 2, reader);
+            continue;
+        }
         stop = memchr(at, reader->parser.delim_char, (size_t)(end - at));
         const char *last = stop = stop ? stop : end;
         while (at < last && is_space(*at))
@@ -143,9 +169,9 @@ static void split_line(row_reader *reader, const char *end) {
 trigon_status rows_next(row_reader *reader) {
     reader->row.data = reader->at;
     reader->cells = reader->filled = 0;
-    const char *stop = *reader->decoder.charset->name ? NULL : reader->at + strcspn(reader->at, "\r\n\"");
-    if (stop && (stop >= reader->end || *stop == '\n' || *stop == '\r'))
-        split_line(reader, stop < reader->end ? stop : reader->end);
+    const char *end = *reader->decoder.charset->name ? NULL : find_simple_end(reader);
+    if (end)
+        split_line(reader, end);
     else
         TRY(parse_row(reader));
     return context_spend(reader->context, 1 + reader->row.size / 8);
