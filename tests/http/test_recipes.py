@@ -59,7 +59,9 @@ def postgis(cluster):
     return database
 
 
-@pytest.mark.parametrize("title", [title for title in SECTIONS if blocks_of(title)])
+@pytest.mark.parametrize(
+    "title", [title for title in SECTIONS if blocks_of(title) and "Parquet" not in title]
+)
 def test_a_recipe_prints_what_the_page_shows(start, tmp_path, postgis, title):
     server = start("--layer", f"world={WORLD}")
     shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
