@@ -15,6 +15,8 @@ enum {
     SLOT_Y_COLUMN,
     SLOT_DECIMAL,
     SLOT_PREFIX,
+    SLOT_ON_ERROR,
+    SLOT_ESCAPE_FORMULAS,
     SLOT_SELECT,
     SLOT_NEAREST,
     SLOT_NEAREST_M,
@@ -36,6 +38,10 @@ enum {
     DECIMAL_AUTO,
     DECIMAL_POINT,
     DECIMAL_COMMA
+};
+enum {
+    ON_ERROR_FAIL,
+    ON_ERROR_SKIP
 };
 
 /* The requests that take an option, as bits: one for each format, and one for a route with inline regions. */

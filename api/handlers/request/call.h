@@ -5,6 +5,7 @@
 #include "api/base/error.h"
 #include "api/base/stage_timer.h"
 #include "api/catalog/resources/service.h"
+#include "api/formats/csv/charset.h"
 #include "api/formats/geometry/warnings.h"
 
 #define MEDIA_JSON "application/json"
@@ -23,6 +24,7 @@ typedef struct api_call {
     text_span names; /* on a route that takes several layers, its {name} as it stands; or absent */
     bool body_is_json;               /* set once the body has been taken as JSON */
     bool body_is_csv;
+    text_charset charset;                /* of a CSV body */
     warning warnings[CALL_MAX_WARNINGS]; /* about the whole request, one for each code */
     size_t warning_count;
 } api_call;
