@@ -54,13 +54,15 @@ paths:
   /v1/layers/{name}/locate:
     parameters:
       - $ref: "#/components/parameters/IfMatch"
-      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/LayerNames"
       - $ref: "#/components/parameters/Select"
       - $ref: "#/components/parameters/Match"
       - $ref: "#/components/parameters/Boundary"
       - $ref: "#/components/parameters/Nearest"
       - $ref: "#/components/parameters/NearestMetres"
       - $ref: "#/components/parameters/Crs"
+      - $ref: "#/components/parameters/Fields"
+      - $ref: "#/components/parameters/Where"
     get:
       operationId: locatePoint
       tags: [Locate]
@@ -77,7 +79,10 @@ paths:
           description: The point's match
           content:
             application/json:
-              schema: {$ref: "#/components/schemas/PointReply"}
+              schema:
+                anyOf:
+                  - $ref: "#/components/schemas/PointReply"
+                  - $ref: "#/components/schemas/PointReplies"
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
@@ -90,28 +95,17 @@ paths:
       tags: [Locate]
       summary: Locate many points in a layer
       description: >-
-        A binary body gets a binary reply, and takes neither `match=all` nor any `select` but `index`.
+        A binary body gets a binary reply, and takes no `fields` or `match=all`, nor any `select` but `index`.
         A CSV body comes back unchanged, with the selected values appended to each row, in the charset that its
         byte order mark or Content-Type gives.
       parameters:
-        - {name: x_column, in: query, description: "CSV only: the column of x, if it has no usual name", schema: {type: string}}
-        - {name: y_column, in: query, description: "CSV only: the column of y, if it has no usual name", schema: {type: string}}
-        - name: decimal
-          in: query
-          description: "CSV only: the file's decimal mark. Without it, `auto`"
-          schema: {type: string, enum: [auto, point, comma]}
-        - name: prefix
-          in: query
-          description: "CSV only: begins each appended column's name, in place of `region_`"
-          schema: {type: string}
-        - name: on_error
-          in: query
-          description: "CSV only: with `skip`, a row that cannot be read is kept with no match. Without it, `fail`"
-          schema: {type: string, enum: [fail, skip]}
-        - name: escape_formulas
-          in: query
-          description: "CSV only: with `false`, appended text that looks like a formula gets no apostrophe"
-          schema: {type: boolean}
+        - $ref: "#/components/parameters/CsvXColumn"
+        - $ref: "#/components/parameters/CsvYColumn"
+        - $ref: "#/components/parameters/CsvDecimal"
+        - $ref: "#/components/parameters/CsvPrefix"
+        - $ref: "#/components/parameters/CsvOnError"
+        - $ref: "#/components/parameters/CsvEscapeFormulas"
+        - $ref: "#/components/parameters/WhereEach"
       requestBody:
         required: true
         content:
@@ -145,18 +139,93 @@ paths:
               description: The codes of any warnings, with commas between them
               schema: {type: string, examples: ["skipped_rows, out_of_range"]}
             Layer-Version:
-              description: The version that answered; on binary and CSV replies only
-              schema: {$ref: "#/components/schemas/Version"}
+              description: The version of each layer that answered, with commas between; on binary and CSV replies only
+              schema: {type: string}
           content:
             application/json:
-              schema: {$ref: "#/components/schemas/LocateReply"}
+              schema:
+                anyOf:
+                  - $ref: "#/components/schemas/LocateReply"
+                  - $ref: "#/components/schemas/LocateReplies"
             application/octet-stream:
               schema:
                 type: string
                 format: binary
-                description: A little-endian int32 for each point, the region's index or -1
+                description: A little-endian int32 for each point and layer, the region's index or -1
             text/csv:
               schema: {type: string, description: The same rows with the appended columns}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Unusable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
+
+  /v1/layers/{name}/aggregate:
+    parameters:
+      - $ref: "#/components/parameters/IfMatch"
+      - $ref: "#/components/parameters/LayerNames"
+      - $ref: "#/components/parameters/Select"
+      - $ref: "#/components/parameters/Match"
+      - $ref: "#/components/parameters/Boundary"
+      - $ref: "#/components/parameters/Nearest"
+      - $ref: "#/components/parameters/NearestMetres"
+      - $ref: "#/components/parameters/Crs"
+      - $ref: "#/components/parameters/Fields"
+      - $ref: "#/components/parameters/Where"
+    post:
+      operationId: aggregatePoints
+      tags: [Locate]
+      summary: Count points, and sum their values, by region
+      description: The points and their options are those of locate. With `match=all`, a point counts in each of its regions.
+      parameters:
+        - $ref: "#/components/parameters/CsvXColumn"
+        - $ref: "#/components/parameters/CsvYColumn"
+        - $ref: "#/components/parameters/CsvDecimal"
+        - $ref: "#/components/parameters/CsvPrefix"
+        - $ref: "#/components/parameters/CsvOnError"
+        - $ref: "#/components/parameters/CsvEscapeFormulas"
+        - $ref: "#/components/parameters/WhereEach"
+        - name: sum
+          in: query
+          description: "CSV only: the columns to sum"
+          explode: false
+          schema: {type: array, items: {type: string}}
+        - name: format
+          in: query
+          schema: {$ref: "#/components/schemas/TableFormat"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/AggregateRequest"}
+            example: {points: [[2.35, 48.85], [4.84, 45.76]], sum: {fare: [12, 8.5]}}
+          application/octet-stream:
+            schema: {type: string, format: binary, description: "Little-endian float64 x,y pairs"}
+          text/csv:
+            schema: {type: string, description: A header that names the coordinates and a row for each point}
+      responses:
+        "200":
+          description: The regions that have points, in layer order
+          headers:
+            Points-Unmatched:
+              description: The points in no region of each layer, with commas between; on CSV replies only
+              schema: {type: string}
+            Layer-Version:
+              description: The version of each layer that answered; on CSV replies only
+              schema: {type: string}
+          content:
+            application/json:
+              schema:
+                anyOf:
+                  - $ref: "#/components/schemas/AggregateReply"
+                  - $ref: "#/components/schemas/AggregateReplies"
+            application/geo+json:
+              schema: {$ref: "#/components/schemas/Regions"}
+            text/csv:
+              schema: {type: string, description: "A row for each region, with `count` and a column `sum_NAME` for each sum"}
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
@@ -179,6 +248,8 @@ paths:
         - $ref: "#/components/parameters/Nearest"
         - $ref: "#/components/parameters/NearestMetres"
         - $ref: "#/components/parameters/Crs"
+        - $ref: "#/components/parameters/Fields"
+        - $ref: "#/components/parameters/Where"
         - $ref: "#/components/parameters/Antimeridian"
       requestBody:
         required: true
@@ -274,6 +345,8 @@ paths:
         - $ref: "#/components/parameters/Name"
         - $ref: "#/components/parameters/Select"
         - $ref: "#/components/parameters/Crs"
+        - $ref: "#/components/parameters/Fields"
+        - $ref: "#/components/parameters/Where"
       requestBody:
         required: true
         content:
@@ -894,6 +967,62 @@ components:
       in: query
       description: The system to convert the regions to
       schema: {$ref: "#/components/schemas/Crs"}
+    CsvXColumn:
+      name: x_column
+      in: query
+      description: "CSV only: the column of x, if it has no usual name"
+      schema: {type: string}
+    CsvYColumn:
+      name: y_column
+      in: query
+      description: "CSV only: the column of y, if it has no usual name"
+      schema: {type: string}
+    CsvDecimal:
+      name: decimal
+      in: query
+      description: "CSV only: the file's decimal mark. Without it, `auto`"
+      schema: {type: string, enum: [auto, point, comma]}
+    CsvPrefix:
+      name: prefix
+      in: query
+      description: "CSV only: begins each appended column's name, in place of `region_`"
+      schema: {type: string}
+    CsvOnError:
+      name: on_error
+      in: query
+      description: "CSV only: with `skip`, a row that cannot be read is kept with no match. Without it, `fail`"
+      schema: {type: string, enum: [fail, skip]}
+    CsvEscapeFormulas:
+      name: escape_formulas
+      in: query
+      description: "CSV only: with `false`, appended text that looks like a formula gets no apostrophe"
+      schema: {type: boolean}
+    LayerNames:
+      name: name
+      in: path
+      required: true
+      description: A layer's name, or up to 16 with commas between them
+      schema: {type: string}
+      example: world
+    Fields:
+      name: fields
+      in: query
+      explode: false
+      schema: {$ref: "#/components/schemas/Fields"}
+    Where:
+      name: where
+      in: query
+      description: >-
+        Conditions as parameters named `where.NAME`, or `where.NAME.lt`, `.lte`, `.gt` and `.gte`. Repeat the first
+        kind for any of several values.
+      schema: {type: object, additionalProperties: {type: string}}
+      example: {where.kind: depot, where.speed.gte: "30"}
+    WhereEach:
+      name: where_each
+      in: query
+      description: "CSV only: columns whose value a row's regions must have in the property of that name"
+      explode: false
+      schema: {type: array, items: {type: string}}
     IfMatch:
       name: If-Match
       in: header
@@ -1164,6 +1293,9 @@ components:
         nearest: {$ref: "#/components/schemas/Nearest"}
         nearest_m: {$ref: "#/components/schemas/NearestMetres"}
         crs: {$ref: "#/components/schemas/Crs"}
+        fields: {$ref: "#/components/schemas/Fields"}
+        where: {$ref: "#/components/schemas/Where"}
+        where_each: {$ref: "#/components/schemas/WhereEach"}
     InlineLocateRequest:
       type: object
       required: [regions, points]
@@ -1178,6 +1310,92 @@ components:
         nearest: {$ref: "#/components/schemas/Nearest"}
         nearest_m: {$ref: "#/components/schemas/NearestMetres"}
         crs: {$ref: "#/components/schemas/Crs"}
+        fields: {$ref: "#/components/schemas/Fields"}
+        where: {$ref: "#/components/schemas/Where"}
+        where_each: {$ref: "#/components/schemas/WhereEach"}
+    AggregateRequest:
+      type: object
+      required: [points]
+      additionalProperties: false
+      properties:
+        points: {$ref: "#/components/schemas/Points"}
+        select: {$ref: "#/components/schemas/Select"}
+        match: {$ref: "#/components/schemas/Match"}
+        boundary: {$ref: "#/components/schemas/Boundary"}
+        nearest: {$ref: "#/components/schemas/Nearest"}
+        nearest_m: {$ref: "#/components/schemas/NearestMetres"}
+        crs: {$ref: "#/components/schemas/Crs"}
+        fields: {$ref: "#/components/schemas/Fields"}
+        where: {$ref: "#/components/schemas/Where"}
+        where_each: {$ref: "#/components/schemas/WhereEach"}
+        format: {$ref: "#/components/schemas/TableFormat"}
+        sum:
+          type: object
+          description: For each name, a value for each point. A null adds nothing.
+          additionalProperties: {type: array, items: {type: [number, "null"]}}
+    TableFormat:
+      type: string
+      enum: [json, csv, geojson]
+      description: Without it, CSV for a CSV body and otherwise JSON
+    AggregateReply:
+      type: object
+      required: [regions, unmatched, version]
+      properties:
+        regions:
+          type: array
+          items:
+            type: object
+            required: [match, count]
+            additionalProperties: false
+            properties:
+              match: {$ref: "#/components/schemas/Answer"}
+              count: {type: integer, minimum: 1}
+              sum: {type: object, additionalProperties: {type: number}}
+        unmatched: {type: integer, minimum: 0}
+        version: {$ref: "#/components/schemas/Version"}
+    AggregateReplies:
+      type: object
+      required: [layers]
+      properties:
+        layers:
+          type: object
+          description: Each layer's reply, by name, where the path names several
+          additionalProperties: {$ref: "#/components/schemas/AggregateReply"}
+    PointReplies:
+      type: object
+      required: [layers]
+      properties:
+        layers:
+          type: object
+          description: Each layer's reply, by name, where the path names several
+          additionalProperties: {$ref: "#/components/schemas/PointReply"}
+    LocateReplies:
+      type: object
+      required: [layers]
+      properties:
+        layers:
+          type: object
+          description: Each layer's reply, by name, where the path names several
+          additionalProperties: {$ref: "#/components/schemas/LocateReply"}
+    Fields:
+      type: array
+      description: >-
+        In place of `select`: each match is its `id` and an object `properties` of these. `LAYER:NAME` limits a name
+        to one layer.
+      minItems: 1
+      maxItems: 256
+      items: {type: string}
+    Where:
+      type: object
+      description: >-
+        Only regions that pass every condition exist for the request. For each property, give a value, an array of
+        values, or an object of bounds: `lt`, `lte`, `gt` and `gte`.
+      additionalProperties: {}
+      examples: [{kind: depot, customer: [17, 42], speed: {gte: 30, lt: 50}}]
+    WhereEach:
+      type: object
+      description: For each property, a value for each point, which its regions must have
+      additionalProperties: {type: array, items: {type: [string, number, boolean, "null"]}}
     Answer:
       description: The selected value of the point's region, or null. With `match=all`, an array of such values.
     PointReply:
@@ -1348,6 +1566,8 @@ components:
         shapes: {$ref: "#/components/schemas/Shapes"}
         select: {$ref: "#/components/schemas/Select"}
         crs: {$ref: "#/components/schemas/Crs"}
+        fields: {$ref: "#/components/schemas/Fields"}
+        where: {$ref: "#/components/schemas/Where"}
     LayerCollideReply:
       allOf:
         - type: object

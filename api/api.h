@@ -82,7 +82,7 @@ typedef struct api_response {
     char charset[48];         /* the content type's parameter, or empty */
     struct {
         const char *name; /* static */
-        char value[256];
+        char value[288];
     } headers[API_MAX_HEADERS];
     size_t header_count;
     api_spool *spool;    /* may be NULL; outlasts api_response_free */

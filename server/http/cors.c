@@ -5,7 +5,8 @@
 
 #define EXPOSED_HEADERS                                                                                      \
     "Accept-Encoding, Allow, Column-Prefix, Content-Encoding, Coordinate-Columns, ETag, Layer-Version, "     \
-    "Region-Version, Retry-After, Rows-Skipped, Server-Timing, Trigon-Warnings, Vary, WWW-Authenticate, "    \
+    "Region-Version, Points-Unmatched, Retry-After, Rows-Skipped, Server-Timing, Trigon-Warnings, Vary, "    \
+    "WWW-Authenticate, "                                                                                     \
     "X-Request-Id"
 
 static const api_pair preflight_headers[] = {

@@ -86,7 +86,10 @@ trigon_status feature_write(const segment_contents *contents, uint32_t region, f
     TRY(declared_crs_write(style.crs, out));
     json_write_raw(out, "id", contents_id(contents, region));
     json_write_name(out, "properties");
-    properties_write(contents, region, out);
+    if (style.properties.data)
+        text_add_span(out, style.properties);
+    else
+        properties_write(contents, region, out);
     TRY(write_geometry(&(geometry_writer){contents, style.converter, out}, region));
     json_end_object(out);
     TRY(out->status);

@@ -9,6 +9,7 @@
 typedef struct feature_style {
     crs_converter *converter;
     coordinate_system *crs; /* to be named in a `crs` member */
+    text_span properties;   /* JSON in place of the region's own; or absent */
 } feature_style;
 
 /* Appends a Feature that is valid by RFC 7946. */

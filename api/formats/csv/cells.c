@@ -1,4 +1,5 @@
 #include "api/formats/csv/cells.h"
+#include "api/base/number.h"
 #include "api/formats/csv/numbers.h"
 
 #include <csv.h>
@@ -64,6 +65,11 @@ void cell_write_number(text_buffer *out, cell_style style, text_span number) {
     if (point)
         digits[point - number.data] = style.decimal_mark;
     out->size += 1 + number.size + (quoted ? 2 : 0);
+}
+
+void cell_write_double(text_buffer *out, cell_style style, double number) {
+    char digits[NUMBER_MAX_BYTES];
+    cell_write_number(out, style, text_between(digits, number_format(digits, number)));
 }
 
 void cell_write_empty(text_buffer *out, cell_style style, size_t count) {

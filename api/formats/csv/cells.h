@@ -13,6 +13,7 @@ typedef struct cell_style {
  * an apostrophe in front, unless the style keeps formulas. A number is given as JSON writes it. */
 void cell_write_text(text_buffer *out, cell_style style, text_span text);
 void cell_write_number(text_buffer *out, cell_style style, text_span number);
+void cell_write_double(text_buffer *out, cell_style style, double number);
 void cell_write_empty(text_buffer *out, cell_style style, size_t count);
 
 #endif

@@ -26,7 +26,35 @@ typedef struct {
 
 static const char *const option_names[AXIS_COUNT] = {"x_column", "y_column"};
 
+static trigon_status find_other(trigon_context *context, const table_options *options, text_span name,
+                                table_header *header) {
+    size_t matches[2] = {0}, columns[2] = {0}; /* in any letter case, and in the same */
+    for (size_t column = 0; column < header_width(header); column++) {
+        text_span other = header_name(header, column);
+        bool is_same = text_equal(other, name);
+        if (is_same || (other.size == name.size && strncasecmp(other.data, name.data, name.size) == 0)) {
+            matches[is_same]++;
+            columns[is_same] = column;
+        }
+    }
+    size_t best = matches[1] > 0;
+    if (matches[best] == 1)
+        return VECTOR_PUSH(context, &header->others, (uint32_t)columns[best]);
+    line_excerpt line =
+        charset_excerpt(context, options->charset, header->row.data, header->row.data + header->row.size);
+    return REFUSE(context, PROBLEM_BAD_OPTION, header->row.data, "%s column is named `%.*s` in `%s`",
+                  matches[best] ? "more than one" : "no", TEXT_QUOTED(name), line.text);
+}
+
+trigon_status header_find_others(trigon_context *context, const table_options *options,
+                                 table_header *header) {
+    for (size_t other = 0; other < options->other_count; other++)
+        TRY(find_other(context, options, options->others[other], header));
+    return context_spend(context, options->other_count * header_width(header));
+}
+
 void header_free(table_header *header) {
+    VECTOR_FREE(&header->others);
     cell_list_free(&header->names);
 }
 

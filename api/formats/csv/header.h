@@ -10,10 +10,13 @@ typedef struct table_header {
     text_span row; /* in the file, without its line end */
     cell_list names;
     row_layout layout;
+    index_vector others; /* the column of each of the options' other names */
 } table_header;
 
 trigon_status header_find(trigon_context *context, text_span file, const table_options *options,
                           table_header *header);
+/* Refuses a name that no column has, or that several have. Letter case counts only where it decides. */
+trigon_status header_find_others(trigon_context *context, const table_options *options, table_header *header);
 void header_free(table_header *header);
 
 static inline size_t header_width(const table_header *header) {

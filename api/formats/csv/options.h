@@ -20,8 +20,10 @@ typedef struct table_options {
     value_kind values;
     /* Where coordinates can match as they stand, or an empty box. It tells between two likely readings. */
     trigon_box area;
+    const text_span *others; /* the names of more columns to read */
+    size_t other_count;
     bool skips_faults; /* a row that cannot be read has no point, and is counted */
-    size_t kept_bytes; /* the most memory for rows that need not be read again; 24 bytes a row */
+    size_t kept_bytes; /* the most memory for rows that need not be read again */
 } table_options;
 
 #endif

@@ -1,5 +1,6 @@
 #include "api/formats/csv/records.h"
 #include "api/formats/csv/long_rows.h"
+#include "api/formats/json/decimal.h"
 
 #include <ctype.h>
 
@@ -101,14 +102,28 @@ static void visit_point(void *data, size_t column, text_span cell) {
         check_coordinate(reader, axis, kind, cell);
 }
 
+static void visit_with_others(void *data, size_t column, text_span cell) {
+    record_reader *reader = data;
+    reader->visit(data, column, cell);
+    other_cells_offer(reader->others, reader->header, column, cell);
+}
+
 void records_open(trigon_context *context, const table_header *header, const table_options *options,
-                  text_span text, record_reader *reader) {
-    cell_visitor visit = layout_is_one_cell(&header->layout) ? visit_point
-                         : header->layout.has_hemispheres    ? visit_with_hemispheres
-                                                             : visit_coordinates;
-    *reader = (record_reader){rows_open(context, options->charset, text, header->separator, visit, reader),
+                  text_span text, other_cells *others, record_reader *reader) {
+    const row_layout *layout = &header->layout;
+    cell_visitor visit = layout_is_one_cell(layout) ? visit_point
+                         : layout->has_hemispheres  ? visit_with_hemispheres
+                                                    : visit_coordinates;
+    *reader = (record_reader){rows_open(context, options->charset, text, header->separator,
+                                        header->others.count ? visit_with_others : visit, reader),
                               rows_open(context, options->charset, text, header->separator, NULL, NULL),
-                              header, .options = options};
+                              header,
+                              options,
+                              others,
+                              .visit = visit};
+    reader->may_be_plain = visit == visit_coordinates && !*options->charset->name &&
+                           options->decimal_mark != ',' && layout->signs[AXIS_X] == SIGN_AS_WRITTEN &&
+                           layout->signs[AXIS_Y] == SIGN_AS_WRITTEN;
 }
 
 void records_close(record_reader *reader) {
@@ -158,13 +173,20 @@ static bool is_too_long(const record_reader *reader) {
 
 /* A row that is too long is told as such first, since that may be why a cell is unreadable. */
 static trigon_status check_row(record_reader *reader) {
+    size_t width = header_width(reader->header);
+    if (reader->header->others.count && reader->rows.filled > width)
+        return REFUSE(
+            reader->rows.context, PROBLEM_MALFORMED_CSV, reader->rows.row.data,
+            "the row has %zu cells and the header %zu, so its values may be in the wrong columns; put "
+            "quotes round a cell that holds `%c`",
+            reader->rows.filled, width, reader->header->separator);
     if (is_too_long(reader))
         TRY(long_row_check(&reader->long_rows, &reader->rows, reader->header, reader->options,
                            &reader->evidence.has_doubtful_long_row));
     return reader->status;
 }
 
-trigon_status records_next(record_reader *reader) {
+static trigon_status read_any_row(record_reader *reader) {
     reader->numbers[AXIS_X].value = reader->numbers[AXIS_Y].value = NAN;
     reader->is_word[AXIS_X] = reader->is_word[AXIS_Y] = false;
     reader->point = (trigon_point){NAN, NAN};
@@ -187,4 +209,73 @@ trigon_status records_next(record_reader *reader) {
     reader->point = point;
     degree_tally_add(&reader->evidence.degrees, &reader->options->area, point, reader->rows.row.data);
     return TRIGON_OK;
+}
+
+/* The first separator, quote or control byte from `at` on, eight bytes at a time. The text ends with zeros.
+ */
+static inline const char *find_cell_end(const char *at, char separator) {
+    const uint64_t ones = 0x0101010101010101U;
+    for (;; at += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        uint64_t separators = word ^ ones * (unsigned char)separator, quotes = word ^ ones * '"';
+        uint64_t found =
+            ((separators - ones) & ~separators) | ((quotes - ones) & ~quotes) | ((word - ones * ' ') & ~word);
+        if (found & ones << 7)
+            return at + __builtin_ctzll(found & ones << 7) / 8;
+    }
+}
+
+/* Reads a row of the kind that most files consist of, in one pass: as many cells as the header has, with no
+ * quotes, and JSON numbers as coordinates. Until a row has shown that `.` marks decimals, a number with one
+ * is left to the general way, which gathers that evidence. Returns false, with the reader where it was, for
+ * any other row. */
+static inline bool read_plain_row(record_reader *reader) {
+    const table_header *header = reader->header;
+    const char *at = reader->rows.at;
+    size_t last = header_width(header) - 1;
+    double values[AXIS_COUNT] = {0};
+    for (size_t column = 0;; column++, at++) {
+        const char *cell = at;
+        size_t axis = column == header->layout.columns[AXIS_Y];
+        if (axis || column == header->layout.columns[AXIS_X]) {
+            at = decimal_read(cell, &values[axis]);
+            if (!at || at - cell > LIMIT_CSV_NUMBER_BYTES || !(fabs(values[axis]) <= TRIGON_MAX_MAGNITUDE) ||
+                (!reader->evidence.marks[0].certain && memchr(cell, '.', (size_t)(at - cell))))
+                return false;
+        } else {
+            at = find_cell_end(cell, header->separator);
+        }
+        if (header->others.count)
+            other_cells_offer(reader->others, header, column, text_between(cell, at));
+        if (column == last)
+            break;
+        if (*at != header->separator)
+            return false;
+    }
+    if (at >= reader->rows.end || (*at != '\n' && *at != '\r'))
+        return false;
+    reader->rows.row = text_between(reader->rows.at, at);
+    reader->rows.cells = last + 1;
+    reader->rows.at = at + 1 + (at[0] == '\r' && at[1] == '\n' && at + 1 < reader->rows.end);
+    reader->point = (trigon_point){values[AXIS_X], values[AXIS_Y]};
+    reader->evidence.axes[AXIS_X].has_number = reader->evidence.axes[AXIS_Y].has_number = true;
+    degree_tally_add(&reader->evidence.degrees, &reader->options->area, reader->point, reader->rows.row.data);
+    return true;
+}
+
+trigon_status records_next(record_reader *reader) {
+    other_cells *others = reader->others;
+    size_t first = others->places.count;
+    TRY(other_cells_add_row(others, reader->header));
+    if (reader->may_be_plain && read_plain_row(reader))
+        return TRIGON_OK;
+    others->places.count = first;
+    TRY(other_cells_add_row(others, reader->header));
+    size_t skipped = reader->evidence.skipped_rows;
+    TRY(read_any_row(reader));
+    if (reader->rows.cells == 0 || reader->evidence.skipped_rows > skipped)
+        others->places.count = first;
+    return reader->rows.cells && others->places.count == first ? other_cells_add_row(others, reader->header)
+                                                               : TRIGON_OK;
 }

@@ -5,6 +5,7 @@
 #include "api/formats/csv/coordinates.h"
 #include "api/formats/csv/degrees.h"
 #include "api/formats/csv/header.h"
+#include "api/formats/csv/other_cells.h"
 
 /* What the coordinates show of one decimal mark. */
 typedef struct mark_evidence {
@@ -35,6 +36,9 @@ typedef struct record_reader {
     row_reader rows, long_rows;
     const table_header *header;
     const table_options *options;
+    other_cells *others;
+    cell_visitor visit; /* of the cells that hold the point */
+    bool may_be_plain;
     row_evidence evidence;
     /* Of the last row. */
     trigon_point point; /* NaN if it has none */
@@ -45,9 +49,10 @@ typedef struct record_reader {
 
 /* The reader must not be moved afterwards. */
 void records_open(trigon_context *context, const table_header *header, const table_options *options,
-                  text_span text, record_reader *reader);
+                  text_span text, other_cells *others, record_reader *reader);
 void records_close(record_reader *reader);
-/* Reads the row at reader->rows.at, as rows_next does, and its point. */
+/* Reads the row at reader->rows.at, as rows_next does, and its point. Unless the row is blank, it adds one to
+ * the other cells. */
 trigon_status records_next(record_reader *reader);
 
 #endif

@@ -34,6 +34,7 @@ static trigon_status keep_row(const record_reader *reader, table_slice *slice) {
 void table_unload_slice(table_slice *slice) {
     VECTOR_FREE(&slice->rows);
     VECTOR_FREE(&slice->points);
+    other_cells_free(&slice->others);
     slice->has_rows = false;
 }
 
@@ -50,12 +51,17 @@ static trigon_status read_rows(trigon_context *context, const point_table *table
                                table_slice *slice) {
     const char *begin = slice->text.data, *end = begin + slice->text.size;
     SCOPED_BY(records_close) record_reader reader;
-    records_open(context, &table->header, &table->options, text_between(begin, limit), &reader);
+    slice->others.text.context = context;
+    records_open(context, &table->header, &table->options, text_between(begin, limit), &slice->others,
+                 &reader);
     while (reader.rows.at < end) {
         TRY(records_next(&reader));
         if (reader.rows.cells)
             TRY(keep_row(&reader, slice));
     }
+    if (table->header.others.count)
+        TRY(text_seal(&slice->others.text, CELL_PADDING + 1));
+    TRY(context_spend(context, slice->text.size / 16));
     text_span last = reader.rows.row;
     if (last.data && last.data + last.size > end)
         slice->text = text_between(begin, last.data + last.size);
@@ -73,7 +79,8 @@ trigon_status table_load_slice(trigon_context *context, const point_table *table
 static trigon_status survey_slice(trigon_context *context, reading_job *job, const char *limit,
                                   table_slice *slice) {
     TRY(read_rows(context, job->table, limit, slice));
-    size_t bytes = slice->row_count * (sizeof(table_row) + sizeof(trigon_point));
+    size_t bytes = slice->row_count * (sizeof(table_row) + sizeof(trigon_point)) + slice->others.text.size +
+                   slice->others.places.capacity * sizeof(cell_place);
     if (atomic_fetch_add(&job->kept_bytes, bytes) + bytes <= job->kept_limit) {
         TRY(VECTOR_TRIM(context, &slice->rows));
         TRY(VECTOR_TRIM(context, &slice->points));
@@ -184,6 +191,8 @@ static trigon_status sum_up(trigon_context *context, point_table *table) {
     for (size_t axis = 0; axis < AXIS_COUNT; axis++)
         TRY(check_axis(context, table, axis));
     table->decimal_mark = table->options.decimal_mark;
+    table->is_mark_certain =
+        table->decimal_mark || table->evidence.marks[0].certain != table->evidence.marks[1].certain;
     if (!table->decimal_mark)
         TRY(settle_mark(context, table));
     bool is_named = header->layout.degrees || table->evidence.has_angles;
@@ -197,6 +206,7 @@ trigon_status table_read(trigon_context *context, text_span file, const table_op
     table->file = file;
     table->options = *options;
     TRY(header_find(context, file, options, &table->header));
+    TRY(header_find_others(context, options, &table->header));
     text_span header = table->header.row;
     TRY(check_width(context, header_width(&table->header), header.data));
     reading_job job = {.table = table, .end = file.data + file.size, .kept_limit = options->kept_bytes};

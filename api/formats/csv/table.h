@@ -18,6 +18,7 @@ typedef struct table_slice {
     size_t row_count;
     VECTOR(table_row) rows;
     VECTOR(trigon_point) points; /* NaN for a row that has none */
+    other_cells others;          /* padded as a row reader's cell is */
     size_t width;
     bool is_utf8; /* or has a charset of its own */
     row_evidence evidence;
@@ -32,6 +33,7 @@ typedef struct point_table {
     size_t width, row_count; /* the most cells in any row, the header included; and the rows below it */
     row_evidence evidence;
     char decimal_mark;
+    bool is_mark_certain;  /* it is given, or the coordinates show it */
     bool is_utf8;          /* or has a charset of its own */
     bool is_degrees;       /* the points are longitudes and latitudes, though some may be out of range */
     bool is_named_degrees; /* and the file itself says so */

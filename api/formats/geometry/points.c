@@ -177,3 +177,16 @@ const char *points_place(trigon_context *context, point_slice slice, size_t inde
     }
     return at ? json_skip_space(at) : NULL;
 }
+
+/* Positions do not nest, so the commas outside brackets are those between points. */
+trigon_status points_count(trigon_context *context, point_slice slice, size_t *count) {
+    size_t commas = 0;
+    int depth = 0;
+    for (size_t at = 0; at < slice.text.size; at++) {
+        char byte = slice.text.data[at];
+        depth += (byte == '[') - (byte == ']');
+        commas += (byte == ',') & (depth == 0);
+    }
+    *count = slice.text.data ? commas + 1 : slice.count;
+    return context_spend(context, slice.text.size / 32);
+}

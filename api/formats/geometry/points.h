@@ -43,6 +43,9 @@ trigon_status points_read_string(json_scanner *scanner, geometry_set *set);
 trigon_status points_next_block(trigon_context *context, point_slice *slice, trigon_point *room,
                                 const trigon_point **points, size_t *count);
 
+/* How many points a slice has, if it can be read without a fault. */
+trigon_status points_count(trigon_context *context, point_slice slice, size_t *count);
+
 /* Where one of the next block's points is in the text, once the block has been read without a fault. NULL for
  * a slice of doubles. */
 const char *points_place(trigon_context *context, point_slice slice, size_t index);

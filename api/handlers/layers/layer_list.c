@@ -59,20 +59,26 @@ static trigon_status refuse_field(trigon_context *context, const layer_list *lay
     }
     text_add(&list, list.size ? "" : "none");
     TRY(text_seal(&list, 1));
-    return REFUSE(context, PROBLEM_BAD_OPTION, at, "`%s`: no region has `%.*s`; their properties are %s", option,
-                  (int)(name.size < 30 ? name.size : 30), name.data, list.data);
+    return REFUSE(context, PROBLEM_BAD_OPTION, at, "`%s`: no region has `%.*s`; their properties are %s",
+                  option, (int)(name.size < 30 ? name.size : 30), name.data, list.data);
+}
+
+text_span layer_list_strip_name(const layer_list *layers, text_span name, size_t *layer) {
+    const char *colon = name.size ? memchr(name.data, ':', name.size) : NULL;
+    for (size_t index = 0; colon && index < layers->count; index++)
+        if (text_is(text_between(name.data, colon), layers->items[index]->item.name)) {
+            if (layer)
+                *layer = index;
+            return text_between(colon + 1, name.data + name.size);
+        }
+    return name;
 }
 
 trigon_status layer_list_find_field(trigon_context *context, const layer_list *layers, const char *option,
                                     text_span name, const char *at, layer_field *field) {
-    *field = (layer_field){.name = name};
-    size_t first = 0, end = layers->count;
-    const char *colon = memchr(name.data, ':', name.size);
-    for (size_t index = 0; colon && index < layers->count; index++)
-        if (text_is(text_between(name.data, colon), layers->items[index]->item.name)) {
-            field->name = text_between(colon + 1, name.data + name.size);
-            end = (first = index) + 1;
-        }
+    size_t first = 0;
+    *field = (layer_field){.name = layer_list_strip_name(layers, name, &first)};
+    size_t end = field->name.data == name.data ? layers->count : first + 1;
     bool is_known = false;
     for (size_t index = first; index < end; index++) {
         TRY(layer_find_property(context, layers->items[index], field->name, &field->properties[index]));

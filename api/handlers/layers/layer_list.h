@@ -23,8 +23,12 @@ typedef struct layer_field {
     text_span properties[LIMIT_QUERY_LAYERS]; /* each layer's, as it spells it; or absent */
 } layer_field;
 
-/* Refuses a name that no layer has, and lists those that they have. An empty layer has every name. `at` is the
- * name's place in the body, or NULL. The field borrows the name and the layers. */
+/* Takes off any LAYER: that names one of the layers, and then sets *layer to its place, unless that is NULL.
+ */
+text_span layer_list_strip_name(const layer_list *layers, text_span name, size_t *layer);
+
+/* Refuses a name that no layer has, and lists those that they have. An empty layer has every name. `at` is
+ * the name's place in the body, or NULL. The field borrows the name and the layers. */
 trigon_status layer_list_find_field(trigon_context *context, const layer_list *layers, const char *option,
                                     text_span name, const char *at, layer_field *field);
 

@@ -8,7 +8,11 @@
 trigon_status query_crs_from_option(trigon_context *context, const region_layer *layer, const char *option,
                                     const char *text, coordinate_system **found) {
     TRY(crs_require(context, option, text, found));
-    if (!text || layer_effective_crs(layer))
+    return text ? query_crs_check_layer(context, layer, option) : TRIGON_OK;
+}
+
+trigon_status query_crs_check_layer(trigon_context *context, const region_layer *layer, const char *option) {
+    if (layer_effective_crs(layer))
         return TRIGON_OK;
     return REFUSE(
         context, PROBLEM_UNUSABLE, NULL,

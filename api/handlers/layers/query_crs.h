@@ -6,9 +6,12 @@
 #include "api/formats/crs/converter.h"
 #include "api/handlers/request/call.h"
 
+/* Refuses a layer that cannot be converted to or from, as this option asks. */
+trigon_status query_crs_check_layer(trigon_context *context, const region_layer *layer, const char *option);
+
 /* Both give a reference, or leave *found NULL where the coordinates are to be taken as the layer's own. */
 
-/* From an option, whose text may be NULL. Refuses a layer that cannot be converted to or from. */
+/* From an option, whose text may be NULL. Checks the layer too. */
 trigon_status query_crs_from_option(trigon_context *context, const region_layer *layer, const char *option,
                                     const char *text, coordinate_system **found);
 /* From what a geometry declares. On a layer with no known system, that counts only if the layer fits degrees

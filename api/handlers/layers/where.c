@@ -9,7 +9,9 @@
 static const struct {
     const char *name;
     unsigned orders;
-} comparisons[] = {{"lt", ORDER_BELOW}, {"lte", ORDER_BELOW | ORDER_EQUAL}, {"gt", ORDER_ABOVE},
+} comparisons[] = {{"lt", ORDER_BELOW},
+                   {"lte", ORDER_BELOW | ORDER_EQUAL},
+                   {"gt", ORDER_ABOVE},
                    {"gte", ORDER_ABOVE | ORDER_EQUAL}};
 
 /* 0 if the name is no comparison's. */
@@ -32,7 +34,8 @@ trigon_status where_read_value(const layer_column *column, text_span name, text_
         value_key_add_string(room, value);
     TRY(room->status);
     /* A column that holds nothing yet has no type to differ from. */
-    unsigned types = VALUE_NULL | (column->types & ~(unsigned)VALUE_NULL ? column->types & SCALAR_TYPES : SCALAR_TYPES);
+    unsigned types =
+        VALUE_NULL | (column->types & ~(unsigned)VALUE_NULL ? column->types & SCALAR_TYPES : SCALAR_TYPES);
     const text_span keys[] = {{room->data, middle}, {room->data + middle, room->size - middle}};
     wanted->count = 0;
     for (size_t index = 0; index < 2; index++)
@@ -48,7 +51,7 @@ trigon_status where_read_value(const layer_column *column, text_span name, text_
 /* A region passes if its value equals, or has one of these orders to, any of the values. */
 typedef struct {
     text_span name;
-    const char *at; /* in the body; NULL for a condition in the query string */
+    const char *at;  /* in the body; NULL for a condition in the query string */
     unsigned orders; /* 0 for equality */
     VECTOR(text_span) values;
 } condition;
@@ -57,8 +60,8 @@ static void condition_free(condition *test) {
     VECTOR_FREE(&test->values);
 }
 
-static trigon_status mark_value(trigon_context *context, const condition *test, layer_column *column, size_t segment,
-                                text_span value, text_buffer *room, uint64_t *mask) {
+static trigon_status mark_value(trigon_context *context, const condition *test, layer_column *column,
+                                size_t segment, text_span value, text_buffer *room, uint64_t *mask) {
     wanted_value wanted;
     TRY(where_read_value(column, test->name, value, test->at != NULL, room, &wanted));
     for (const text_span *key = wanted.keys; key < wanted.keys + wanted.count; key++) {
@@ -127,7 +130,8 @@ static trigon_status apply_bounds(json_scanner *scanner, condition *test, layer_
         test->orders = found ? orders_of(name.text) : 0;
         if (!test->orders || count == LIMIT_FIELDS)
             return REFUSE(scanner->context, PROBLEM_BAD_OPTION, found ? scanner->at : test->at,
-                          "the bounds on `%.*s` must be some of lt, lte, gt and gte", TEXT_QUOTED(test->name));
+                          "the bounds on `%.*s` must be some of lt, lte, gt and gte",
+                          TEXT_QUOTED(test->name));
         test->values.count = 0;
         TRY(add_json_value(scanner, test));
         TRY(apply(scanner->context, test, layers));
@@ -159,11 +163,16 @@ static trigon_status apply_json(json_scanner scanner, layer_list *layers) {
     }
 }
 
+typedef struct {
+    uint32_t name;
+    size_t start, size;
+} query_value;
+
 /* The pairs of a query string, decoded. Each value is followed by a zero byte. */
 typedef struct {
     text_set names;
     text_buffer text;
-    VECTOR(struct { uint32_t name; size_t start, size; }) values;
+    VECTOR(query_value) values;
 } query_conditions;
 
 static void query_free(query_conditions *query) {
@@ -175,7 +184,8 @@ static void query_free(query_conditions *query) {
 static trigon_status read_query(api_call *call, query_conditions *query) {
     trigon_context *context = call->context;
     SCOPED text_buffer decoded = {.context = context};
-    for (const api_pair *pair = call->request->query; pair < call->request->query + call->request->query_count; pair++) {
+    for (const api_pair *pair = call->request->query;
+         pair < call->request->query + call->request->query_count; pair++) {
         TRY(name_list_decode("where", pair->name, &decoded));
         if (strncmp(decoded.data, PREFIX, strlen(PREFIX)) != 0)
             continue;
@@ -184,7 +194,7 @@ static trigon_status read_query(api_call *call, query_conditions *query) {
         if (name == LIMIT_FIELDS)
             return refuse_count(context, NULL);
         TRY(name_list_decode("where", pair->value ? pair->value : "", &decoded));
-        TRY(VECTOR_PUSH(context, &query->values, (__typeof__(*query->values.items)){name, query->text.size, decoded.size}));
+        TRY(VECTOR_PUSH(context, &query->values, (query_value){name, query->text.size, decoded.size}));
         text_add_span(&query->text, (text_span){decoded.data, decoded.size + 1});
     }
     return query->text.status;
@@ -199,7 +209,8 @@ static trigon_status add_query_value(api_call *call, text_span value, condition 
     const char *comma = memchr(value.data, ',', value.size);
     if (comma && !test->orders && !is_list_of_numbers(value))
         call_warn(call, "comma_in_filter",
-                  "a value of `where` has a comma, and is read as one text; for any of several, repeat the parameter");
+                  "a value of `where` has a comma, and is read as one text; for any of several, repeat the "
+                  "parameter");
     for (; comma && !test->orders && is_list_of_numbers(value); comma = memchr(value.data, ',', value.size)) {
         TRY(VECTOR_PUSH(call->context, &test->values, text_between(value.data, comma)));
         value = text_between(comma + 1, value.data + value.size);
@@ -217,7 +228,10 @@ static trigon_status apply_query(api_call *call, layer_list *layers) {
         test.name = test.orders ? text_between(test.name.data, dot) : test.name;
         for (size_t index = 0; index < query.values.count; index++)
             if (query.values.items[index].name == name)
-                TRY(add_query_value(call, (text_span){query.text.data + query.values.items[index].start, query.values.items[index].size}, &test));
+                TRY(add_query_value(call,
+                                    (text_span){query.text.data + query.values.items[index].start,
+                                                query.values.items[index].size},
+                                    &test));
         if (test.orders && test.values.count > 1)
             return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL, "`where.%.*s` is given twice",
                           TEXT_QUOTED(text_set_at(&query.names, name)));
@@ -229,5 +243,6 @@ static trigon_status apply_query(api_call *call, layer_list *layers) {
 trigon_status where_apply(api_call *call, const option_value *where, layer_list *layers) {
     if (!where->given)
         return TRIGON_OK;
-    return where->json.data ? apply_json(json_scan(call->context, where->json.data), layers) : apply_query(call, layers);
+    return where->json.data ? apply_json(json_scan(call->context, where->json.data), layers)
+                            : apply_query(call, layers);
 }

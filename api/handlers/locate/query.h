@@ -4,19 +4,9 @@
 
 #include "api/handlers/points/driver.h"
 
-/* Starts as zeros. Once made, threads may share it. */
-typedef struct locate_query {
-    answer_form form;
-    trigon_locate_options options;
-    trigon_nearest_options nearest;
-} locate_query;
-
-/* Borrows the layer and the options. Free the query even if this fails. */
-trigon_status locate_query_create(api_call *call, const region_layer *layer, const option_value *options,
-                                  locate_query *query);
-void locate_query_free(locate_query *query);
-
-/* Borrows the query. */
-point_operator locate_operator(const locate_query *query);
+/* Locates the call's points in the layers, which `where` may replace with views, and gives the answers to a
+ * sink. */
+trigon_status locate_query_run(api_call *call, layer_list *layers, const point_format *format,
+                               const format_sink *sink, const option_value *options);
 
 #endif

@@ -7,13 +7,13 @@
 
 /* What every answer of one request holds. */
 typedef struct answer_form {
-    const region_layer *layer;
-    label_selection selection;
+    const layer_list *layers;
+    label_selection selections[LIMIT_QUERY_LAYERS];
     bool matches_all, has_distances, in_metres;
 } answer_form;
 
-/* For at most POINT_BLOCK points. Starts unset but for `all`, which starts as zeros and is the driver's to
- * free. */
+/* For one layer and at most POINT_BLOCK points. Starts unset but for `all`, which starts as zeros and is the
+ * driver's to free. */
 typedef struct block_answer {
     int32_t handles[POINT_BLOCK]; /* the first match or else the nearest region; or -1 */
     bool on_boundary[POINT_BLOCK];

@@ -1,6 +1,5 @@
 /* The rows of a CSV file, answered with the same bytes and more cells before each line end. The sink copies
  * the rows from the source's table, so it works with this source only. */
-#include "api/base/number.h"
 #include "api/handlers/points/csv_columns.h"
 #include "api/handlers/points/csv_source.h"
 #include "api/handlers/points/formats.h"
@@ -9,15 +8,18 @@
 #include <stdio.h>
 
 #define MEMO_COUNT 512
+/* A copy of this fixed size is a few moves, with no branch on the length. */
+#define SHORT_BYTES 64
 
 /* Where a slice has already written the cells of a region, so that they are copied and not made again. */
 typedef struct {
     int32_t handle;
-    size_t start, size; /* a size of 0 for none */
+    uint32_t size; /* 0 for none */
+    size_t start;
 } cell_memo;
 
 typedef struct {
-    column_set columns;
+    column_set columns[LIMIT_QUERY_LAYERS];
     atomic_bool lost_text;  /* the file's charset could not hold some */
     atomic_bool mixes_text; /* UTF-8 went into a file that is not */
 } table_writer;
@@ -26,39 +28,29 @@ typedef struct {
 typedef struct {
     size_t copied; /* bytes of the slice */
     column_scratch scratch;
-    /* For a file with a charset, cells are written here as UTF-8, and then converted. */
-    text_buffer cells;
+    text_buffer cells; /* the memos', in the file's charset */
+    text_buffer fresh; /* cells as UTF-8, before they are converted */
     charset_converter encoder;
-    cell_memo memos[MEMO_COUNT];
+    cell_memo memos[]; /* MEMO_COUNT for each layer */
 } slice_writer;
 
-static void note_text(const point_job *job, const text_buffer *out, size_t start) {
-    table_writer *sink = job->sink_state;
-    if (!csv_source_table(job)->is_utf8 && !text_is_ascii((text_span){out->data + start, out->size - start}))
-        atomic_store(&sink->mixes_text, true);
-}
-
-static trigon_status encode_cells(const point_job *job, charset_converter *encoder, const text_buffer *cells,
-                                  size_t start, text_buffer *out) {
+/* Appends cells in the file's charset, and empties their buffer. */
+static trigon_status encode_cells(const point_job *job, charset_converter *encoder, text_buffer *cells,
+                                  text_buffer *out) {
     table_writer *sink = job->sink_state;
     TRY(cells->status);
-    TRY(charset_convert(encoder, (text_span){cells->data + start, cells->size - start}, out));
+    text_span text = {cells->data, cells->size};
+    cells->size = 0;
+    if (!csv_source_table(job)->is_utf8 && !text_is_ascii(text))
+        atomic_store(&sink->mixes_text, true);
+    if (!*encoder->charset->name) {
+        text_add_span(out, text);
+        return out->status;
+    }
+    TRY(charset_convert(encoder, text, out));
     if (encoder->was_lossy)
         atomic_store(&sink->lost_text, true);
     return TRIGON_OK;
-}
-
-static trigon_status write_names(const point_job *job, const column_set *columns, text_buffer *reply) {
-    const point_table *table = csv_source_table(job);
-    SCOPED text_buffer names = {.context = reply->context};
-    cell_write_empty(&names, columns->style, table->width - header_width(&table->header));
-    TRY(columns_write_names(columns, &names));
-    note_text(job, &names, 0);
-    SCOPED_BY(charset_close) charset_converter encoder = {&job->call->charset, .encodes = true};
-    if (*encoder.charset->name)
-        return encode_cells(job, &encoder, &names, 0, reply);
-    text_add_span(reply, (text_span){names.data, names.size});
-    return reply->status;
 }
 
 /* Writes all up to the header's line end. */
@@ -66,88 +58,120 @@ static trigon_status open_sink(point_job *job, text_buffer *reply) {
     trigon_context *context = job->call->context;
     const point_table *table = csv_source_table(job);
     const table_header *header = &table->header;
-    const option_value *escapes = &job->options[SLOT_ESCAPE_FORMULAS];
-    cell_style style = {header->separator, table->decimal_mark, escapes->given && !escapes->choice};
+    cell_style style = csv_source_style(job);
     table_writer *sink;
     TRY(ALLOCATE_ZEROED(context, &sink, 1));
     job->sink_state = sink;
-    column_set *columns = &sink->columns;
-    TRY(columns_create(context, job->form, style, header, option_text(&job->options[SLOT_PREFIX]), columns));
-    if (table->row_count * (table->width + columns->count) > point_job_reply_room(job))
+    SCOPED_BY(text_set_free) text_set taken = {0};
+    SCOPED text_buffer names = {.context = context};
+    for (size_t column = 0; column < header_width(header); column++)
+        TRY(columns_take_name(context, header_name(header, column), &taken));
+    cell_write_empty(&names, style, table->width - header_width(header));
+    size_t width = table->width;
+    for (size_t layer = 0; layer < point_job_layers(job); layer++) {
+        column_set *columns = &sink->columns[layer];
+        TRY(columns_create(context, job->form, layer, style, columns));
+        TRY(columns_choose_prefix(context, columns, option_text(&job->options[SLOT_PREFIX]), header, &taken));
+        TRY(columns_write_names(columns, &names));
+        width += columns->count;
+    }
+    if (table->row_count * width > point_job_reply_room(job))
         return point_job_refuse_size(context, job);
     text_add_span(reply, text_between(table->file.data, header->row.data + header->row.size));
-    return write_names(job, columns, reply);
-}
-
-static const column_set *columns_of(const point_job *job) {
-    const table_writer *sink = job->sink_state;
-    return &sink->columns;
+    SCOPED_BY(charset_close) charset_converter encoder = {&job->call->charset, .encodes = true};
+    return encode_cells(job, &encoder, &names, reply);
 }
 
 static trigon_status begin_slice(slice_task *task) {
-    slice_writer *writer;
-    TRY(ALLOCATE_ZEROED(task->context, &writer, 1));
+    size_t layers = point_job_layers(task->job);
+    slice_writer *writer =
+        memory_zeroed(task->context, 1, sizeof *writer + layers * MEMO_COUNT * sizeof(cell_memo));
+    if (!writer)
+        return TRIGON_NO_MEMORY;
     task->sink_state = writer;
-    writer->scratch.text.context = writer->cells.context = task->context;
+    writer->scratch.text.context = writer->cells.context = writer->fresh.context = task->context;
     writer->encoder = (charset_converter){&task->job->call->charset, .encodes = true};
     /* Room for short labels. What is left over goes back before a chunk is sent. */
-    text_reserve(task->out, csv_source_slice(task)->text.size + task->unread.count * 16);
+    text_reserve(task->out,
+                 csv_source_slice(task)->text.size + task->unread.count * layers * 16 + SHORT_BYTES);
     return task->out->status;
 }
 
-static trigon_status write_matches(const slice_task *task, const block_answer *answer, size_t point,
-                                   text_buffer *out) {
+/* The text must be followed by SHORT_BYTES that may be read. */
+static inline void copy_padded(text_buffer *out, const char *text, size_t size) {
+    if (size > SHORT_BYTES || out->capacity - out->size < SHORT_BYTES) {
+        text_add_span(out, (text_span){text, size});
+        return;
+    }
+    memcpy(out->data + out->size, text, SHORT_BYTES);
+    out->size += size;
+}
+
+static trigon_status write_cells(const slice_task *task, size_t layer, const int32_t *handles, size_t matches,
+                                 text_buffer *out) {
     slice_writer *writer = task->sink_state;
-    const column_set *columns = columns_of(task->job);
+    const column_set *columns = &((const table_writer *)task->job->sink_state)->columns[layer];
+    if (matches == 0)
+        cell_write_empty(&writer->fresh, columns->style, columns->count);
+    else
+        TRY(columns_write_cells(columns, handles, matches, &writer->scratch, &writer->fresh));
+    return encode_cells(task->job, &writer->encoder, &writer->fresh, out);
+}
+
+/* The handle may be -1. */
+static trigon_status make_memo(const slice_task *task, size_t layer, int32_t handle, cell_memo *memo) {
+    text_buffer *cells = &((slice_writer *)task->sink_state)->cells;
+    size_t start = cells->size;
+    TRY(write_cells(task, layer, &handle, handle >= 0, cells));
+    *memo = (cell_memo){handle, (uint32_t)(cells->size - start), start};
+    text_reserve(cells, SHORT_BYTES);
+    return cells->status;
+}
+
+static inline trigon_status write_matches(const slice_task *task, size_t layer, const block_answer *answer,
+                                          size_t point) {
+    slice_writer *writer = task->sink_state;
     const int32_t *handles = &answer->handles[point];
-    size_t matches = columns->form->matches_all ? block_answer_list(answer, point, &handles) : *handles >= 0;
-    if (matches == 0) {
-        cell_write_empty(out, columns->style, columns->count);
-        return out->status;
-    }
-    cell_memo *memo = &writer->memos[(uint32_t)*handles % MEMO_COUNT];
-    if (matches == 1 && memo->size && memo->handle == *handles) {
-        if (text_reserve(out, memo->size)) /* first, since it may move the source */
-            text_add_span(out, (text_span){out->data + memo->start, memo->size});
-        return out->status;
-    }
-    size_t start = out->size;
-    TRY(columns_write_cells(columns, handles, matches, &writer->scratch, out));
-    note_text(task->job, out, start);
-    if (matches == 1)
-        *memo = (cell_memo){*handles, start, out->size - start};
+    size_t matches = task->job->form->matches_all ? block_answer_list(answer, point, &handles) : 1;
+    if (matches > 1)
+        return write_cells(task, layer, handles, matches, task->out);
+    cell_memo *memo = &writer->memos[layer * MEMO_COUNT + (uint32_t)*handles % MEMO_COUNT];
+    if (!memo->size || memo->handle != *handles)
+        TRY(make_memo(task, layer, *handles, memo));
+    copy_padded(task->out, writer->cells.data + memo->start, memo->size);
     return TRIGON_OK;
 }
 
-static void write_distance(text_buffer *out, cell_style style, double distance) {
-    char digits[NUMBER_MAX_BYTES];
+/* Writes a distance, or with NaN some empty cells. */
+static trigon_status write_plain(const slice_task *task, double distance, size_t empty) {
+    slice_writer *writer = task->sink_state;
+    cell_style style = ((const table_writer *)task->job->sink_state)->columns->style;
     if (isnan(distance))
-        cell_write_empty(out, style, 1);
+        cell_write_empty(&writer->fresh, style, empty);
     else
-        cell_write_number(out, style, text_between(digits, number_format(digits, distance)));
+        cell_write_double(&writer->fresh, style, distance);
+    return encode_cells(task->job, &writer->encoder, &writer->fresh, task->out);
 }
 
-static trigon_status write_block(slice_task *task, const block_answer *answer, size_t count) {
+static trigon_status write_block(slice_task *task, const block_answer *answers, size_t count) {
     const point_job *job = task->job;
-    const point_table *table = csv_source_table(job);
-    const column_set *columns = columns_of(job);
     const table_slice *slice = csv_source_slice(task);
     const table_row *rows = slice->rows.items + task->points_done;
     slice_writer *writer = task->sink_state;
-    text_buffer *out = task->out, *cells = *job->call->charset.name ? &writer->cells : out;
+    text_buffer *out = task->out;
     size_t start = out->size, most = start + point_job_reply_room(job);
+    size_t width = csv_source_table(job)->width, layers = point_job_layers(job);
+    _Static_assert(SHORT_BYTES <= API_BODY_PADDING, "a row is copied with the bytes after it");
     for (size_t point = 0; point < count; point++) {
-        table_row row = rows[point];
-        text_add_span(out, (text_span){slice->text.data + writer->copied, row.end - writer->copied});
-        writer->copied = row.end;
-        size_t first = cells->size;
-        if (row.cells < table->width)
-            cell_write_empty(cells, columns->style, table->width - row.cells);
-        TRY(write_matches(task, answer, point, cells));
-        if (columns->form->has_distances)
-            write_distance(cells, columns->style, answer->distances[point]);
-        if (cells != out)
-            TRY(encode_cells(job, &writer->encoder, cells, first, out));
+        copy_padded(out, slice->text.data + writer->copied, rows[point].end - writer->copied);
+        writer->copied = rows[point].end;
+        if (rows[point].cells < width)
+            TRY(write_plain(task, NAN, width - rows[point].cells));
+        for (size_t layer = 0; layer < layers; layer++) {
+            TRY(write_matches(task, layer, &answers[layer], point));
+            if (job->form->has_distances)
+                TRY(write_plain(task, answers[layer].distances[point], 1));
+        }
         if (out->size > most)
             return point_job_refuse_size(task->context, job);
     }
@@ -165,6 +189,7 @@ static void close_slice(slice_task *task) {
     slice_writer *writer = task->sink_state;
     column_scratch_free(&writer->scratch);
     trigon_memory_free(writer->cells.data);
+    trigon_memory_free(writer->fresh.data);
     charset_close(&writer->encoder);
     trigon_memory_free(writer);
 }
@@ -178,10 +203,9 @@ static trigon_status finish(const point_job *job, text_buffer *reply) {
     if (atomic_load(&sink->mixes_text))
         call_warn(call, "mixed_encodings",
                   "the appended text is UTF-8 and the file is not; declare its charset");
-    api_response_add_header(call->response, "Layer-Version", job->form->layer->item.version);
-    if (!job->options[SLOT_PREFIX].given)
-        api_response_add_header(call->response, "Column-Prefix", sink->columns.prefix);
-    csv_source_add_headers(job);
+    point_job_add_version_header(job);
+    if (!job->options[SLOT_PREFIX].given && point_job_layers(job) == 1)
+        api_response_add_header(call->response, "Column-Prefix", sink->columns->prefix);
     /* A byte order mark speaks for itself, and a name such as UTF-16LE would make it part of the text. */
     if (!call->charset.mark_size)
         (void)snprintf(call->response->charset, sizeof call->response->charset, "%s", call->charset.name);
@@ -190,7 +214,8 @@ static trigon_status finish(const point_job *job, text_buffer *reply) {
 
 static void close_sink(point_job *job) {
     table_writer *sink = job->sink_state;
-    columns_free(&sink->columns);
+    for (size_t layer = 0; layer < point_job_layers(job); layer++)
+        columns_free(&sink->columns[layer]);
     trigon_memory_free(sink);
 }
 
@@ -203,6 +228,8 @@ const point_format csv_points = {
                .load_slice = csv_source_load_slice,
                .unload_slice = csv_source_unload_slice,
                .blame = csv_source_blame,
+               .read_number = csv_source_read_number,
+               .add_headers = csv_source_add_headers,
                .close = csv_source_close},
     .sink = {.open = open_sink,
              .begin_slice = begin_slice,

@@ -2,8 +2,8 @@
 #include "api/catalog/segments/properties.h"
 #include "api/formats/json/strings.h"
 
+#include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
 
 #define MOST_PREFIXES 99
@@ -17,62 +17,32 @@ static trigon_status add_name(trigon_context *context, column_set *columns, text
     return text_set_add(context, &columns->names, name, &(uint32_t){0});
 }
 
-/* Queues the first region of each of a segment's columns, by key. */
-static trigon_status queue_first_regions(trigon_context *context, const live_segment *live,
-                                         min_heap *firsts) {
-    const segment_contents *contents = &live->segment->contents;
-    for (uint32_t column = 0; column < contents->columns.count; column++) {
-        uint32_t cell = 0, count = contents->columns.items[column].cell_count;
-        while (cell < count && !live_segment_has(live, properties_region(contents, column, cell)))
-            cell++;
-        TRY(context_spend(context, 1 + cell));
-        if (cell == count)
-            continue;
-        uint32_t region = properties_region(contents, column, cell);
-        TRY(heap_push(context, firsts,
-                      (heap_entry){(double)contents->keys.items[region], live->first_handle + region}));
-    }
-    return TRIGON_OK;
-}
-
-/* Names the properties in the order in which the layer's regions first have them. */
 static trigon_status add_property_names(trigon_context *context, column_set *columns) {
-    const region_layer *layer = columns->form->layer;
-    SCOPED min_heap firsts = {0};
-    for (size_t segment = 0; segment < layer->segment_count; segment++)
-        TRY(queue_first_regions(context, &layer->segments[segment], &firsts));
-    for (uint64_t last = UINT64_MAX; firsts.count > 0;) {
-        uint64_t handle = heap_pop(&firsts).item;
-        region_place place = layer_place(layer, (uint32_t)handle);
-        property_cursor cursor = properties_start(place.contents, place.region);
-        while (handle != last && properties_next(&cursor)) {
-            TRY(add_name(context, columns, properties_name(place.contents, cursor.column)));
-            TRY(context_spend(context, 4));
-            if (text_set_count(&columns->names) > LIMIT_CSV_COLUMNS)
-                return REFUSE(context, PROBLEM_OVER_LIMIT, NULL,
-                              "the layer's properties have over %d names; select one of them",
-                              LIMIT_CSV_COLUMNS);
-        }
-        last = handle;
-    }
+    TRY(layer_list_properties(context, columns->selection->layer, &columns->names));
+    if (text_set_count(&columns->names) > LIMIT_CSV_COLUMNS)
+        return REFUSE(context, PROBLEM_OVER_LIMIT, NULL,
+                      "the layer's properties have over %d names; select one of them", LIMIT_CSV_COLUMNS);
     if (text_set_count(&columns->names) == 0)
         return REFUSE(context, PROBLEM_UNUSABLE, NULL, "the layer has no properties to append; select `id`");
     return TRIGON_OK;
 }
 
+/* A layer that has none of the fields gives its id. */
 static trigon_status add_selected_names(trigon_context *context, column_set *columns) {
-    const label_selection *selection = &columns->form->selection;
-    if (selection->property)
-        return add_name(context, columns, text_of(selection->property));
-    if (selection->kind != LABEL_PROPERTIES)
-        return add_name(context, columns, text_of(selection->kind == LABEL_ID ? "id" : "index"));
-    columns->spreads = true;
-    return add_property_names(context, columns);
+    const label_selection *selection = columns->selection;
+    columns->spreads = selection->kind == LABEL_PROPERTIES;
+    if (columns->spreads)
+        return add_property_names(context, columns);
+    if (selection->fields.count == 0)
+        return add_name(context, columns, text_of(selection->kind == LABEL_INDEX ? "index" : "id"));
+    for (size_t field = 0; field < selection->fields.count; field++)
+        TRY(add_name(context, columns, text_set_at(&selection->names, field)));
+    return TRIGON_OK;
 }
 
 /* Puts each of a region's properties in its column. */
 static void spread_properties(const column_set *columns, int32_t handle, text_span *values) {
-    region_place place = layer_place(columns->form->layer, (uint32_t)handle);
+    region_place place = layer_place(columns->selection->layer, (uint32_t)handle);
     for (property_cursor cursor = properties_start(place.contents, place.region); properties_next(&cursor);) {
         uint32_t column = text_set_find(&columns->names, properties_name(place.contents, cursor.column));
         if (column < columns->count)
@@ -92,13 +62,6 @@ static trigon_status add_distance_name(trigon_context *context, column_set *colu
     }
 }
 
-static int compare_names(const void *left, const void *right) {
-    const text_span *first = left, *second = right;
-    if (first->size != second->size)
-        return first->size < second->size ? -1 : 1;
-    return strncasecmp(first->data, second->data, first->size);
-}
-
 static trigon_status spell_name(const column_set *columns, size_t column, text_buffer *name) {
     name->size = 0;
     text_add(name, columns->prefix);
@@ -106,48 +69,73 @@ static trigon_status spell_name(const column_set *columns, size_t column, text_b
     return name->status;
 }
 
-/* Sets *clash to a name of the header that a column would repeat, in any letter case, or to NULL. */
-static trigon_status find_clash(trigon_context *context, const column_set *columns, const text_span *sorted,
-                                size_t count, const text_span **clash) {
+static text_span fold_case(text_buffer *name) {
+    for (size_t at = 0; at < name->size; at++)
+        name->data[at] = (char)tolower((unsigned char)name->data[at]);
+    return (text_span){name->size ? name->data : "", name->size};
+}
+
+trigon_status columns_take_name(trigon_context *context, text_span name, text_set *taken) {
+    SCOPED text_buffer folded = {.context = context};
+    text_add_span(&folded, name);
+    TRY(folded.status);
+    return text_set_add(context, taken, fold_case(&folded), &(uint32_t){0});
+}
+
+/* Sets *clash to a column whose name is taken, or to SIZE_MAX. */
+static trigon_status find_clash(trigon_context *context, const column_set *columns, const text_set *taken,
+                                size_t *clash) {
     SCOPED text_buffer name = {.context = context};
-    *clash = NULL;
-    for (size_t column = 0; column < text_set_count(&columns->names) && !*clash; column++) {
+    *clash = SIZE_MAX;
+    for (size_t column = 0; column < text_set_count(&columns->names) && *clash == SIZE_MAX; column++) {
         TRY(spell_name(columns, column, &name));
-        *clash = bsearch(&(text_span){name.data, name.size}, sorted, count, sizeof *sorted, compare_names);
+        *clash = text_set_find(taken, fold_case(&name)) == TRIGON_NONE ? SIZE_MAX : column;
     }
     return context_spend(context, text_set_count(&columns->names));
 }
 
-static trigon_status choose_prefix(trigon_context *context, const table_header *header, const char *given,
-                                   column_set *columns) {
-    size_t count = header_width(header);
-    SCOPED text_span *sorted = NULL;
-    TRY(ALLOCATE(context, &sorted, count));
-    for (size_t column = 0; column < count; column++)
-        sorted[column] = header_name(header, column);
-    qsort(sorted, count, sizeof *sorted, compare_names);
-    (void)snprintf(columns->prefix, sizeof columns->prefix, "%s", given ? given : "region_");
-    for (int next = 2;; next++) {
-        const text_span *clash;
-        TRY(find_clash(context, columns, sorted, count, &clash));
-        if (!clash)
-            return TRIGON_OK;
-        if (given || next > MOST_PREFIXES)
-            return REFUSE(context, PROBLEM_BAD_OPTION, header->row.data,
-                          "the file already has a column `%.*s`; give another `prefix`", TEXT_QUOTED(*clash));
-        (void)snprintf(columns->prefix, sizeof columns->prefix, "region%d_", next);
+static trigon_status refuse_clash(trigon_context *context, const column_set *columns, size_t clash,
+                                  const table_header *header) {
+    SCOPED text_buffer spelt = {.context = context};
+    TRY(spell_name(columns, clash, &spelt));
+    text_span name = {spelt.data, spelt.size};
+    for (size_t column = 0; header && column < header_width(header); column++) {
+        text_span other = header_name(header, column);
+        name = other.size == name.size && strncasecmp(other.data, name.data, name.size) == 0 ? other : name;
     }
+    return REFUSE(context, PROBLEM_BAD_OPTION, header ? header->row.data : NULL,
+                  "the file already has a column `%.*s`; give another `prefix`", TEXT_QUOTED(name));
 }
 
-trigon_status columns_create(trigon_context *context, const answer_form *form, cell_style style,
-                             const table_header *header, const char *prefix, column_set *columns) {
-    columns->form = form;
-    columns->style = style;
+trigon_status columns_choose_prefix(trigon_context *context, column_set *columns, const char *given,
+                                    const table_header *header, text_set *taken) {
+    bool is_shared = columns->form->layers->count > 1;
+    const char *stem = is_shared ? columns->selection->layer->item.name : "region";
+    (void)snprintf(columns->prefix, sizeof columns->prefix, given && !is_shared ? "%s" : "%s%s_",
+                   given ? given : "", stem);
+    for (int next = 2;; next++) {
+        size_t clash;
+        TRY(find_clash(context, columns, taken, &clash));
+        if (clash == SIZE_MAX)
+            break;
+        if (given || next > MOST_PREFIXES)
+            return refuse_clash(context, columns, clash, header);
+        (void)snprintf(columns->prefix, sizeof columns->prefix, "%s%d_", stem, next);
+    }
+    SCOPED text_buffer name = {.context = context};
+    for (size_t column = 0; column < text_set_count(&columns->names); column++) {
+        TRY(spell_name(columns, column, &name));
+        TRY(text_set_add(context, taken, fold_case(&name), &(uint32_t){0}));
+    }
+    return TRIGON_OK;
+}
+
+trigon_status columns_create(trigon_context *context, const answer_form *form, size_t layer, cell_style style,
+                             column_set *columns) {
+    *columns = (column_set){form, &form->selections[layer], .style = style};
     TRY(add_selected_names(context, columns));
     columns->count = text_set_count(&columns->names);
-    if (form->has_distances)
-        TRY(add_distance_name(context, columns));
-    return choose_prefix(context, header, prefix, columns);
+    return form->has_distances ? add_distance_name(context, columns) : TRIGON_OK;
 }
 
 void columns_free(column_set *columns) {
@@ -176,16 +164,10 @@ static bool is_number(text_span json) {
 static trigon_status add_plain(text_buffer *text, text_span json) {
     if (!json.data || *json.data == 'n')
         return TRIGON_OK;
-    text_span plain = *json.data == '"' ? (text_span){json.data + 1, json.size - 2} : json;
-    if (*json.data != '"' || !memchr(json.data, '\\', json.size)) {
-        text_add_span(text, plain);
-        return text->status;
-    }
-    char *room = text_reserve(text, json.size);
-    TRY(text->status);
-    TRY(json_decode_string(text->context, json, room, json.size, &plain));
-    text->size += plain.size;
-    return TRIGON_OK;
+    if (*json.data == '"')
+        return json_add_unquoted(text, json);
+    text_add_span(text, json);
+    return text->status;
 }
 
 /* Puts a backslash before each backslash and list mark from `start` on. */
@@ -230,7 +212,7 @@ static trigon_status write_indexes(const column_set *columns, const int32_t *han
     text->size = 0;
     for (size_t match = 0; match < matches; match++) {
         text_add_span(text, (text_span){(char[]){LIST_MARK}, match > 0});
-        text_add_integer(text, (size_t)layer_position(columns->form->layer, handles[match]));
+        text_add_integer(text, (size_t)layer_position(columns->selection->layer, handles[match]));
     }
     TRY(text->status);
     cell_write_text(out, columns->style, (text_span){text->data, text->size});
@@ -240,7 +222,7 @@ static trigon_status write_indexes(const column_set *columns, const int32_t *han
 trigon_status columns_write_cells(const column_set *columns, const int32_t *handles, size_t matches,
                                   column_scratch *scratch, text_buffer *out) {
     trigon_context *context = out->context;
-    const label_selection *selection = &columns->form->selection;
+    const label_selection *selection = columns->selection;
     if (selection->kind == LABEL_INDEX)
         return write_indexes(columns, handles, matches, &scratch->text, out);
     TRY(VECTOR_RESIZE(context, &scratch->values, matches * columns->count));
@@ -250,7 +232,9 @@ trigon_status columns_write_cells(const column_set *columns, const int32_t *hand
         if (columns->spreads)
             spread_properties(columns, handles[match], values + match * columns->count);
         else
-            values[match] = selection_find(selection, (uint32_t)handles[match]);
+            for (size_t column = 0; column < columns->count; column++)
+                values[match * columns->count + column] =
+                    selection_find(selection, (uint32_t)handles[match], column);
     for (size_t column = 0; column < columns->count; column++)
         TRY(write_cell(columns, values + column, matches, &scratch->text, out));
     return TRIGON_OK;

@@ -10,16 +10,22 @@
 /* Starts as zeros. Once made, threads may share it. */
 typedef struct column_set {
     const answer_form *form;
+    const label_selection *selection;
     cell_style style;
     bool spreads;   /* each property has a column */
     size_t count;   /* of those that `select` gives; a distance comes after them */
     text_set names; /* without their prefix */
-    char prefix[LIMIT_OPTION_BYTES + 1];
+    char prefix[LIMIT_OPTION_BYTES + LIMIT_NAME_BYTES + 8];
 } column_set;
 
-/* No name will be one that the header has. `prefix` may be NULL, to have one chosen. */
-trigon_status columns_create(trigon_context *context, const answer_form *form, cell_style style,
-                             const table_header *header, const char *prefix, column_set *columns);
+/* For one of the form's layers. Free them even if this fails. */
+trigon_status columns_create(trigon_context *context, const answer_form *form, size_t layer, cell_style style,
+                             column_set *columns);
+/* Gives them a prefix with which no name is in `taken`, in any letter case, and adds their names to that in
+ * lower case. `given` is the option, or NULL, and `header` is the file's, or NULL. */
+trigon_status columns_choose_prefix(trigon_context *context, column_set *columns, const char *given,
+                                    const table_header *header, text_set *taken);
+trigon_status columns_take_name(trigon_context *context, text_span name, text_set *taken);
 void columns_free(column_set *columns);
 trigon_status columns_write_names(const column_set *columns, text_buffer *out);
 

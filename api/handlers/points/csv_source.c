@@ -14,15 +14,28 @@ trigon_status csv_source_read_options(api_call *call, const option_row *table, o
 
 /* What is known of the coordinates. A layer beyond the range of degrees may still be sent degrees. */
 static void describe_values(const point_job *job, table_options *reading) {
-    const region_layer *layer = job->form->layer;
-    const coordinate_system *given = job->transform.from;
-    bool fits =
-        layer->region_count && box_fits_degrees(layer->box) && crs_kind_of(layer->crs) != CRS_PROJECTED;
+    const coordinate_system *given = job->hints.crs;
+    bool fits = false;
+    reading->area = BOX_EMPTY;
+    for (size_t index = 0; index < point_job_layers(job); index++) {
+        const region_layer *layer = job->form->layers->items[index];
+        fits |=
+            layer->region_count && box_fits_degrees(layer->box) && crs_kind_of(layer->crs) != CRS_PROJECTED;
+        if (!given || crs_equal(given, layer_effective_crs(layer)))
+            reading->area = box_union(reading->area, layer->box);
+    }
     if (given)
         reading->values = given->kind == CRS_DEGREES ? VALUES_DEGREES : VALUES_NOT_DEGREES;
     else
-        reading->values = fits ? VALUES_DEGREES : VALUES_UNKNOWN;
-    reading->area = !given || crs_equal(given, layer_effective_crs(layer)) ? layer->box : BOX_EMPTY;
+        reading->values = fits && box_fits_degrees(reading->area) ? VALUES_DEGREES : VALUES_UNKNOWN;
+}
+
+/* A column of `where_each` is named as its property is, without any layer's name. */
+static void name_others(const point_job *job, text_span *names) {
+    for (size_t column = 0; column < point_columns_count(job->each); column++)
+        *names++ = layer_list_strip_name(job->form->layers, text_set_at(&job->each->names, column), NULL);
+    for (size_t column = 0; column < point_columns_count(job->sums); column++)
+        *names++ = text_set_at(&job->sums->names, column);
 }
 
 /* Under `nearest`, columns such as x and y may be those of a small plane, where a far point still matches. */
@@ -59,14 +72,19 @@ trigon_status csv_source_open(point_job *job) {
         .skips_faults = options[SLOT_ON_ERROR].choice == ON_ERROR_SKIP,
         .kept_bytes = KEPT_WINDOWS * chunks_window_bytes(call)};
     describe_values(job, &reading);
+    text_span others[2 * LIMIT_FIELDS];
+    name_others(job, others);
+    reading.others = others;
+    reading.other_count = point_job_columns(job);
     point_table *table;
     TRY(ALLOCATE_ZEROED(call->context, &table, 1));
     job->source_state = table;
     TRY(table_read(call->context, (text_span){call->request->body, call->request->body_size}, &reading,
                    table));
     job->slice_count = table->slices.count;
-    job->is_named_degrees = table->is_named_degrees;
-    job->transform.skips_failures = reading.skips_faults;
+    table->options.others = NULL;
+    job->hints.is_named_degrees = table->is_named_degrees;
+    job->hints.skips_faults = reading.skips_faults;
     warn_of_doubts(job);
     return TRIGON_OK;
 }
@@ -79,7 +97,29 @@ trigon_status csv_source_load_slice(slice_task *task) {
             if (!point_fits_degrees(slice->points.items[row]))
                 slice->points.items[row] = (trigon_point){NAN, NAN};
     task->unread = (point_slice){.points = slice->points.items, .count = slice->points.count};
+    const other_cells *others = &slice->others;
+    if (others->places.count == 0)
+        return TRIGON_OK;
+    text_span *cells;
+    TRY(ALLOCATE(task->context, &cells, others->places.count));
+    task->cells = task->source_block = cells;
+    for (size_t cell = 0; cell < others->places.count; cell++)
+        cells[cell] = (text_span){others->text.data + others->places.items[cell].start,
+                                  others->places.items[cell].size};
     return TRIGON_OK;
+}
+
+const char *csv_source_read_number(const point_job *job, text_span cell, double *value) {
+    const point_table *table = csv_source_table(job);
+    cell_number number = {.value = NAN};
+    if (cell.size > 0 &&
+        !cell_read_number(cell, table->is_mark_certain ? table->decimal_mark : '\0', &number))
+        return table->decimal_mark == ',' ? "not a number, such as 1234,5" : "not a number, such as 1234.5";
+    *value = number.value;
+    bool is_usual = number.mark == '.' && table->header.separator != ';';
+    return number.doubtful && !is_usual
+               ? "unclear; say which marks decimals with `decimal=point` or `decimal=comma`"
+               : NULL;
 }
 
 void csv_source_unload_slice(const slice_task *task) {
@@ -116,7 +156,7 @@ void csv_source_add_headers(const point_job *job) {
     const point_table *table = csv_source_table(job);
     const row_layout *layout = &table->header.layout;
     api_response *response = job->call->response;
-    char value[sizeof response->headers->value] = "";
+    char value[256] = "";
     size_t capacity = sizeof value / 2 - 1;
     size_t size = encode_name(header_name(&table->header, layout->columns[AXIS_X]), value, capacity);
     if (!layout_is_one_cell(layout)) {

@@ -1,87 +1,65 @@
 /* Points in a JSON object of options, answered with an object of arrays. */
-#include "api/formats/csv/header.h"
 #include "api/formats/json/writer.h"
 #include "api/handlers/points/formats.h"
 #include "api/handlers/points/json_reply.h"
-#include "core/space/box.h"
+#include "api/handlers/points/json_source.h"
 
 /* A shorter text is copied, so that a small reply is one chunk. */
 #define LEAST_CHUNK_BYTES 4096
 
-/* What a slice adds to the arrays that follow `matches`. The sink's state is one for each slice. */
+enum {
+    HELD_MATCHES,
+    HELD_DISTANCES,
+    HELD_TEXTS
+};
+
+/* What a slice adds to one layer's arrays. Only the first layer's matches can be sent at once. The sink's
+ * state is one of these for each slice and layer. */
 typedef struct {
-    text_buffer distances;
+    text_buffer texts[HELD_TEXTS];
     index_vector on_boundary; /* counted from the slice's first point */
     size_t point_count;
 } held_answers;
 
-static trigon_status read_options(api_call *call, const option_row *table, option_value *options) {
-    if (!header_seems_present((text_span){call->request->body, call->request->body_size}))
-        return options_from_request(call, table, options);
-    return REFUSE(
-        call->context, PROBLEM_MALFORMED_JSON, call->request->body,
-        "the body looks like CSV; send that to /v1/layers/%.40s/locate with `Content-Type: text/csv`, "
-        "and with --data-binary if you use curl",
-        *call->name ? call->name : "{name}");
+static held_answers *held_for(const point_job *job, size_t slice, size_t layer) {
+    return (held_answers *)job->sink_state + slice * point_job_layers(job) + layer;
 }
 
-static trigon_status open_source(point_job *job) {
-    point_source *source;
-    TRY(ALLOCATE_ZEROED(job->call->context, &source, 1));
-    job->source_state = source;
-    TRY(points_from_json(job->call->context, job->options[SLOT_POINTS].json, source));
-    job->slice_count = source->slices.count;
-    if (!source->set.crs || job->transform.from)
-        return TRIGON_OK;
-    trigon_box box = BOX_EMPTY;
-    for (const trigon_point *point = source->parsed.items;
-         point < source->parsed.items + source->parsed.count; point++)
-        box = isnan(point->x) ? box : box_add(box, *point);
-    return query_crs_from_geometry(job->call->context, job->form->layer, &source->set, box,
-                                   &job->transform.from);
-}
-
-static trigon_status load_slice(slice_task *task) {
-    const point_source *source = task->job->source_state;
-    task->unread = source->slices.items[task->index];
-    return TRIGON_OK;
-}
-
-static void close_source(point_job *job) {
-    points_free(job->source_state);
-    trigon_memory_free(job->source_state);
-}
-
-static held_answers *held_for(const point_job *job, size_t slice) {
-    return (held_answers *)job->sink_state + slice;
+static text_buffer *matches_of(const slice_task *task, size_t layer) {
+    return layer ? &held_for(task->job, task->index, layer)->texts[HELD_MATCHES] : task->out;
 }
 
 static trigon_status open_sink(point_job *job, text_buffer *reply) {
     held_answers *held;
-    TRY(ALLOCATE_ZEROED(job->call->context, &held, job->slice_count));
+    TRY(ALLOCATE_ZEROED(job->call->context, &held, job->slice_count * point_job_layers(job)));
     job->sink_state = held;
-    json_begin_document(reply);
+    json_reply_begin_layer(job->form, 0, reply);
     json_begin_array(reply, "matches");
     return reply->status;
 }
 
 static trigon_status begin_slice(slice_task *task) {
-    held_for(task->job, task->index)->distances.context = task->context;
-    /* Room for short labels. What is left over goes back before a chunk is sent. */
-    text_reserve(task->out, task->unread.text.size / 2 + task->unread.count * 8);
-    return task->out->status;
+    for (size_t layer = 0; layer < point_job_layers(task->job); layer++) {
+        held_answers *held = held_for(task->job, task->index, layer);
+        held->texts[HELD_MATCHES].context = held->texts[HELD_DISTANCES].context = task->context;
+        /* Room for short labels. What is left over goes back at the slice's end. */
+        text_reserve(matches_of(task, layer), task->unread.text.size / 2 + task->unread.count * 8);
+        TRY(matches_of(task, layer)->status);
+    }
+    return TRIGON_OK;
 }
 
-static trigon_status write_block(slice_task *task, const block_answer *answer, size_t count) {
+static trigon_status write_layer(slice_task *task, size_t layer, const block_answer *answer, size_t count) {
     const answer_form *form = task->job->form;
-    held_answers *held = held_for(task->job, task->index);
-    TRY(json_reply_write_matches(form, answer, count, task->out));
+    held_answers *held = held_for(task->job, task->index, layer);
+    text_buffer *distances = &held->texts[HELD_DISTANCES];
+    TRY(json_reply_write_matches(form, layer, answer, count, matches_of(task, layer)));
     for (size_t point = 0; form->has_distances && point < count; point++) {
-        text_add_number_or_null(&held->distances, answer->distances[point]);
-        text_add(&held->distances, ",");
+        text_add_number_or_null(distances, answer->distances[point]);
+        text_add(distances, ",");
     }
-    TRY(held->distances.status);
-    task->held_bytes = held->distances.size;
+    TRY(distances->status);
+    task->held_bytes += distances->size + held->texts[HELD_MATCHES].size;
     const bool *on_boundary = answer->on_boundary, *end = on_boundary + count;
     for (const bool *at = on_boundary; (at = memchr(at, true, (size_t)(end - at))); at++)
         TRY(VECTOR_PUSH(task->context, &held->on_boundary,
@@ -89,15 +67,26 @@ static trigon_status write_block(slice_task *task, const block_answer *answer, s
     return TRIGON_OK;
 }
 
+static trigon_status write_block(slice_task *task, const block_answer *answers, size_t count) {
+    task->held_bytes = 0;
+    for (size_t layer = 0; layer < point_job_layers(task->job); layer++)
+        TRY(write_layer(task, layer, &answers[layer], count));
+    return TRIGON_OK;
+}
+
 static void end_slice(const slice_task *task) {
-    held_for(task->job, task->index)->point_count = task->points_done;
+    for (size_t layer = 0; layer < point_job_layers(task->job); layer++) {
+        held_for(task->job, task->index, layer)->point_count = task->points_done;
+        if (layer > 0)
+            text_trim(matches_of(task, layer), 0);
+    }
     task->out->size -= task->index + 1 == task->job->slice_count; /* the last comma */
 }
 
-static void write_on_boundary(const point_job *job, text_buffer *reply) {
+static void write_on_boundary(const point_job *job, size_t layer, text_buffer *reply) {
     json_begin_array(reply, "on_boundary");
     for (size_t slice = 0, first = 0; slice < job->slice_count; slice++) {
-        held_answers *held = held_for(job, slice);
+        held_answers *held = held_for(job, slice, layer);
         for (size_t item = 0; item < held->on_boundary.count; item++)
             json_write_integer(reply, NULL, first + held->on_boundary.items[item]);
         VECTOR_FREE(&held->on_boundary);
@@ -106,10 +95,10 @@ static void write_on_boundary(const point_job *job, text_buffer *reply) {
     json_end_array(reply);
 }
 
-static trigon_status write_distances(const point_job *job, text_buffer *reply) {
-    json_begin_array(reply, "distances");
+static trigon_status write_held(const point_job *job, size_t layer, size_t which, text_buffer *reply) {
+    json_begin_array(reply, which == HELD_MATCHES ? "matches" : "distances");
     for (size_t slice = 0; slice < job->slice_count; slice++) {
-        text_buffer *text = &held_for(job, slice)->distances;
+        text_buffer *text = &held_for(job, slice, layer)->texts[which];
         text->size -= slice + 1 == job->slice_count; /* the last comma */
         if (text->size < LEAST_CHUNK_BYTES) {
             text_add_span(reply, (text_span){text->data, text->size});
@@ -124,25 +113,37 @@ static trigon_status write_distances(const point_job *job, text_buffer *reply) {
 
 static trigon_status finish(const point_job *job, text_buffer *reply) {
     json_end_array(reply);
-    write_on_boundary(job, reply);
-    if (job->form->has_distances)
-        TRY(write_distances(job, reply));
+    for (size_t layer = 0; layer < point_job_layers(job); layer++) {
+        if (layer > 0) {
+            json_reply_begin_layer(job->form, layer, reply);
+            TRY(write_held(job, layer, HELD_MATCHES, reply));
+        }
+        write_on_boundary(job, layer, reply);
+        if (job->form->has_distances)
+            TRY(write_held(job, layer, HELD_DISTANCES, reply));
+        json_reply_end_layer(job->form, layer, reply);
+    }
     return json_reply_finish(job, reply);
 }
 
 static void close_sink(point_job *job) {
-    for (size_t slice = 0; slice < job->slice_count; slice++) {
-        trigon_memory_free(held_for(job, slice)->distances.data);
-        VECTOR_FREE(&held_for(job, slice)->on_boundary);
+    held_answers *all = job->sink_state;
+    for (held_answers *held = all; held < all + job->slice_count * point_job_layers(job); held++) {
+        trigon_memory_free(held->texts[HELD_MATCHES].data);
+        trigon_memory_free(held->texts[HELD_DISTANCES].data);
+        VECTOR_FREE(&held->on_boundary);
     }
-    trigon_memory_free(job->sink_state);
+    trigon_memory_free(all);
 }
 
 const point_format json_points = {
     .media_type = MEDIA_JSON,
     .option_bit = FOR_JSON,
-    .read_options = read_options,
-    .source = {.open = open_source, .load_slice = load_slice, .close = close_source},
+    .read_options = json_source_read_options,
+    .source = {.open = json_source_open,
+               .load_slice = json_source_load_slice,
+               .read_number = json_source_read_number,
+               .close = json_source_close},
     .sink = {.open = open_sink,
              .begin_slice = begin_slice,
              .write_block = write_block,

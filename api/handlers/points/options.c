@@ -1,5 +1,6 @@
 #include "api/handlers/points/options.h"
 #include "api/formats/geometry/antimeridian.h"
+#include "api/handlers/layers/where.h"
 
 static const char *const match_words[] = {[MATCH_FIRST] = "first", [MATCH_ALL] = "all", NULL};
 static const char *const boundary_words[] = {
@@ -7,6 +8,9 @@ static const char *const boundary_words[] = {
 static const char *const decimal_words[] = {
     [DECIMAL_AUTO] = "auto", [DECIMAL_POINT] = "point", [DECIMAL_COMMA] = "comma", NULL};
 static const char *const on_error_words[] = {[ON_ERROR_FAIL] = "fail", [ON_ERROR_SKIP] = "skip", NULL};
+
+static const char *const format_words[] = {
+    [FORMAT_JSON] = "json", [FORMAT_CSV] = "csv", [FORMAT_GEOJSON] = "geojson", NULL};
 
 /* Error messages list the options in this order. */
 static const struct {
@@ -33,6 +37,11 @@ static const struct {
     {FOR_ALL, {"match", SLOT_MATCH, OPTION_CHOICE, .words = match_words}},
     {FOR_ALL, {"boundary", SLOT_BOUNDARY, OPTION_CHOICE, .words = boundary_words}},
     {FOR_ALL, {"crs", SLOT_CRS, .kind = OPTION_TEXT}},
+    {FOR_ALL, {"fields", SLOT_FIELDS, .kind = OPTION_LIST}},
+    {FOR_ALL, WHERE_OPTION(SLOT_WHERE)},
+    {FOR_JSON | FOR_CSV, {"where_each", SLOT_WHERE_EACH, .kind = OPTION_LIST}},
+    {FOR_AGGREGATE, {"sum", SLOT_SUM, .kind = OPTION_LIST}},
+    {FOR_AGGREGATE, {"format", SLOT_FORMAT, OPTION_CHOICE, .words = format_words}},
 };
 
 #define OPTION_COUNT (sizeof options / sizeof *options)

@@ -23,6 +23,11 @@ enum {
     SLOT_MATCH,
     SLOT_BOUNDARY,
     SLOT_CRS,
+    SLOT_FIELDS,
+    SLOT_WHERE,
+    SLOT_WHERE_EACH,
+    SLOT_SUM,
+    SLOT_FORMAT,
     SLOT_COUNT
 };
 
@@ -44,18 +49,26 @@ enum {
     ON_ERROR_SKIP
 };
 
-/* The requests that take an option, as bits: one for each format, and one for a route with inline regions. */
+enum {
+    FORMAT_JSON,
+    FORMAT_CSV,
+    FORMAT_GEOJSON
+};
+
+/* The requests that take an option, as bits: one for each format, and one for each route with options of its
+ * own. */
 enum {
     FOR_URL = 1 << 0,
     FOR_JSON = 1 << 1,
     FOR_BINARY = 1 << 2,
     FOR_CSV = 1 << 3,
     FOR_INLINE_REGIONS = 1 << 4,
+    FOR_AGGREGATE = 1 << 5,
     FOR_ALL = FOR_URL | FOR_JSON | FOR_BINARY | FOR_CSV
 };
 
 /* Room for every row and the row of zeros after them. */
-#define POINT_OPTION_ROWS 32
+#define POINT_OPTION_ROWS 40
 
 /* Fills `table` with the rows that have any of these bits, and ends it. */
 void point_options_list(unsigned takers, option_row table[POINT_OPTION_ROWS]);

@@ -1,10 +1,17 @@
 #include "api/handlers/points/transform.h"
 #include "core/space/box.h"
 
-trigon_status transform_open(api_call *call, const region_layer *layer, bool is_named_degrees,
+trigon_status transform_open(api_call *call, const region_layer *layer, const point_hints *hints,
                              point_transform *transform) {
     transform->layer = layer;
-    if (!transform->from && is_named_degrees && crs_kind_of(layer->crs) == CRS_PROJECTED) {
+    transform->skips_failures = hints->skips_faults;
+    transform->expects_degrees = hints->has_degree_names && box_fits_degrees(layer->box);
+    transform->from = crs_retain(hints->crs);
+    if (hints->crs)
+        TRY(query_crs_check_layer(call->context, layer, "crs"));
+    else if (hints->declared)
+        TRY(query_crs_from_geometry(call->context, layer, hints->declared, hints->box, &transform->from));
+    if (!transform->from && hints->is_named_degrees && crs_kind_of(layer->crs) == CRS_PROJECTED) {
         transform->from = crs_retain(&crs_wgs84);
         transform->skips_failures = true; /* such a place is simply not on the layer's map */
     }
@@ -63,15 +70,32 @@ static bool has_impossible_degrees(const trigon_point *points, size_t count) {
     return impossible > 0;
 }
 
+/* Longitudes are read modulo 360, which is exact. Those from -180 to 180 stay as they are. */
+static void wrap_block(const trigon_point **points, size_t count, trigon_point *room) {
+    for (size_t index = 0; index < count; index++) {
+        double x = (*points)[index].x;
+        if (!(fabs(x) > 180 && fabs(x) <= TRIGON_MAX_MAGNITUDE))
+            continue;
+        if (*points != room)
+            *points = memcpy(room, *points, count * sizeof *room);
+        room[index].x = remainder(x, 360);
+    }
+}
+
 trigon_status transform_block(trigon_context *context, point_transform *transform, crs_converter **converter,
                               const trigon_point **points, size_t count, trigon_point *room) {
     const trigon_point *given = *points;
     if (transform->to) {
         if (!*converter)
             TRY(converter_acquire(context, transform->from, transform->to, converter));
+        TRY(convert_block(context, transform, *converter, given, count, room));
         *points = room;
-        return convert_block(context, transform, *converter, given, count, room);
     }
+    if (transform->layer->wraps)
+        wrap_block(points, count, room);
+    if (transform->to)
+        return TRIGON_OK;
+    given = *points;
     if (transform->expects_degrees && has_impossible_degrees(given, count))
         raise_flag(&transform->has_impossible_degrees);
     for (size_t index = 0; transform->suspects_degrees && !transform->has_other_points && index < count;

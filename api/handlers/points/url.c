@@ -17,10 +17,9 @@ static trigon_status read_options(api_call *call, const option_row *table, optio
 static trigon_status open_source(point_job *job) {
     const option_value *x = &job->options[SLOT_X], *y = &job->options[SLOT_Y];
     job->slice_count = 1;
-    if (strcmp(x->name, "x") != 0 && strcmp(y->name, "y") != 0) {
-        job->is_named_degrees = point_fits_degrees((trigon_point){x->number, y->number});
-        job->transform.expects_degrees = box_fits_degrees(job->form->layer->box);
-    }
+    job->hints.has_degree_names = strcmp(x->name, "x") != 0 && strcmp(y->name, "y") != 0;
+    job->hints.is_named_degrees =
+        job->hints.has_degree_names && point_fits_degrees((trigon_point){x->number, y->number});
     return TRIGON_OK;
 }
 
@@ -31,14 +30,18 @@ static trigon_status load_slice(slice_task *task) {
     return TRIGON_OK;
 }
 
-static trigon_status write_block(slice_task *task, const block_answer *answer, size_t count) {
+static trigon_status write_block(slice_task *task, const block_answer *answers, size_t count) {
+    const answer_form *form = task->job->form;
     text_buffer *out = task->out;
-    json_begin_document(out);
-    json_write_name(out, "match");
-    TRY(json_reply_write_matches(task->job->form, answer, count, out));
-    json_write_boolean(out, "on_boundary", answer->on_boundary[0]);
-    if (task->job->form->has_distances)
-        json_write_number(out, "distance", answer->distances[0]);
+    for (size_t layer = 0; layer < form->layers->count; layer++) {
+        json_reply_begin_layer(form, layer, out);
+        json_write_name(out, "match");
+        TRY(json_reply_write_matches(form, layer, &answers[layer], count, out));
+        json_write_boolean(out, "on_boundary", answers[layer].on_boundary[0]);
+        if (form->has_distances)
+            json_write_number(out, "distance", answers[layer].distances[0]);
+        json_reply_end_layer(form, layer, out);
+    }
     return out->status;
 }
 

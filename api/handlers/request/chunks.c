@@ -40,7 +40,7 @@ static void free_window(chunk_window *window) {
     trigon_memory_free(window->texts);
 }
 
-trigon_status chunks_send(api_call *call, size_t count, chunk_writer write, void *data) {
+trigon_status chunks_gather(api_call *call, size_t count, chunk_writer write, chunk_taker take, void *data) {
     SCOPED_BY(free_window) chunk_window window = {write, data, 0, MIN(count, MOST_WINDOW_CHUNKS), NULL};
     TRY(ALLOCATE_ZEROED(call->context, &window.texts, window.capacity));
     for (size_t largest = 0; window.first < count;) {
@@ -49,10 +49,14 @@ trigon_status chunks_send(api_call *call, size_t count, chunk_writer write, void
         TRY(stage_timer_parallel(call->context, size, write_chunk, &window));
         for (text_buffer *text = window.texts; text < window.texts + size; text++) {
             largest = MAX(largest, text->size);
-            TRY(call_send(call, text));
+            TRY(take ? take(data, text) : call_send(call, text));
             trigon_memory_free(TAKE(text->data)); /* an empty text is not sent */
         }
         window.first += size;
     }
     return TRIGON_OK;
+}
+
+trigon_status chunks_send(api_call *call, size_t count, chunk_writer write, void *data) {
+    return chunks_gather(call, count, write, NULL, data);
 }

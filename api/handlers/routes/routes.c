@@ -1,5 +1,6 @@
 /* Every route, and the way from a request to its handler. */
 #include "api/base/lane.h"
+#include "api/handlers/aggregate/handlers.h"
 #include "api/handlers/collide/handlers.h"
 #include "api/handlers/decompose/handlers.h"
 #include "api/handlers/layers/handlers.h"
@@ -10,36 +11,43 @@
 
 #include <stdio.h>
 
+enum {
+    STREAMS_BODY = 1,   /* it reads the body in bounded memory */
+    STREAMS_POINTS = 2, /* it does so if the body is points in a format that streams */
+    TAKES_LAYERS = 4,   /* its name may be a list */
+};
+
 typedef struct {
     const char *method;
     const char *path; /* `*` stands for a name, and a second for an id */
     api_handler handler;
-    bool streams_body; /* reads it in bounded memory */
+    unsigned traits;
 } route;
 
 static const route routes[] = {
-    {"GET", "/v1/layers/*/locate", locate_one_point, false},
-    {"POST", "/v1/layers/*/locate", locate_in_layer, false},
-    {"POST", "/v1/locate", locate_in_regions, false},
-    {"POST", "/v1/decompose", decompose_geometry, false},
-    {"POST", "/v1/collide", collide_shapes, false},
-    {"POST", "/v1/layers/*/collide", collide_with_layer, false},
-    {"POST", "/v1/triangulate", triangulate_input, false},
-    {"POST", "/v1/sample", sample_triangles, false},
-    {"GET", "/v1/layers", layers_list, false},
-    {"GET", "/v1/layers/*", layers_describe, false},
-    {"PUT", "/v1/layers/*", layers_put, true},
-    {"DELETE", "/v1/layers/*", layers_delete, false},
-    {"GET", "/v1/layers/*/regions", layers_get_regions, false},
-    {"GET", "/v1/layers/*/regions/*", layers_get_region, false},
-    {"PUT", "/v1/layers/*/regions/*", layers_put_region, false},
-    {"DELETE", "/v1/layers/*/regions/*", layers_delete_region, false},
-    {"GET", "/v1/meshes", meshes_list, false},
-    {"GET", "/v1/meshes/*", meshes_get, false},
-    {"PUT", "/v1/meshes/*", meshes_put, false},
-    {"PATCH", "/v1/meshes/*", meshes_patch, false},
-    {"DELETE", "/v1/meshes/*", meshes_delete, false},
-    {"POST", "/v1/meshes/*/sample", meshes_sample, false},
+    {"GET", "/v1/layers/*/locate", locate_one_point, TAKES_LAYERS},
+    {"POST", "/v1/layers/*/locate", locate_in_layer, TAKES_LAYERS | STREAMS_POINTS},
+    {"POST", "/v1/layers/*/aggregate", aggregate_in_layer, TAKES_LAYERS | STREAMS_POINTS},
+    {"POST", "/v1/locate", locate_in_regions, 0},
+    {"POST", "/v1/decompose", decompose_geometry, 0},
+    {"POST", "/v1/collide", collide_shapes, 0},
+    {"POST", "/v1/layers/*/collide", collide_with_layer, 0},
+    {"POST", "/v1/triangulate", triangulate_input, 0},
+    {"POST", "/v1/sample", sample_triangles, 0},
+    {"GET", "/v1/layers", layers_list, 0},
+    {"GET", "/v1/layers/*", layers_describe, 0},
+    {"PUT", "/v1/layers/*", layers_put, STREAMS_BODY},
+    {"DELETE", "/v1/layers/*", layers_delete, 0},
+    {"GET", "/v1/layers/*/regions", layers_get_regions, 0},
+    {"GET", "/v1/layers/*/regions/*", layers_get_region, 0},
+    {"PUT", "/v1/layers/*/regions/*", layers_put_region, 0},
+    {"DELETE", "/v1/layers/*/regions/*", layers_delete_region, 0},
+    {"GET", "/v1/meshes", meshes_list, 0},
+    {"GET", "/v1/meshes/*", meshes_get, 0},
+    {"PUT", "/v1/meshes/*", meshes_put, 0},
+    {"PATCH", "/v1/meshes/*", meshes_patch, 0},
+    {"DELETE", "/v1/meshes/*", meshes_delete, 0},
+    {"POST", "/v1/meshes/*/sample", meshes_sample, 0},
 };
 
 #define ROUTE_COUNT (sizeof routes / sizeof *routes)
@@ -138,7 +146,7 @@ bool api_request_streams_body(const api_request *request) {
     text_span name;
     const route *found = find_route(request, &name);
     return found &&
-           (found->streams_body || (found->handler == locate_in_layer && locate_streams_body(request)));
+           (found->traits & STREAMS_BODY || (found->traits & STREAMS_POINTS && locate_streams_body(request)));
 }
 
 void api_handle(api_service *service, trigon_context *context, const api_request *request,
@@ -146,6 +154,10 @@ void api_handle(api_service *service, trigon_context *context, const api_request
     text_span name;
     const route *found = find_route(request, &name);
     api_call call = {.service = service, .context = context, .request = request, .response = response};
+    if (found && found->traits & TAKES_LAYERS) {
+        call.names = name;
+        name = (text_span){0};
+    }
     if (found)
         run(&call, found->handler, name);
     else
