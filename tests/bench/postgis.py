@@ -65,13 +65,13 @@ class Postgis:
         )
         return float(re.findall(r"[\d.]+", timing)[0]) / 1e3, result
 
-    def load_layer(self, layer: Regions) -> None:
-        """Makes a table pieces_SIZE for each of PIECE_SIZES."""
+    def load_layer(self, layer: Regions, subdivides: bool) -> None:
+        """Makes a table `parts` and, if it subdivides, a table pieces_SIZE for each of PIECE_SIZES."""
         rows = (f"{region}\t{compact_json(one).decode()}" for region, one in enumerate(layer.geometries()))
         self._copy("layer", "region integer, geojson text", rows)
         shape = "ST_CollectionExtract(ST_MakeValid(ST_SetSRID(ST_GeomFromGeoJSON(geojson), 0)), 3)"
         self.sql(f"CREATE TABLE parts AS SELECT region, (ST_Dump({shape})).geom FROM layer")
-        for size in PIECE_SIZES:
+        for size in PIECE_SIZES if subdivides else ():
             self.sql(
                 f"CREATE TABLE pieces_{size} AS SELECT region, ST_Subdivide(geom, {size}) shape FROM parts"
             )
@@ -102,7 +102,7 @@ class Postgis:
 
 
 @contextlib.contextmanager
-def postgis(layer: Regions) -> Iterator[Postgis]:
+def postgis(layer: Regions, subdivides: bool = True) -> Iterator[Postgis]:
     # The HTTP tests' modules import each other by their bare names.
     sys.path.append(str(ROOT / "tests" / "http"))
     with importlib.import_module("stores").Cluster() as cluster:
@@ -111,5 +111,5 @@ def postgis(layer: Regions) -> Iterator[Postgis]:
         cluster.stop()
         cluster.start()
         database = Postgis(cluster)
-        database.load_layer(layer)
+        database.load_layer(layer, subdivides)
         yield database
