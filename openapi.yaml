@@ -388,7 +388,7 @@ paths:
       summary: Create or replace a layer
       description: |
         Each Feature is one region, in order; any other geometry is one region. The status is 201 for a new
-        layer and 200 for a replaced one.
+        layer and 200 for a replaced one. A Point Feature with a member `radius`, or `radius_m` in metres, is a circle.
       parameters:
         - name: id_property
           in: query
@@ -397,6 +397,8 @@ paths:
         - $ref: "#/components/parameters/Crs"
         - $ref: "#/components/parameters/ToCrs"
         - $ref: "#/components/parameters/Antimeridian"
+        - $ref: "#/components/parameters/Radius"
+        - $ref: "#/components/parameters/RadiusMetres"
       requestBody:
         required: true
         content:
@@ -515,6 +517,8 @@ paths:
         If-Match the layer's or the region's; `*` asks whether the region exists.
       parameters:
         - $ref: "#/components/parameters/Crs"
+        - $ref: "#/components/parameters/Radius"
+        - $ref: "#/components/parameters/RadiusMetres"
       requestBody:
         required: true
         content:
@@ -869,6 +873,16 @@ components:
       in: query
       description: The system of the request's coordinates, in place of any that they declare
       schema: {$ref: "#/components/schemas/Crs"}
+    Radius:
+      name: radius
+      in: query
+      description: Makes each Point with no radius of its own a circle. A number in the layer's units, or `properties.NAME`
+      schema: {type: string, maxLength: 255}
+    RadiusMetres:
+      name: radius_m
+      in: query
+      description: As `radius`, in metres on the ellipsoid, up to 10,000,000
+      schema: {type: string, maxLength: 255}
     ToCrs:
       name: to_crs
       in: query

@@ -1,7 +1,7 @@
 /* Which regions of an index each body meets. A cell meets a polygon if it meets one of the polygon's edges,
  * as they were given, or else lies wholly inside. */
 #include "core/collide/body.h"
-#include "core/locate/index.h"
+#include "core/discs/query.h"
 
 #include <string.h>
 
@@ -106,7 +106,8 @@ trigon_status index_collide_regions(trigon_context *context, index_view view, co
             memcpy(matches->regions + job.starts[task * BODIES_A_TASK], job.found.items[task].items,
                    job.found.items[task].count * sizeof *matches->regions);
     matches->starts = TAKE(job.starts);
-    return TRIGON_OK;
+    return view.index->discs.count ? discs_collide(context, view, bodies, count, match_limit, matches)
+                                   : TRIGON_OK;
 }
 
 trigon_status trigon_collide_regions(trigon_context *context, const trigon_index *index,

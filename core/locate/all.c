@@ -1,4 +1,5 @@
 /* Turning what a grid says of each point into all the regions that hold it. */
+#include "core/discs/query.h"
 #include "core/locate/query.h"
 
 typedef struct {
@@ -152,7 +153,9 @@ trigon_status index_locate_all(trigon_context *context, index_view view, trigon_
     }
     matches->starts = TAKE(starts);
     matches->regions = TAKE(collector.regions.items);
-    return TRIGON_OK;
+    return view.index->discs.count ? discs_locate_all(context, view, options.exclude_boundary, points, count,
+                                                      match_limit, matches, on_boundary)
+                                   : TRIGON_OK;
 }
 
 void trigon_matches_free(trigon_matches *matches) {

@@ -1,4 +1,5 @@
 /* Turning what a grid says of each point into the lowest region that holds it. */
+#include "core/discs/query.h"
 #include "core/locate/query.h"
 
 enum {
@@ -209,5 +210,8 @@ trigon_status index_locate_first(trigon_context *context, index_view view, trigo
     /* Points in no region read bit 0 of the mask, and a mask of no regions has no such bit. */
     view.mask = view.index->regions.region_count ? view.mask : NULL;
     TRY(query_begin(context, view, options, &job.query));
-    return context_parallel(context, (count + TASK_POINTS - 1) / TASK_POINTS, locate_share, &job);
+    TRY(context_parallel(context, (count + TASK_POINTS - 1) / TASK_POINTS, locate_share, &job));
+    return view.index->discs.count ? discs_locate_first(context, view, options.exclude_boundary, points,
+                                                        count, regions, on_boundary)
+                                   : TRIGON_OK;
 }

@@ -204,7 +204,8 @@ void index_open(const trigon_regions *regions, const void *image, flat_index *in
                           {(trigon_box *)(bytes + header->tree_boxes),
                            (uint32_t *)(bytes + header->tree_items),
                            header->tree_levels,
-                           {0}}};
+                           {0}},
+                          {0}};
     memcpy(index->polygon_tree.level_starts, header->tree_level_starts, sizeof header->tree_level_starts);
 }
 

@@ -3,6 +3,7 @@
 #ifndef TRIGON_LOCATE_INDEX_H
 #define TRIGON_LOCATE_INDEX_H
 
+#include "core/discs/index.h"
 #include "core/locate/grid.h"
 #include "core/locate/shortlist.h"
 #include "core/space/ground.h"
@@ -37,6 +38,7 @@ typedef struct flat_index {
     layer_grid edges;
     outline_set outlines;
     box_tree polygon_tree; /* its items are the polygons */
+    disc_index discs;      /* none, unless the caller opens them after index_open */
 } flat_index;
 
 /* The image must be aligned to 16 bytes. Constant time. */

@@ -2,6 +2,7 @@
  * outlines, nearest box first, lists candidate edges with cheap lower bounds. Only those whose bound could
  * still win are then measured. */
 #include "core/base/heap.h"
+#include "core/discs/query.h"
 #include "core/exact/coordinates.h"
 #include "core/exact/distance.h"
 #include "core/exact/expansion.h"
@@ -16,8 +17,6 @@
 #define SLACK (1 + 0x1p-40)
 /* segment_distance_squared's root is off by under 8 roundings of the distance plus the edge's extent. */
 #define ESTIMATE_ERROR 0x1p-48
-/* Finer digits would differ between processors, and would break ties at random. */
-#define STEPS_A_METRE 1000.0
 /* Longitudes may be unwrapped round a pole. */
 #define MOST_LONGITUDE 1080
 
@@ -206,10 +205,6 @@ static double distance_rounded_up(trigon_point a, trigon_point b, trigon_point p
     return distance;
 }
 
-static double round_metres(double metres, double limit) {
-    return metres <= limit ? lesser(round(metres * STEPS_A_METRE) / STEPS_A_METRE, limit) : INFINITY;
-}
-
 /* The distance to an edge, or infinity beyond the limit. It does not depend on the direction of the edge, so
  * two regions that share one tie. */
 static double measure_edge(search *state, trigon_point a, trigon_point b) {
@@ -339,10 +334,14 @@ trigon_status index_locate_nearest(trigon_context *context, index_view view, tri
         bool is_missing = isnan(points[i].x) || isnan(points[i].y);
         if (!is_missing && !point_in_range(points[i]))
             return coordinates_refuse(context, i);
-        if (!is_missing && !(options.metres && fabs(points[i].y) > 90))
+        if (!is_missing && view.index->outlines.polygon_count > 0 &&
+            !(options.metres && fabs(points[i].y) > 90))
             TRY(is_on_ground ? find_nearest_on_ground(&state, view.ground) : find_nearest(&state));
         regions[i] = (int32_t)state.region;
         distances[i] = state.region == TRIGON_NONE ? NAN : state.best;
     }
-    return TRIGON_OK;
+    options.metres |= is_on_ground;
+    return view.index->discs.count
+               ? discs_locate_nearest(context, view, options, points, count, regions, distances)
+               : TRIGON_OK;
 }

@@ -1,12 +1,6 @@
 #include "core/space/earth.h"
 #include "core/space/plane.h"
 
-#define RADIANS (M_PI / 180)
-#define EQUATOR_RADIUS 6378137.0
-#define FLATTENING (1 / 298.257223563)
-#define ECCENTRICITY_SQUARED (FLATTENING * (2 - FLATTENING))
-/* A little under the least radius of curvature, which is the meridian's at the equator. */
-#define LEAST_RADIUS 6335000.0
 /* An edge of this many degrees is so nearly straight that it has one nearest point. */
 #define SHORT_EDGE 0.5
 

@@ -3,7 +3,21 @@
 #ifndef TRIGON_SPACE_EARTH_H
 #define TRIGON_SPACE_EARTH_H
 
-#include "trigon/geometry.h"
+#include "core/space/box.h"
+
+#define RADIANS (M_PI / 180)
+#define EQUATOR_RADIUS 6378137.0
+#define FLATTENING (1 / 298.257223563)
+#define ECCENTRICITY_SQUARED (FLATTENING * (2 - FLATTENING))
+/* A little under the least radius of curvature, which is the meridian's at the equator. */
+#define LEAST_RADIUS 6335000.0
+/* Finer digits would differ between processors, and would break ties at random. */
+#define STEPS_A_METRE 1000.0
+
+/* To the millimetre, or infinity beyond the limit. */
+static inline double round_metres(double metres, double limit) {
+    return metres <= limit ? lesser(round(metres * STEPS_A_METRE) / STEPS_A_METRE, limit) : INFINITY;
+}
 
 typedef struct earth_vector {
     double x, y, z;

@@ -42,6 +42,21 @@ static trigon_status replay(trigon_context *context, const resource_kind *kind, 
     return status;
 }
 
+/* A disc holds its own centre, so some region does. */
+static void check_discs(trigon_context *context, const region_layer *layer) {
+    for (const live_segment *live = layer->segments; live < layer->segments + layer->segment_count; live++) {
+        const disc_index *index = &live->segment->index.discs;
+        for (const region_disc *disc = index->discs; index->count > 0 && disc < index->discs + index->count;
+             disc++) {
+            int32_t region = -1;
+            REQUIRE(index_locate_first(
+                        context, (index_view){.index = &live->segment->index}, (trigon_locate_options){0},
+                        disc->in_metres ? &disc->degrees : &disc->centre, 1, &region, NULL) == TRIGON_OK);
+            REQUIRE(region >= 0 && (uint32_t)region <= disc->region);
+        }
+    }
+}
+
 static void check_item(trigon_context *context, const resource_kind *kind, catalog_item *item) {
     SCOPED_ENTRY store_entry entry = {0};
     REQUIRE(kind->encode(context, item, &entry) == TRIGON_OK &&
@@ -78,6 +93,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     if (item)
         check_item(context, kind, item);
+    if (item && kind == &layers_kind)
+        check_discs(context, (const region_layer *)item);
     shared_release((shared_object *)item);
     api_service_destroy(service);
     fuzz_close(context);

@@ -41,6 +41,8 @@ trigon_status batches_add(trigon_context *context, batch_list *list, const segme
     if (is_last && list->batches.count == 1)
         return TRIGON_OK;
     batch->box = box_of_points(contents->points.items, contents->points.count);
+    for (size_t disc = 0; disc < contents->discs.count; disc++)
+        batch->box = box_add(batch->box, contents->discs.items[disc].centre);
     TRY(spill(context, list, &batch->bytes, contents->block.size + CONTENTS_PADDING));
     contents_open((text_span){spilled_data(&batch->bytes), contents->block.size}, &batch->contents);
     return TRIGON_OK;
@@ -69,8 +71,11 @@ static bool batches_overlap(const batch_list *list) {
     return area > MOST_OVERLAP * area_of(all);
 }
 
-/* A region goes where its first point is. */
+/* A region goes where its first point or its centre is. */
 static trigon_point anchor_of(const segment_contents *contents, size_t region) {
+    const region_disc *disc = contents_disc(contents, region);
+    if (disc)
+        return disc->centre;
     uint32_t first = contents_first_point(contents, region);
     return first < contents_first_point(contents, region + 1) ? contents->points.items[first]
                                                               : (trigon_point){0, 0};

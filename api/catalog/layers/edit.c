@@ -4,10 +4,17 @@
 
 trigon_status layer_prepare_region(trigon_context *context, segment_manager *manager,
                                    const region_layer *layer, const geometry_set *set,
-                                   crs_converter *converter, uint64_t key, text_span id, segment_home home,
-                                   layer_segment **created) {
+                                   crs_converter *converter, const radius_rule *radii, uint64_t key,
+                                   text_span id, segment_home home, layer_segment **created) {
+    SCOPED_CONVERTER crs_converter *to_degrees = NULL;
+    if (disc_is_given(set, radii) && crs_kind_of(layer->crs) == CRS_PROJECTED)
+        TRY(converter_acquire(context, layer->crs, &crs_wgs84, &to_degrees));
     SCOPED_BY(builder_free)
-    segment_builder builder = {.wraps = layer->wraps, .keeps_geometry = true, .converter = converter};
+    segment_builder builder = {.wraps = layer->wraps,
+                               .keeps_geometry = true,
+                               .converter = converter,
+                               .radii = radii,
+                               .to_degrees = to_degrees};
     SCOPED char *block = NULL;
     segment_contents contents;
     TRY(builder_add(context, &builder, set, key, id));

@@ -3,14 +3,15 @@
 #define TRIGON_API_LAYERS_EDIT_H
 
 #include "api/catalog/layers/layer.h"
+#include "api/catalog/segments/discs.h"
 #include "api/formats/crs/converter.h"
 
 /* Makes a segment of the one region of a set that keeps heights. The converter may be NULL. The caller owns
  * the one reference. */
 trigon_status layer_prepare_region(trigon_context *context, segment_manager *manager,
                                    const region_layer *layer, const geometry_set *set,
-                                   crs_converter *converter, uint64_t key, text_span id, segment_home home,
-                                   layer_segment **created);
+                                   crs_converter *converter, const radius_rule *radii, uint64_t key,
+                                   text_span id, segment_home home, layer_segment **created);
 
 /* Puts a segment of one region in the place of the region with its key, or after all if that is the next key.
  * With no segment, deletes the region with the key. The caller owns the one reference to the result, and sets

@@ -39,7 +39,7 @@ static trigon_status replay_edit(trigon_context *context, const stored_entry *en
         text_span id = set.features.count == 1 ? set.features.items->id : (text_span){0};
         if (!id.data || !id_is_allowed(id))
             return entry_refuse(context);
-        TRY(layer_prepare_region(context, &entry->service->segments, before, &set, NULL, key, id,
+        TRY(layer_prepare_region(context, &entry->service->segments, before, &set, NULL, NULL, key, id,
                                  HOME_FILE_OR_MEMORY, &segment));
     }
     return layer_edit(context, before, key, segment, layer);

@@ -23,6 +23,30 @@ static index_view view_of(const live_segment *live, const cached_triangles *tria
 
 #define SCOPED_TRIANGLES SCOPED_BY(triangles_release)
 
+/* A segment's view, with the ground map that discs in metres need on a projected layer. */
+typedef struct {
+    crs_converter *converter;
+    ground_map ground;
+    index_view view;
+} grounded_view;
+
+static void grounded_view_free(grounded_view *opened) {
+    converter_release(&opened->converter);
+}
+
+#define SCOPED_VIEW SCOPED_BY(grounded_view_free)
+
+static trigon_status open_view(trigon_context *context, const region_layer *layer, const live_segment *live,
+                               const cached_triangles *triangles, grounded_view *opened) {
+    opened->view = view_of(live, triangles);
+    if (live->segment->index.discs.count_in_metres == 0 || crs_kind_of(layer->crs) != CRS_PROJECTED)
+        return TRIGON_OK;
+    TRY(converter_acquire(context, layer->crs, &crs_wgs84, &opened->converter));
+    opened->ground = converter_ground(opened->converter);
+    opened->view.ground = &opened->ground;
+    return TRIGON_OK;
+}
+
 /* Those of a block's points that go to one segment. */
 typedef struct {
     trigon_point points[BLOCK];
@@ -33,6 +57,9 @@ typedef struct {
 static void share_in_extent(const live_segment *live, const trigon_point *points, size_t count,
                             point_share *share) {
     trigon_box extent = box_widen(live->segment->derived.totals.extent, TRIGON_MIN_MAGNITUDE);
+    /* A disc in metres holds its places however their coordinates are written. */
+    if (live->segment->index.discs.count_in_metres > 0)
+        extent = box_widen(extent, INFINITY);
     size_t found = 0;
     for (size_t index = 0; index < count; index++) {
         share->places[found] = (uint16_t)index;
@@ -52,12 +79,14 @@ static trigon_status check_points(trigon_context *context, const trigon_point *p
     return context_spend(context, count);
 }
 
-static trigon_status first_in_segment(trigon_context *context, const live_segment *live,
-                                      trigon_locate_options options, const trigon_point *points, size_t count,
-                                      int32_t *regions, bool *on_boundary) {
+static trigon_status first_in_segment(trigon_context *context, const region_layer *layer,
+                                      const live_segment *live, trigon_locate_options options,
+                                      const trigon_point *points, size_t count, int32_t *regions,
+                                      bool *on_boundary) {
     SCOPED_TRIANGLES cached_triangles *triangles = triangles_find(live->segment, count);
-    return index_locate_first(context, view_of(live, triangles), options, points, count, regions,
-                              on_boundary);
+    SCOPED_VIEW grounded_view opened = {0};
+    TRY(open_view(context, layer, live, triangles, &opened));
+    return index_locate_first(context, opened.view, options, points, count, regions, on_boundary);
 }
 
 static bool comes_before(const region_layer *layer, int32_t handle, int32_t other) {
@@ -75,7 +104,7 @@ static trigon_status first_in_block(trigon_context *context, const region_layer 
         bool flags[BLOCK];
         share_in_extent(live, points, count, &share);
         if (share.count > 0)
-            TRY(first_in_segment(context, live, options, share.points, share.count, regions, flags));
+            TRY(first_in_segment(context, layer, live, options, share.points, share.count, regions, flags));
         for (size_t index = 0; index < share.count; index++) {
             int32_t handle = (int32_t)live->first_handle + regions[index];
             if (regions[index] >= 0 && comes_before(layer, handle, handles[share.places[index]])) {
@@ -91,7 +120,8 @@ trigon_status layer_locate_first(trigon_context *context, const region_layer *la
                                  trigon_locate_options options, const trigon_point *points, size_t count,
                                  int32_t *handles, bool *on_boundary) {
     if (layer->segment_count == 1)
-        return first_in_segment(context, layer->segments, options, points, count, handles, on_boundary);
+        return first_in_segment(context, layer, layer->segments, options, points, count, handles,
+                                on_boundary);
     TRY(check_points(context, points, count));
     for (size_t start = 0; start < count; start += BLOCK) {
         bool unwanted[BLOCK];
@@ -155,11 +185,14 @@ static trigon_status join_hits(trigon_context *context, const hit_vector *hits, 
     return context_spend(context, count + hits->count);
 }
 
-static trigon_status all_in_segment(trigon_context *context, const live_segment *live,
-                                    trigon_locate_options options, const trigon_point *points, size_t count,
-                                    trigon_matches *matches, bool *on_boundary) {
+static trigon_status all_in_segment(trigon_context *context, const region_layer *layer,
+                                    const live_segment *live, trigon_locate_options options,
+                                    const trigon_point *points, size_t count, trigon_matches *matches,
+                                    bool *on_boundary) {
     SCOPED_TRIANGLES cached_triangles *triangles = triangles_find(live->segment, count);
-    return index_locate_all(context, view_of(live, triangles), options, points, count, LIMIT_MATCHES, matches,
+    SCOPED_VIEW grounded_view opened = {0};
+    TRY(open_view(context, layer, live, triangles, &opened));
+    return index_locate_all(context, opened.view, options, points, count, LIMIT_MATCHES, matches,
                             on_boundary);
 }
 
@@ -167,7 +200,7 @@ trigon_status layer_locate_all(trigon_context *context, const region_layer *laye
                                trigon_locate_options options, const trigon_point *points, size_t count,
                                trigon_matches *matches, bool *on_boundary) {
     if (layer->segment_count == 1)
-        return all_in_segment(context, layer->segments, options, points, count, matches, on_boundary);
+        return all_in_segment(context, layer, layer->segments, options, points, count, matches, on_boundary);
     TRY(check_points(context, points, count));
     memset(on_boundary, 0, count);
     SCOPED hit_vector hits = {0};
@@ -180,7 +213,7 @@ trigon_status layer_locate_all(trigon_context *context, const region_layer *laye
             if (share.count == 0)
                 continue;
             SCOPED_BY(trigon_matches_free) trigon_matches found = {0};
-            TRY(all_in_segment(context, live, options, share.points, share.count, &found, flags));
+            TRY(all_in_segment(context, layer, live, options, share.points, share.count, &found, flags));
             TRY(add_hits(context, live, &found, share.count, start, share.places, &hits));
             for (size_t index = 0; index < share.count; index++)
                 on_boundary[start + share.places[index]] |= flags[index];
@@ -188,15 +221,22 @@ trigon_status layer_locate_all(trigon_context *context, const region_layer *laye
     return join_hits(context, &hits, count, matches);
 }
 
+static trigon_status collide_in_segment(trigon_context *context, const region_layer *layer,
+                                        const live_segment *live, const trigon_body *bodies, size_t count,
+                                        trigon_matches *matches) {
+    SCOPED_VIEW grounded_view opened = {0};
+    TRY(open_view(context, layer, live, NULL, &opened));
+    return index_collide_regions(context, opened.view, bodies, count, LIMIT_MATCHES, matches);
+}
+
 trigon_status layer_collide(trigon_context *context, const region_layer *layer, const trigon_body *bodies,
                             size_t count, trigon_matches *matches) {
     if (layer->segment_count == 1)
-        return index_collide_regions(context, view_of(layer->segments, NULL), bodies, count, LIMIT_MATCHES,
-                                     matches);
+        return collide_in_segment(context, layer, layer->segments, bodies, count, matches);
     SCOPED hit_vector hits = {0};
     for (const live_segment *live = layer->segments; live < layer->segments + layer->segment_count; live++) {
         SCOPED_BY(trigon_matches_free) trigon_matches found = {0};
-        TRY(index_collide_regions(context, view_of(live, NULL), bodies, count, LIMIT_MATCHES, &found));
+        TRY(collide_in_segment(context, layer, live, bodies, count, &found));
         TRY(add_hits(context, live, &found, count, 0, NULL, &hits));
     }
     return join_hits(context, &hits, count, matches);
@@ -229,14 +269,15 @@ static double reach_of(const nearest_search *search, size_t point) {
     return lesser(search->options.limit, search->distances[point] * REACH_SHARE + slack);
 }
 
-static bool is_in_reach(const nearest_search *search, size_t point, trigon_box extent) {
+static bool is_in_reach(const nearest_search *search, size_t point, const layer_segment *segment) {
+    trigon_box extent = segment->derived.totals.extent;
     trigon_point at = point_flush(search->points[point]);
     if (extent.min.x > extent.max.x || isnan(at.x) || isnan(at.y))
         return false;
     if (!search->options.metres)
         return plane_bound(extent, at) <= reach_of(search, point) * REACH_SHARE;
     if (search->ground)
-        return plane_bound(extent, at) <= search->map_reaches[point];
+        return segment->index.discs.count > 0 || plane_bound(extent, at) <= search->map_reaches[point];
     earth_place place = earth_place_of(at);
     return earth_box_bound(&place, extent) <= reach_of(search, point) + REACH_METRES;
 }
@@ -250,7 +291,7 @@ static trigon_status try_segment(trigon_context *context, nearest_search *search
     share.count = 0;
     for (size_t point = 0; point < search->count; point++)
         if ((search->firsts[point] == segment) == is_first &&
-            (is_first || is_in_reach(search, point, live->segment->derived.totals.extent))) {
+            (is_first || is_in_reach(search, point, live->segment))) {
             options.limit = greater(options.limit, reach_of(search, point));
             share.points[share.count] = search->points[point];
             share.places[share.count++] = (uint16_t)point;

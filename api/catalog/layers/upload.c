@@ -20,12 +20,14 @@ typedef struct {
     region_reader read;
     const void *source;
     coordinate_system *crs; /* the source's, once that is known */
+    bool has_discs;
 } layer_uploader;
 
 static void uploader_free(layer_uploader *upload) {
     builder_free(&upload->builder);
     batches_free(&upload->batches);
     converter_release(&upload->builder.converter);
+    converter_release(&upload->builder.to_degrees);
     crs_release(&upload->crs);
 }
 
@@ -69,15 +71,22 @@ static trigon_status skip_region(trigon_context *context, const geometry_set *se
     return context_check(context);
 }
 
-/* GeoJSON may declare its system after its features, so a source that has declared none by its first region
- * is read through once more. If it has none at all, it counts as longitude and latitude. */
-static trigon_status begin_converting(trigon_context *context, layer_uploader *upload,
-                                      const geometry_set *set) {
+/* GeoJSON may declare its system after its features, so a source that has declared none yet is read through
+ * once more. */
+static trigon_status find_crs_early(trigon_context *context, layer_uploader *upload,
+                                    const geometry_set *set) {
     SCOPED_BY(geometry_set_free) geometry_set whole = {.consume = skip_region};
     if (!upload->crs && !set->crs)
         TRY(upload->read(context, upload->source, &whole));
     if (!upload->crs)
         TRY(declared_crs_find(context, set->crs ? set : &whole, &upload->crs));
+    return TRIGON_OK;
+}
+
+/* A source with no system counts as longitude and latitude. */
+static trigon_status begin_converting(trigon_context *context, layer_uploader *upload,
+                                      const geometry_set *set) {
+    TRY(find_crs_early(context, upload, set));
     if (upload->crs && upload->crs->kind == CRS_UNKNOWN)
         return REFUSE(
             context, PROBLEM_UNUSABLE, NULL,
@@ -90,6 +99,17 @@ static trigon_status begin_converting(trigon_context *context, layer_uploader *u
     return TRIGON_OK;
 }
 
+/* Discs are placed on the earth as they come. A first one that fits degrees spares the second reading. */
+static trigon_status begin_discs(trigon_context *context, layer_uploader *upload, const geometry_set *set) {
+    upload->has_discs = true;
+    if (!upload->options.to_crs && (set->crs || !point_fits_degrees(*set->paths.points.items)))
+        TRY(find_crs_early(context, upload, set));
+    coordinate_system *crs = upload->options.to_crs ? upload->options.to_crs : upload->crs;
+    return crs_kind_of(crs) == CRS_PROJECTED
+               ? converter_acquire(context, crs, &crs_wgs84, &upload->builder.to_degrees)
+               : TRIGON_OK;
+}
+
 static trigon_status take_region(trigon_context *context, const geometry_set *set, void *data) {
     layer_uploader *upload = data;
     const geometry_feature *feature = set->features.items;
@@ -98,6 +118,8 @@ static trigon_status take_region(trigon_context *context, const geometry_set *se
                       LIMIT_LAYER_REGIONS);
     if (upload->count == 0 && upload->options.to_crs)
         TRY(begin_converting(context, upload, set));
+    if (!upload->has_discs && disc_is_given(set, upload->options.radii))
+        TRY(begin_discs(context, upload, set));
     upload->first_feature = upload->count ? upload->first_feature : feature->at;
     char position[NUMBER_MAX_BYTES];
     text_span id;
@@ -112,13 +134,14 @@ static trigon_status take_region(trigon_context *context, const geometry_set *se
 trigon_status layer_upload(trigon_context *context, segment_manager *manager, region_reader read,
                            const void *source, upload_options options, region_layer **created) {
     SCOPED_BY(uploader_free)
-    layer_uploader upload = {options,
-                             {.wraps = options.wraps, .keeps_geometry = options.home != HOME_MEMORY},
-                             {.manager = manager, .home = options.home},
-                             .hash = options.wraps,
-                             .read = read,
-                             .source = source,
-                             .crs = crs_retain(options.crs)};
+    layer_uploader upload = {
+        options,
+        {.wraps = options.wraps, .keeps_geometry = options.home != HOME_MEMORY, .radii = options.radii},
+        {.manager = manager, .home = options.home},
+        .hash = options.wraps,
+        .read = read,
+        .source = source,
+        .crs = crs_retain(options.crs)};
     {
         SCOPED_BY(geometry_set_free)
         geometry_set set = {.keeps_heights = true, .consume = take_region, .consumer_data = &upload};
@@ -132,6 +155,11 @@ trigon_status layer_upload(trigon_context *context, segment_manager *manager, re
     if (upload.count > 0 && upload.missing_ids.count == upload.count)
         return REFUSE(context, PROBLEM_UNUSABLE, upload.first_feature,
                       "id_property is `%.60s`, but no Feature has that property", options.id_property);
+    if (upload.has_discs && !upload.builder.to_degrees && !options.to_crs &&
+        crs_kind_of(upload.crs) == CRS_PROJECTED)
+        return REFUSE(
+            context, PROBLEM_UNUSABLE, NULL,
+            "the file declares its projection after its circles; put it first, or name it in `crs`");
     stage_timer_enter(API_COMPUTE);
     TRY(end_batch(context, &upload, true));
     TRY(batches_finish(context, &upload.batches, &upload.builder));

@@ -3,6 +3,7 @@
 #define TRIGON_API_LAYERS_UPLOAD_H
 
 #include "api/catalog/layers/layer.h"
+#include "api/catalog/segments/discs.h"
 
 typedef struct upload_options {
     const char *id_property; /* or NULL */
@@ -11,7 +12,8 @@ typedef struct upload_options {
     coordinate_system *crs;    /* the source's, in place of any that it declares; or NULL */
     coordinate_system *to_crs; /* to convert it to; or NULL */
     bool ignores_declared_crs;
-    bool *is_ballpark; /* set if the conversion is; may be NULL */
+    bool *is_ballpark;        /* set if the conversion is; may be NULL */
+    const radius_rule *radii; /* with none, no Point is a disc */
 } upload_options;
 
 /* Reads a source's regions into the set, which passes each on as it ends. */

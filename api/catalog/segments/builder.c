@@ -155,8 +155,27 @@ static trigon_status add_region(trigon_context *context, segment_builder *builde
                       (text_span){builder->text.data, builder->text.size});
 }
 
+static trigon_status push_disc(trigon_context *context, segment_builder *builder, region_disc disc) {
+    disc.region = (uint32_t)builder->keys.count;
+    return VECTOR_PUSH(context, &builder->discs, disc);
+}
+
+static trigon_status add_disc(trigon_context *context, segment_builder *builder, const geometry_set *set,
+                              uint64_t key, text_span id) {
+    region_disc disc;
+    TRY(disc_read(context, set, builder->radii,
+                  (disc_target){builder->converter, builder->to_degrees, builder->wraps}, id, &disc));
+    TRY(push_disc(context, builder, disc));
+    TRY(add_polygons(context, builder, (polygon_source){geometry_set_regions(set), NULL}));
+    TRY(properties_add_json(context, &builder->properties, set->features.items->properties,
+                            builder->keeps_geometry ? MEMBER_DEPTH : 0));
+    return end_region(context, builder, key, id, 1, FORM_NONE, (text_span){0});
+}
+
 trigon_status builder_add(trigon_context *context, segment_builder *builder, const geometry_set *set,
                           uint64_t key, text_span id) {
+    if (disc_is_given(set, builder->radii))
+        return add_disc(context, builder, set, key, id);
     if (!builder->converter || set->rings.points.count == 0)
         return add_region(context, builder, set, key, id);
     builder->converted.count = 0;
@@ -176,6 +195,9 @@ trigon_status builder_add_copy(trigon_context *context, segment_builder *builder
         heights = NULL;
     TRY(add_polygons(context, builder,
                      (polygon_source){contents_regions(contents, region, region + 1), heights}));
+    const region_disc *disc = contents_disc(contents, region);
+    if (disc)
+        TRY(push_disc(context, builder, *disc));
     TRY(properties_add_copy(context, &builder->properties, contents, region));
     return end_region(context, builder, contents->keys.items[region], contents_id(contents, region),
                       contents->given_vertices.items[region], contents->forms.items[region],
@@ -187,7 +209,8 @@ size_t builder_size(const segment_builder *builder) {
         builder->polygon_starts.count + builder->ring_starts.count + builder->geometry_starts.count;
     return builder->keys.count * REGION_BYTES + builder->ids.count + builder->geometries.count +
            starts * sizeof(uint32_t) + builder->points.count * sizeof(trigon_point) +
-           builder->heights.count * sizeof(double) + properties_size(&builder->properties);
+           builder->heights.count * sizeof(double) + builder->discs.count * sizeof(region_disc) +
+           properties_size(&builder->properties);
 }
 
 trigon_status builder_finish(trigon_context *context, segment_builder *builder, segment_contents *contents,
@@ -208,6 +231,7 @@ trigon_status builder_finish(trigon_context *context, segment_builder *builder, 
     VECTOR_LEND(&contents->ring_starts, &builder->ring_starts);
     VECTOR_LEND(&contents->points, &builder->points);
     VECTOR_LEND(&contents->heights, &builder->heights);
+    VECTOR_LEND(&contents->discs, &builder->discs);
     VECTOR_LEND(&contents->geometry_starts, &builder->geometry_starts);
     VECTOR_LEND(&contents->geometries, &builder->geometries);
     TRY(properties_finish(context, &builder->properties, contents));
@@ -227,7 +251,11 @@ void builder_free(segment_builder *builder) {
         trigon_memory_free(blocks[index]);
     properties_builder_free(&builder->properties);
     VECTOR_FREE(&builder->converted);
+    VECTOR_FREE(&builder->discs);
     geometry_set_free(&builder->wrapped);
-    *builder = (segment_builder){
-        .wraps = builder->wraps, .keeps_geometry = builder->keeps_geometry, .converter = builder->converter};
+    *builder = (segment_builder){.wraps = builder->wraps,
+                                 .keeps_geometry = builder->keeps_geometry,
+                                 .converter = builder->converter,
+                                 .radii = builder->radii,
+                                 .to_degrees = builder->to_degrees};
 }

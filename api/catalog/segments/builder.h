@@ -2,14 +2,17 @@
 #ifndef TRIGON_API_SEGMENTS_BUILDER_H
 #define TRIGON_API_SEGMENTS_BUILDER_H
 
+#include "api/catalog/segments/discs.h"
 #include "api/catalog/segments/properties.h"
 #include "api/formats/crs/converter.h"
 
-/* Starts as zeros, but for its first three members. */
+/* Starts as zeros, but for its first five members. */
 typedef struct segment_builder {
     bool wraps;
-    bool keeps_geometry;      /* without it the regions can be queried, but not written out */
-    crs_converter *converter; /* for the regions that builder_add takes; or NULL */
+    bool keeps_geometry;       /* without it the regions can be queried, but not written out */
+    crs_converter *converter;  /* for the regions that builder_add takes; or NULL */
+    const radius_rule *radii;  /* the same; with none, no Point is a disc */
+    crs_converter *to_degrees; /* for discs on a projected layer; or NULL */
     VECTOR(uint64_t) keys;
     index_vector given_vertices;
     VECTOR(uint8_t) forms;
@@ -17,6 +20,7 @@ typedef struct segment_builder {
     VECTOR(char) ids, geometries;
     VECTOR(trigon_point) points;
     VECTOR(double) heights;
+    VECTOR(region_disc) discs;
     property_builder properties;
     size_t longest_id;
     VECTOR(trigon_point) converted; /* scratch */

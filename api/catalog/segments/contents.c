@@ -1,5 +1,5 @@
-/* A block is a header, and then each array in turn, padded with zeros to a multiple of eight bytes. Numbers
- * are little-endian. */
+/* A block is a header, and then each array in turn, padded with zeros to a multiple of eight bytes. Discs
+ * fill the rest. Numbers are little-endian. */
 #include "api/catalog/segments/contents.h"
 #include "api/base/error.h"
 
@@ -44,11 +44,12 @@ trigon_status contents_pack(trigon_context *context, segment_contents *contents,
     SEGMENT_ARRAYS(SET_COUNT)
     if (counts > UINT32_MAX)
         return REFUSE(context, PROBLEM_OVER_LIMIT, NULL, "one Feature has over 4 GB of text");
-    size_t size = block_size(&header);
+    size_t size = block_size(&header) + contents->discs.count * sizeof(region_disc);
     TRY(ALLOCATE(context, block, size + CONTENTS_PADDING));
     char *to = put_array(*block, &header, 1, sizeof header);
 #define PUT_ARRAY(type, name) to = put_array(to, contents->name.items, header.name, sizeof(type));
     SEGMENT_ARRAYS(PUT_ARRAY)
+    to = put_array(to, contents->discs.items, contents->discs.count, sizeof(region_disc));
     memset(to, 0, CONTENTS_PADDING);
     contents_open((text_span){*block, size}, contents);
     return context_spend(context, size / 64);
@@ -56,7 +57,7 @@ trigon_status contents_pack(trigon_context *context, segment_contents *contents,
 
 bool contents_open(text_span block, segment_contents *contents) {
     const block_header *header = (const block_header *)block.data;
-    if (block.size < sizeof *header || block.size != block_size(header))
+    if (block.size < sizeof *header || block.size < block_size(header))
         return false;
     *contents = (segment_contents){block, .wraps = header->wraps, .longest_label = header->longest_label};
     size_t offset = sizeof *header;
@@ -65,7 +66,9 @@ bool contents_open(text_span block, segment_contents *contents) {
     contents->name.count = header->name;                                                                     \
     offset += padded_size(header->name, sizeof(type));
     SEGMENT_ARRAYS(TAKE_ARRAY)
-    return offset == block.size;
+    contents->discs.items = (const void *)(block.data + offset);
+    contents->discs.count = (block.size - offset) / sizeof(region_disc);
+    return (block.size - offset) % sizeof(region_disc) == 0;
 }
 
 uint32_t contents_find_key(const segment_contents *contents, uint64_t key) {

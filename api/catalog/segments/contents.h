@@ -4,6 +4,7 @@
 #define TRIGON_API_SEGMENTS_CONTENTS_H
 
 #include "api/formats/geometry/set.h"
+#include "core/discs/index.h"
 
 /* A key orders a region within its layer. It lasts through edits and compactions, and is never used again. */
 #define KEY_LIMIT ((uint64_t)1 << 53)
@@ -69,6 +70,10 @@ typedef struct segment_contents {
     } name; // NOLINT(bugprone-macro-parentheses): it is a member's name
     SEGMENT_ARRAYS(CONTENTS_ARRAY)
 #undef CONTENTS_ARRAY
+    struct {
+        const region_disc *items;
+        size_t count;
+    } discs; /* by region; each of those is of FORM_NONE, and has no polygons */
 } segment_contents;
 
 /* Points one of a view's arrays at a vector's items. */
@@ -102,6 +107,11 @@ static inline trigon_regions contents_regions(const segment_contents *contents, 
 /* Where a region's points begin, or the end of all points for the region after the last. */
 static inline uint32_t contents_first_point(const segment_contents *contents, size_t region) {
     return contents->ring_starts.items[contents->polygon_starts.items[contents->region_starts.items[region]]];
+}
+
+/* NULL unless the region is a disc. */
+static inline const region_disc *contents_disc(const segment_contents *contents, size_t region) {
+    return discs_find_region(contents->discs.items, contents->discs.count, (uint32_t)region);
 }
 
 /* Absent unless the region is of FORM_OTHER. */

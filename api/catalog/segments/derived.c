@@ -16,8 +16,10 @@ _Static_assert(INDEX_POINT_PADDING <= CONTENTS_PADDING, "the index reads past th
 warning derived_warning(const segment_derived *derived, size_t listed) {
     trigon_warning found = derived->warnings[listed];
     if (found.kind == NO_POLYGON)
-        return (warning){"no_polygon", "the region has no polygon, so it matches nothing", found.region,
-                         found.at};
+        return (warning){"no_polygon",
+                         "the region has no polygon, so it matches nothing; radius= or radius_m= makes each "
+                         "Point a circle",
+                         found.region, found.at};
     if (found.kind == LONG_EDGE)
         return (warning){"antimeridian",
                          "an edge spans more than 180 degrees and is read the long way round; "
@@ -51,7 +53,11 @@ size_t derived_find_id(const segment_derived *derived, size_t count, uint32_t ha
 }
 
 trigon_box derived_region_box(const segment_contents *contents, const flat_index *index, uint32_t region) {
-    trigon_box all = BOX_EMPTY;
+    const region_disc *disc = contents_disc(contents, region);
+    trigon_box all = disc ? disc_box(disc) : BOX_EMPTY;
+    if (disc && disc->in_metres && disc->map_reach == 0 && fabs(disc->centre.x) <= 180 &&
+        (all.min.x < -180 || all.max.x > 180))
+        return (trigon_box){{-180, all.min.y}, {180, all.max.y}};
     const uint32_t *polygons = contents->region_starts.items + region;
     for (uint32_t polygon = polygons[0]; polygon < polygons[1]; polygon++) {
         trigon_box box = index_polygon_box(index, polygon);
@@ -115,7 +121,10 @@ static void survey(const segment_contents *contents, const flat_index *index, ui
         trigon_regions one = contents_regions(contents, region, region + 1);
         trigon_box box = derived_region_box(contents, index, region);
         const trigon_point *edge = contents->wraps ? NULL : antimeridian_find_edge(&one, box);
-        if (edge || one.region_starts[0] == one.region_starts[1]) {
+        const region_disc *disc = contents_disc(contents, region);
+        if (disc) {
+            totals->extent = box_union(totals->extent, disc_box(disc));
+        } else if (edge || one.region_starts[0] == one.region_starts[1]) {
             warnings_add(warnings, edge ? LONG_EDGE : NO_POLYGON, region,
                          edge ? *edge : (trigon_point){NAN, NAN});
             counts[region]++;
@@ -148,7 +157,15 @@ trigon_status derived_build(trigon_context *context, const segment_contents *con
     survey(contents, &index, counts, &warnings, &totals, groups);
     warnings_append(&warnings, &summary.warnings);
     totals.listed_warnings = (uint32_t)warnings_listed(warnings.count);
+    SCOPED void *disc_image = NULL;
+    size_t disc_image_size = 0;
+    if (contents->discs.count > 0)
+        TRY(disc_index_build(context, contents->discs.items, contents->discs.count, &disc_image,
+                             &disc_image_size));
+    totals.disc_image_size = disc_image_size;
     text_add_span(block, (text_span){(const char *)&totals, sizeof totals});
+    if (disc_image)
+        text_add_span(block, (text_span){disc_image, disc_image_size});
     text_add_span(block, (text_span){(const char *)groups, group_count(contents) * sizeof *groups});
     TRY(write_ids(context, contents, block));
     text_add_span(block,
@@ -163,7 +180,8 @@ trigon_status derived_build(trigon_context *context, const segment_contents *con
 
 void derived_open(text_span block, const segment_contents *contents, segment_derived *derived) {
     const segment_totals *totals = (const segment_totals *)block.data;
-    *derived = (segment_derived){block, *totals, .group_boxes = (const trigon_box *)(totals + 1)};
+    *derived = (segment_derived){block, *totals, .disc_image = totals + 1};
+    derived->group_boxes = (const trigon_box *)(block.data + sizeof *totals + totals->disc_image_size);
     derived->ids = (const uint64_t *)(derived->group_boxes + group_count(contents));
     derived->warnings = (const trigon_warning *)(derived->ids + contents_count(contents));
     derived->warning_counts = (const uint64_t *)(derived->warnings + totals->listed_warnings);

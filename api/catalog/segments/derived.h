@@ -8,7 +8,7 @@
 #include "api/formats/json/scanner.h"
 #include "core/locate/index.h"
 
-#define DERIVED_VERSION 2
+#define DERIVED_VERSION 3
 /* So many regions in a row share a box. A multiple of the 64 in a word of a mask. */
 #define GROUP_REGIONS 256
 
@@ -16,6 +16,7 @@ typedef struct segment_totals {
     trigon_box box;    /* as a summary gives it */
     trigon_box extent; /* of all the points, the copies of wrapped polygons included */
     uint64_t vertices, triangles, warnings;
+    uint64_t disc_image_size;
     uint32_t listed_warnings, warned_regions;
 } segment_totals;
 
@@ -23,6 +24,7 @@ typedef struct segment_totals {
 typedef struct segment_derived {
     text_span block;
     segment_totals totals;
+    const void *disc_image; /* for disc_index_open, if there are discs */
     const trigon_box *group_boxes;
     const uint64_t *ids;            /* for each region, the hash of its id above its number; ascending */
     const trigon_warning *warnings; /* the first ones, by region; the kinds go on into the API's own */

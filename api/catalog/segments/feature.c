@@ -1,4 +1,5 @@
 #include "api/catalog/segments/feature.h"
+#include "api/catalog/segments/discs.h"
 #include "api/catalog/segments/properties.h"
 #include "api/formats/geometry/declared_crs.h"
 #include "api/formats/geometry/geojson.h"
@@ -52,6 +53,18 @@ static trigon_status write_multipolygon(const geometry_writer *writer, const uin
     return TRIGON_OK;
 }
 
+static trigon_status write_disc(const geometry_writer *writer, region_disc disc) {
+    text_buffer *out = writer->out;
+    TRY(disc_convert(out->context, writer->converter, contents_id(writer->contents, disc.region), NULL,
+                     &disc));
+    geojson_begin(out, "geometry", "Point");
+    json_write_name(out, "coordinates");
+    position_write_with_height(out, disc.centre, disc.height);
+    json_end_object(out);
+    json_write_number(out, radius_name(disc.in_metres), disc.radius);
+    return TRIGON_OK;
+}
+
 static trigon_status write_geometry(const geometry_writer *writer, uint32_t region) {
     const segment_contents *contents = writer->contents;
     geometry_form form = contents->forms.items[region];
@@ -87,7 +100,9 @@ trigon_status feature_write(const segment_contents *contents, uint32_t region, f
     json_write_raw(out, "id", contents_id(contents, region));
     json_write_name(out, "properties");
     properties_write(contents, region, out);
-    TRY(write_geometry(&(geometry_writer){contents, style.converter, out}, region));
+    const geometry_writer writer = {contents, style.converter, out};
+    const region_disc *disc = contents_disc(contents, region);
+    TRY(disc ? write_disc(&writer, *disc) : write_geometry(&writer, region));
     json_end_object(out);
     TRY(out->status);
     return context_spend(out->context, (out->size - start) / 16);
@@ -101,6 +116,7 @@ size_t feature_size(const segment_contents *contents, uint32_t region) {
     size_t size = REGION_BYTES + contents_id(contents, region).size +
                   contents_geometry(contents, region).size + starts * sizeof(uint32_t) +
                   points * (sizeof(trigon_point) + (contents->heights.count ? sizeof(double) : 0));
+    size += contents_disc(contents, region) ? sizeof(region_disc) : 0;
     for (property_cursor cursor = properties_start(contents, region); properties_next(&cursor);) {
         bool has_number = contents->columns.items[cursor.column].first_number != TRIGON_NONE;
         size += properties_value(contents, cursor.column, region).size + sizeof(uint32_t) +
@@ -140,5 +156,10 @@ trigon_status feature_hash(const segment_contents *contents, uint32_t region, te
             *hash = XXH3_64bits_withSeed(contents->heights.items + first, count * sizeof(double), *hash);
             break;
         }
+    const region_disc *disc = contents_disc(contents, region);
+    if (disc) {
+        const double given[] = {disc->centre.x, disc->centre.y, disc->height, disc->radius, disc->in_metres};
+        *hash = XXH3_64bits_withSeed(given, sizeof given, *hash);
+    }
     return context_spend(scratch->context, 1 + scratch->size / 64);
 }

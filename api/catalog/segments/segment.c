@@ -94,6 +94,9 @@ static void open_blocks(layer_segment *segment, text_span contents, text_span im
     trigon_regions regions = contents_regions(&segment->contents, 0, contents_count(&segment->contents));
     index_open(&regions, image.data, &segment->index);
     derived_open(derived, &segment->contents, &segment->derived);
+    if (segment->contents.discs.count > 0)
+        disc_index_open(segment->contents.discs.items, segment->contents.discs.count,
+                        segment->derived.disc_image, &segment->index.discs);
     segment->shared.bytes = memory_size(segment) + contents.size + image.size + derived.size;
     segment->hot = first_hot_threshold(segment);
 }

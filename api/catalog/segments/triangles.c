@@ -21,7 +21,7 @@ static void enqueue(layer_segment *segment) {
 }
 
 cached_triangles *triangles_find(layer_segment *segment, size_t count) {
-    if (count < LEAST_POINTS ||
+    if (count < LEAST_POINTS || segment->contents.points.count == 0 ||
         segment->contents.points.count * KEPT_BYTES >= segment->manager->settings->cache_bytes)
         return NULL;
     cache_key key = segment_triangles_key(segment);

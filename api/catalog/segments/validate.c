@@ -60,6 +60,19 @@ static bool regions_are_sound(const segment_contents *contents) {
     return true;
 }
 
+static bool discs_are_sound(const segment_contents *contents) {
+    const region_disc *discs = contents->discs.items;
+    for (size_t index = 0; index < contents->discs.count; index++) {
+        uint32_t region = discs[index].region;
+        if (region >= contents_count(contents) || (index && discs[index - 1].region >= region) ||
+            contents->forms.items[region] != FORM_NONE ||
+            contents->region_starts.items[region] != contents->region_starts.items[region + 1] ||
+            !disc_is_sound(discs + index))
+            return false;
+    }
+    return true;
+}
+
 static bool column_is_sound(const segment_contents *contents, const segment_column *column) {
     size_t count = column->cell_count;
     if (column->first_cell + count >= contents->cell_starts.count ||
@@ -141,7 +154,7 @@ static trigon_status check_texts(trigon_context *context, const segment_contents
 }
 
 trigon_status contents_validate(trigon_context *context, const segment_contents *contents) {
-    if (regions_are_sound(contents) && columns_are_sound(contents)) {
+    if (regions_are_sound(contents) && discs_are_sound(contents) && columns_are_sound(contents)) {
         trigon_status status = check_texts(context, contents);
         if (status < REFUSAL_FIRST_STATUS)
             return status;

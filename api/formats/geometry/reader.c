@@ -187,6 +187,10 @@ static trigon_status read_feature_member(json_scanner *scanner, geometry_set *se
                                       : read_geometry(scanner, set, &feature->geometry);
     if (text_is(name, "id"))
         return json_skip(scanner, &feature->id);
+    if (text_is(name, "radius"))
+        return json_skip(scanner, &feature->radius);
+    if (text_is(name, "radius_m"))
+        return json_skip(scanner, &feature->radius_m);
     if (text_is(name, "crs"))
         return declared_crs_read(scanner, set);
     if (!text_is(name, "properties"))

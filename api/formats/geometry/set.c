@@ -33,6 +33,7 @@ void geometry_set_clear(geometry_set *set) {
     clear_chains(&set->paths);
     set->polygon_starts.count = set->region_starts.count = set->region_paths.count = set->features.count = 0;
     set->form = FORM_NONE;
+    set->is_point = false;
 }
 
 trigon_status geometry_set_declare_crs(trigon_context *context, geometry_set *set, text_span crs) {
@@ -48,6 +49,7 @@ void geometry_set_note_type(geometry_set *set, const char *type) {
     geometry_form form = strcmp(type, "Polygon") == 0        ? FORM_POLYGON
                          : strcmp(type, "MultiPolygon") == 0 ? FORM_MULTIPOLYGON
                                                              : FORM_OTHER;
+    set->is_point = set->form == FORM_NONE && strcmp(type, "Point") == 0;
     set->form = set->form == FORM_NONE ? form : FORM_OTHER;
 }
 

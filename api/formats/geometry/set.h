@@ -18,6 +18,7 @@ typedef struct geometry_chains {
 typedef struct geometry_feature {
     const char *at;
     text_span id, properties, geometry;
+    text_span radius, radius_m;
 } geometry_feature;
 
 /* Which GeoJSON type says all that there is to say of a region's geometry. The store holds these numbers. */
@@ -42,6 +43,7 @@ typedef struct geometry_set {
     char *crs; /* the coordinate system that the source declares, in any form that PROJ reads; or NULL */
     char *other_crs;    /* the first that is declared in other words; or NULL */
     geometry_form form; /* of all that was read since the set was empty */
+    bool is_point;      /* all of that is one Point */
     geometry_chains rings;
     index_vector polygon_starts, region_starts; /* as in trigon_regions */
     geometry_chains paths;                      /* lines, and points as paths of one vertex */

@@ -107,6 +107,8 @@ static trigon_status put_layer(api_call *call, bool read_only) {
         SOURCE_LAYER,
         CRS,
         TO_CRS,
+        RADIUS,
+        RADIUS_M,
         SLOT_COUNT
     };
     static const option_row table[] = {
@@ -115,6 +117,8 @@ static trigon_status put_layer(api_call *call, bool read_only) {
         {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT},
         {"crs", CRS, .kind = OPTION_TEXT},
         {"to_crs", TO_CRS, .kind = OPTION_TEXT},
+        {"radius", RADIUS, .kind = OPTION_TEXT},
+        {"radius_m", RADIUS_M, .kind = OPTION_TEXT},
         {0}};
     option_value values[SLOT_COUNT] = {0};
     TRY(options_from_query(call, table, values));
@@ -122,6 +126,9 @@ static trigon_status put_layer(api_call *call, bool read_only) {
     SCOPED_CRS coordinate_system *to_crs = NULL;
     TRY(crs_require(call->context, "crs", option_text(&values[CRS]), &crs));
     TRY(crs_require(call->context, "to_crs", option_text(&values[TO_CRS]), &to_crs));
+    radius_rule radii;
+    TRY(radius_rule_read(call->context, option_text(&values[RADIUS]), option_text(&values[RADIUS_M]),
+                         &radii));
     if (!read_only)
         TRY(resource_check(call, &layers_kind));
 
@@ -132,7 +139,8 @@ static trigon_status put_layer(api_call *call, bool read_only) {
                               read_only ? HOME_FILE_OR_MEMORY : HOME_FILE,
                               crs,
                               to_crs,
-                              .is_ballpark = &is_ballpark};
+                              .is_ballpark = &is_ballpark,
+                              .radii = &radii};
     body_file file = {call, option_text(&values[SOURCE_LAYER])};
     stage_timer_enter(API_PARSE);
     TRY(layer_upload(call->context, &call->service->segments, body_read_geometry, &file, options, &layer));

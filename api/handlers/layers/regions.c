@@ -151,12 +151,13 @@ typedef struct {
     text_buffer id;
     uint64_t key, hash;
     bool wraps;
-    coordinate_system *crs; /* that it was converted to; or NULL */
+    coordinate_system *crs; /* that it was converted to, or that a disc was placed in; or NULL */
 } prepared_region;
 
 typedef struct {
     geometry_set set;
     const char *crs; /* the option; or NULL */
+    radius_rule radii;
 } region_body;
 
 static void body_free(region_body *body) {
@@ -194,7 +195,8 @@ static trigon_status prepare_region(api_call *call, const region_target *target,
         .id.context = call->context, .key = key_of(target), .wraps = target->layer->wraps};
     SCOPED_CONVERTER crs_converter *converter = NULL;
     TRY(find_converter(call, target->layer, body, &converter));
-    fresh.crs = converter ? crs_retain(layer_effective_crs(target->layer)) : NULL;
+    fresh.crs =
+        converter || disc_is_given(set, &body->radii) ? crs_retain(layer_effective_crs(target->layer)) : NULL;
     TRY(write_id(target, set->features.items, &fresh.id));
     text_span id = {fresh.id.data, fresh.id.size};
     if (prepared->segment && prepared->key == fresh.key && prepared->wraps == fresh.wraps &&
@@ -202,7 +204,7 @@ static trigon_status prepare_region(api_call *call, const region_target *target,
         text_equal(id, (text_span){prepared->id.data, prepared->id.size}))
         return TRIGON_OK;
     TRY(layer_prepare_region(call->context, &call->service->segments, target->layer, set, converter,
-                             fresh.key, id, HOME_FILE, &fresh.segment));
+                             &body->radii, fresh.key, id, HOME_FILE, &fresh.segment));
     TRY(hash_region(call->context, &fresh.segment->contents, 0, &fresh.hash));
     prepared_free(prepared);
     *prepared =
@@ -272,13 +274,20 @@ trigon_status layers_put_region(api_call *call) {
     enum {
         CRS,
         SOURCE_LAYER,
+        RADIUS,
+        RADIUS_M,
         SLOT_COUNT
     };
-    static const option_row table[] = {
-        {"crs", CRS, .kind = OPTION_TEXT}, {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT}, {0}};
+    static const option_row table[] = {{"crs", CRS, .kind = OPTION_TEXT},
+                                       {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT},
+                                       {"radius", RADIUS, .kind = OPTION_TEXT},
+                                       {"radius_m", RADIUS_M, .kind = OPTION_TEXT},
+                                       {0}};
     option_value options[SLOT_COUNT] = {0};
     TRY(options_from_query(call, table, options));
-    SCOPED_BY(body_free) region_body body = {{.keeps_heights = true}, option_text(&options[CRS])};
+    SCOPED_BY(body_free) region_body body = {{.keeps_heights = true}, .crs = option_text(&options[CRS])};
+    TRY(radius_rule_read(call->context, option_text(&options[RADIUS]), option_text(&options[RADIUS_M]),
+                         &body.radii));
     TRY(read_path(call, &target));
     TRY(body_read_geometry(call->context, &(body_file){call, option_text(&options[SOURCE_LAYER])},
                            &body.set));
