@@ -1,6 +1,10 @@
 #include "core/space/earth.h"
 #include "core/space/plane.h"
 
+/* A little over the greatest radius of curvature, which is at the poles. */
+#define GREATEST_RADIUS 6400000.0
+/* Covers the rounding of a bound. */
+#define BOUND_SHARE (1 - 1e-12)
 /* An edge of this many degrees is so nearly straight that it has one nearest point. */
 #define SHORT_EDGE 0.5
 
@@ -29,7 +33,7 @@ earth_place earth_place_of(trigon_point degrees) {
     double radius = EQUATOR_RADIUS / sqrt(1 - ECCENTRICITY_SQUARED * normal.z * normal.z);
     earth_vector position = {radius * normal.x, radius * normal.y,
                              radius * (1 - ECCENTRICITY_SQUARED) * normal.z};
-    return (earth_place){degrees, position, normal, parallel};
+    return (earth_place){degrees, position, normal, parallel, radius * parallel};
 }
 
 /* Approximates the geodesic by a circular arc that has the same chord, and whose angle is that between the
@@ -51,15 +55,30 @@ static double sine_at_least(double degrees) {
     return angle * (1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040))));
 }
 
-/* The haversine formula on the smallest sphere, with each term at its least. */
+/* The degrees of longitude between a meridian and a box. */
+static inline double longitude_gap(double longitude, trigon_box box) {
+    double offset = fabs(longitude - box_centre(box).x);
+    offset = offset <= 540 ? lesser(offset, fabs(offset - 360)) : fabs(remainder(offset, 360));
+    return greater(0, offset - (box.max.x - box.min.x) / 2);
+}
+
+/* A squared chord is that within a meridian, plus 4 r1 r2 sin^2(east / 2) for parallels of radii r1 and r2.
+ * Each term is taken at its least. By Schur's comparison theorem, the path over a chord is no shorter than
+ * the flattest arc that the ellipsoid has. Far off, the haversine formula on the smallest sphere is closer.
+ */
 double earth_box_bound(const earth_place *from, trigon_box box) {
     double north = greater(0, greater(box.min.y - from->degrees.y, from->degrees.y - box.max.y));
-    double offset = from->degrees.x - box_centre(box).x;
-    double east = greater(0, fabs(offset - 360 * floor(offset / 360 + 0.5)) - (box.max.x - box.min.x) / 2);
-    double up = sine_at_least(north / 2), across = sine_at_least(east / 2);
+    double up = sine_at_least(north / 2), across = sine_at_least(longitude_gap(from->degrees.x, box) / 2);
     double parallel = sine_at_least(greater(0, 90 - greater(-box.min.y, box.max.y)));
-    double haversine = up * up + from->parallel * parallel * across * across;
-    return 2 * LEAST_RADIUS * asin(sqrt(lesser(1, haversine)));
+    double least_sine = greater(0, fabs(from->normal.z) - north * RADIANS);
+    double meridian = up * EQUATOR_RADIUS * (1 - ECCENTRICITY_SQUARED) *
+                      (1 + 1.5 * ECCENTRICITY_SQUARED * least_sine * least_sine);
+    double radius = parallel * EQUATOR_RADIUS * (1 + ECCENTRICITY_SQUARED / 2 * (1 - parallel * parallel));
+    double half_squared = meridian * meridian + from->parallel_radius * radius * across * across;
+    double x = half_squared * (1 / (GREATEST_RADIUS * GREATEST_RADIUS));
+    if (x < 0.25)
+        return BOUND_SHARE * 2 * sqrt(half_squared) * (1 + x * (1.0 / 6 + x * (3.0 / 40 + x * (15.0 / 336))));
+    return 2 * LEAST_RADIUS * asin(sqrt(lesser(1, up * up + from->parallel * parallel * across * across)));
 }
 
 /* Minimises the squared chord to the edge by Newton's method, starting from the middle. The derivatives come

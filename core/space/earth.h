@@ -26,7 +26,8 @@ typedef struct earth_vector {
 typedef struct earth_place {
     trigon_point degrees;
     earth_vector position, normal;
-    double parallel; /* the cosine of the latitude */
+    double parallel;        /* the cosine of the latitude */
+    double parallel_radius; /* in metres */
 } earth_place;
 
 earth_place earth_place_of(trigon_point degrees);
