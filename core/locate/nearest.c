@@ -1,6 +1,6 @@
-/* The nearest ring edge, by branch and bound. A depth-first search of the polygons' tree and of their
- * outlines, nearest box first, lists candidate edges with cheap lower bounds. Only those whose bound could
- * still win are then measured. */
+/* The nearest ring edge, by branch and bound. A search of the polygons' tree and of their
+ * outlines, which dives from the nearest open box each time, lists candidate edges with cheap lower bounds.
+ * Only those whose bound could still win are then measured. */
 #include "core/base/heap.h"
 #include "core/discs/query.h"
 #include "core/exact/coordinates.h"
@@ -21,6 +21,10 @@
 #define MOST_LONGITUDE 1080
 
 #define IN_POLYGON_TREE UINT32_MAX
+/* With more boxes open than this, the search is depth-first, which bounds their number. */
+#define MOST_COMPARED 96
+
+_Static_assert((int)OUTLINE_FAN <= (int)BOX_TREE_FAN, "one array holds the bounds of either's boxes");
 
 /* A box of the polygons' tree, or of a polygon's outline. */
 typedef struct node {
@@ -43,7 +47,7 @@ typedef struct search {
     double reach; /* no edge beyond it matters; in the plane, it and all bounds are squares */
     uint32_t region;
     size_t steps, depth;
-    node pending[BOX_TREE_LEVELS * BOX_TREE_FAN + OUTLINE_LEVELS * OUTLINE_FAN];
+    node pending[MOST_COMPARED + BOX_TREE_LEVELS * BOX_TREE_FAN + OUTLINE_LEVELS * OUTLINE_FAN];
 } search;
 
 static void search_free(search *state) {
@@ -51,10 +55,7 @@ static void search_free(search *state) {
 }
 
 /* Is more than any reach for an empty box. */
-static inline double box_bound(const search *state, trigon_box box) {
-    if (state->options.metres)
-        return box.min.x > box.max.x ? INFINITY : earth_box_bound(&state->place, box);
-    trigon_point point = state->point;
+static inline double box_bound(trigon_point point, trigon_box box) {
     trigon_point nearest = {greater(box.min.x, lesser(point.x, box.max.x)),
                             greater(box.min.y, lesser(point.y, box.max.y))};
     return point_distance_squared(nearest, point);
@@ -71,9 +72,12 @@ static inline void narrow(search *state, double distance) {
  * the point. `child` stands for the first. */
 static inline void stack_boxes(search *state, const trigon_box *boxes, uint32_t count, node child) {
     node *top = state->pending + state->depth, *nearest = top;
-    double least = INFINITY, reach = state->reach;
+    double least = INFINITY, reach = state->reach, bounds[BOX_TREE_FAN];
+    bool metres = state->options.metres;
+    if (metres)
+        earth_box_bounds(&state->place, boxes, count, bounds);
     for (uint32_t i = 0; i < count; i++, child.index++) {
-        child.bound = box_bound(state, boxes[i]);
+        child.bound = metres ? bounds[i] : box_bound(state->point, boxes[i]);
         *top = child;
         double order = child.bound + 0x1p-60 * point_distance_squared(boxes[i].min, boxes[i].max);
         nearest = order < least ? top : nearest;
@@ -126,8 +130,10 @@ static void bound_edges(search *state, const trigon_point *points, uint32_t coun
     trigon_point point = state->point;
     if (state->options.metres) {
         narrow(state, earth_point_distance(&state->place, points[count / 2]));
+        trigon_box boxes[CHAIN_EDGES] = {0};
         for (uint32_t i = 0; i < count; i++)
-            bounds[i] = earth_box_bound(&state->place, box_of_segment(points[i], points[i + 1]));
+            boxes[i] = box_of_segment(points[i], points[i + 1]);
+        earth_box_bounds(&state->place, boxes, count, bounds);
         return;
     }
     double most = INFINITY;
@@ -156,6 +162,26 @@ static trigon_status open_chain(search *state, node leaf) {
     return TRIGON_OK;
 }
 
+/* Drops the open boxes that are out of reach, and puts the nearest on top. */
+static void choose_nearest(search *state) {
+    node *pending = state->pending;
+    size_t kept = 0, nearest = 0;
+    double least = INFINITY, reach = state->reach;
+    for (size_t i = 0, depth = state->depth; i < depth; i++) {
+        double bound = pending[i].bound;
+        pending[kept] = pending[i];
+        nearest = bound <= least ? kept : nearest;
+        least = lesser(bound, least);
+        kept += bound <= reach;
+    }
+    state->depth = kept;
+    if (nearest < kept) {
+        node last = pending[kept - 1];
+        pending[kept - 1] = pending[nearest];
+        pending[nearest] = last;
+    }
+}
+
 static trigon_status list_edges(search *state) {
     state->edges.count = 0;
     state->pending[0] = (node){.polygon = IN_POLYGON_TREE, .level = state->index->polygon_tree.levels};
@@ -165,12 +191,16 @@ static trigon_status list_edges(search *state) {
             continue;
         if (next.polygon == IN_POLYGON_TREE && next.level == 0 && !enter_polygon(state, &next))
             continue;
+        size_t depth = state->depth;
         if (next.polygon == IN_POLYGON_TREE)
             open_polygons(state, next);
         else if (next.level > 0)
             open_outline(state, next);
         else
             TRY(open_chain(state, next));
+
+        if (state->depth <= depth && state->depth <= MOST_COMPARED)
+            choose_nearest(state);
         TRY(context_spend(state->context, state->options.metres ? 64 : 16));
     }
     return TRIGON_OK;

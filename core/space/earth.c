@@ -5,6 +5,9 @@
 #define GREATEST_RADIUS 6400000.0
 /* Covers the rounding of a bound. */
 #define BOUND_SHARE (1 - 1e-12)
+/* In metres. */
+#define FAR_OFF 9e6
+#define ROUNDER 0x1.8p52
 /* An edge of this many degrees is so nearly straight that it has one nearest point. */
 #define SHORT_EDGE 0.5
 
@@ -49,36 +52,68 @@ double earth_point_distance(const earth_place *from, trigon_point degrees) {
     return distance_between(from, &to);
 }
 
+static inline double positive_part(double value) {
+    return (value + fabs(value)) / 2;
+}
+
 /* Taylor's series, cut where it stays just under the sine. For 0 to 90 degrees. */
-static double sine_at_least(double degrees) {
+static inline double sine_at_least(double degrees) {
     double angle = degrees * RADIANS, square = angle * angle;
     return angle * (1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040))));
 }
 
-/* The degrees of longitude between a meridian and a box. */
-static inline double longitude_gap(double longitude, trigon_box box) {
-    double offset = fabs(longitude - box_centre(box).x);
-    offset = offset <= 540 ? lesser(offset, fabs(offset - 360)) : fabs(remainder(offset, 360));
-    return greater(0, offset - (box.max.x - box.min.x) / 2);
+/* Lower bounds on the terms of the haversine formula, between a place and a box. */
+typedef struct {
+    double north;      /* degrees */
+    double up, across; /* the sines of half the differences in latitude and in longitude */
+    double parallel;   /* the cosine of the box's latitude */
+} box_gap;
+
+/* Has no branch, so that a loop over boxes is vectorised. Adding and taking away ROUNDER rounds to a whole
+ * number. */
+static inline box_gap gap_to_box(trigon_point from, trigon_box box) {
+    double north = positive_part(greater(box.min.y - from.y, from.y - box.max.y));
+    double offset = from.x - box_centre(box).x, turns = (offset * (1.0 / 360) + ROUNDER) - ROUNDER;
+    double east = positive_part(fabs(offset - 360 * turns) - (box.max.x - box.min.x) / 2);
+    return (box_gap){north, sine_at_least(north / 2), sine_at_least(east / 2),
+                     sine_at_least(positive_part(90 - greater(-box.min.y, box.max.y)))};
 }
 
 /* A squared chord is that within a meridian, plus 4 r1 r2 sin^2(east / 2) for parallels of radii r1 and r2.
  * Each term is taken at its least. By Schur's comparison theorem, the path over a chord is no shorter than
- * the flattest arc that the ellipsoid has. Far off, the haversine formula on the smallest sphere is closer.
- */
-double earth_box_bound(const earth_place *from, trigon_box box) {
-    double north = greater(0, greater(box.min.y - from->degrees.y, from->degrees.y - box.max.y));
-    double up = sine_at_least(north / 2), across = sine_at_least(longitude_gap(from->degrees.x, box) / 2);
-    double parallel = sine_at_least(greater(0, 90 - greater(-box.min.y, box.max.y)));
-    double least_sine = greater(0, fabs(from->normal.z) - north * RADIANS);
-    double meridian = up * EQUATOR_RADIUS * (1 - ECCENTRICITY_SQUARED) *
+ * the flattest arc that the ellipsoid has, whose length is a series cut short. */
+static inline double chord_bound(const earth_place *from, box_gap gap) {
+    double least_sine = positive_part(fabs(from->normal.z) - gap.north * RADIANS);
+    double meridian = gap.up * (EQUATOR_RADIUS * (1 - ECCENTRICITY_SQUARED)) *
                       (1 + 1.5 * ECCENTRICITY_SQUARED * least_sine * least_sine);
-    double radius = parallel * EQUATOR_RADIUS * (1 + ECCENTRICITY_SQUARED / 2 * (1 - parallel * parallel));
-    double half_squared = meridian * meridian + from->parallel_radius * radius * across * across;
+    double radius =
+        gap.parallel * EQUATOR_RADIUS * (1 + ECCENTRICITY_SQUARED / 2 * (1 - gap.parallel * gap.parallel));
+    double half_squared = meridian * meridian + from->parallel_radius * radius * gap.across * gap.across;
     double x = half_squared * (1 / (GREATEST_RADIUS * GREATEST_RADIUS));
-    if (x < 0.25)
-        return BOUND_SHARE * 2 * sqrt(half_squared) * (1 + x * (1.0 / 6 + x * (3.0 / 40 + x * (15.0 / 336))));
-    return 2 * LEAST_RADIUS * asin(sqrt(lesser(1, up * up + from->parallel * parallel * across * across)));
+    return BOUND_SHARE * 2 * sqrt(half_squared) * (1 + x * (1.0 / 6 + x * (3.0 / 40 + x * (15.0 / 336))));
+}
+
+/* The haversine formula on the smallest sphere, which is the closer bound far off. */
+static double sphere_bound(const earth_place *from, box_gap gap) {
+    double haversine = gap.up * gap.up + from->parallel * gap.parallel * gap.across * gap.across;
+    return 2 * LEAST_RADIUS * asin(sqrt(lesser(1, haversine)));
+}
+
+void earth_box_bounds(const earth_place *from, const trigon_box *boxes, size_t count,
+                      double *restrict bounds) {
+    for (size_t i = 0; i < count; i++)
+        bounds[i] = chord_bound(from, gap_to_box(from->degrees, boxes[i]));
+    for (size_t i = 0; i < count; i++)
+        if (!(bounds[i] < FAR_OFF))
+            bounds[i] = boxes[i].min.x > boxes[i].max.x
+                            ? INFINITY
+                            : sphere_bound(from, gap_to_box(from->degrees, boxes[i]));
+}
+
+double earth_box_bound(const earth_place *from, trigon_box box) {
+    double bound;
+    earth_box_bounds(from, &box, 1, &bound);
+    return bound;
 }
 
 /* Minimises the squared chord to the edge by Newton's method, starting from the middle. The derivatives come

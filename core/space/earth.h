@@ -36,6 +36,9 @@ double earth_point_distance(const earth_place *from, trigon_point degrees);
 
 /* No point of the box is nearer than this. */
 double earth_box_bound(const earth_place *from, trigon_box box);
+/* The same for each of several boxes, in less time. An empty box is infinitely far. */
+void earth_box_bounds(const earth_place *from, const trigon_box *boxes, size_t count,
+                      double *restrict bounds);
 
 /* The distance to the edge, or anything over `limit` if it is further. Adds the work done to *steps. */
 double earth_edge_distance(const earth_place *from, trigon_point a, trigon_point b, double limit,

@@ -14,24 +14,38 @@ from ..server import JSON, Server, post, serve
 from .locate import read_reply
 
 PLACES = 1_000_000
-QUERIES = 50_000
+QUERIES = 5_000
 CIRCLES = 100_000
 TARGET = 10
 ANYWHERE = 20_000_000  # metres
 EARTH = pyproj.Geod(ellps="WGS84")
-NEAREST = """SELECT queries.id, found.id region FROM queries,
-    LATERAL (SELECT id FROM places ORDER BY places.shape <-> queries.shape LIMIT 1) found"""
+# A table's column, the index's operator class, and the operator. Both rank across the antimeridian.
+ARRANGEMENTS = {
+    "geography": ("shape::geography", "gist_geography_ops", "<->"),
+    "geocentric": (
+        "ST_Transform(ST_SetSRID(ST_Force3D(shape), 4979), 4978)",
+        "gist_geometry_ops_nd",
+        "<<->>",
+    ),
+}
 
 
-def load(database: Postgis, table: str, rows: Points) -> None:
-    """As geography, in the order of its index. The queries too, which spares PostGIS's caches."""
-    database.load_points(table, rows)
-    database.sql(f"ALTER TABLE {table} ALTER shape TYPE geography USING shape::geography")
-    database.index(table)
+def arrange(database: Postgis, name: str) -> str:
+    """Returns the query. Places and queries are both in the order of their curve, which suits the caches."""
+    column, operators, distance = ARRANGEMENTS[name]
+    for table in "places", "queries":
+        database.sql(
+            f"CREATE UNLOGGED TABLE {table}_{name} AS SELECT id, {column} spot FROM {table} ORDER BY shape"
+        )
+    database.sql(
+        f"CREATE INDEX ON places_{name} USING gist (spot {operators}); VACUUM (FREEZE, ANALYZE) places_{name}"
+    )
+    return f"""SELECT asked.id, found.id region FROM queries_{name} asked,
+        LATERAL (SELECT id FROM places_{name} ORDER BY spot {distance} asked.spot LIMIT 1) found"""
 
 
 def differences(places: Points, queries: Points, found: Indices, expected: Indices) -> int:
-    """PostGIS ranks on a sphere, so where it names another place, that must be no nearer on the ellipsoid."""
+    """PostGIS ranks on a sphere or by chords, so a place that it names instead must be no nearer."""
     ours, theirs = (EARTH.inv(*queries.T, *places[chosen].T)[2] for chosen in (found, expected))
     return int(np.count_nonzero((found < 0) | (ours > theirs + 0.001)))
 
@@ -47,12 +61,17 @@ def as_wkt(places: Points) -> list[str]:
 def nearest_places(report: Report, places: Points, queries: Points) -> None:
     with postgis() as database:
         report.table(f"{len(places):,} places, each of {len(queries):,} points", database.name)
-        load(database, "places", places)
-        load(database, "queries", queries)
-        expected = np.array(
-            database.sql(f"SELECT region FROM ({NEAREST}) answers ORDER BY id").split(), np.int32
+        database.load_points("places", places)
+        database.load_points("queries", queries)
+        peers = {name: arrange(database, name) for name in ARRANGEMENTS}
+        runs = report.turns(
+            *(partial(database.timed, checksum(query)) for query in peers.values()), slow=True
         )
-        (runs,) = report.turns(partial(database.timed, checksum(NEAREST)), slow=True)
+        seconds = {name: min(times)[0] for name, times in zip(peers, runs)}
+        best = peers[min(seconds, key=seconds.__getitem__)]
+        expected = np.array(
+            database.sql(f"SELECT region FROM ({best}) answers ORDER BY id").split(), np.int32
+        )
     with serve() as server:
         put(server, "places?radius=0", as_wkt(places))
         bodies = (compact_json({"points": queries, name: ANYWHERE}) for name in ("nearest_m", "nearest"))
@@ -60,9 +79,9 @@ def nearest_places(report: Report, places: Points, queries: Points) -> None:
         metres, plane = report.race(*searches)
         found = read_reply(JSON, searches[0]())
     report.check("a place nearer than Trigon's", differences(places, queries, found, expected))
-    each, peer = 1e6 / len(queries), min(seconds for seconds, _ in runs)
-    note = f"geography and GiST; {np.mean(found == expected):.2%} name the same place"
-    report.versus("nearest_m, as JSON", metres * each, peer * each, "µs", TARGET, note)
+    each, note = 1e6 / len(queries), f"{np.mean(found == expected):.2%} name the same place"
+    for name, peer in seconds.items():
+        report.versus(f"nearest_m as JSON, against {name}", metres * each, peer * each, "µs", TARGET, note)
     report.amount("nearest_m over nearest", metres / plane, "x", at_most=2)
 
 
