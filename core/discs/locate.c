@@ -4,6 +4,8 @@
 
 /* Covers the rounding of a squared chord. */
 #define SLACK (1 + 0x1p-40)
+/* So many of a leaf's balls are fetched at once, so that their cache misses overlap. */
+#define PREFETCHED 24
 
 /* One point's way through the candidates of one space. */
 typedef struct {
@@ -24,6 +26,8 @@ static inline void begin(const index_view *view, trigon_point point, bool on_ear
     quadtree_cell leaf = quadtree_find(&index->cells[on_earth], point);
     cursor->next = index->cells[on_earth].lists + leaf.first;
     cursor->end = cursor->next + leaf.count;
+    for (uint32_t i = 0; i < leaf.count && i < PREFETCHED; i++)
+        __builtin_prefetch(&index->balls[cursor->next[i]]);
     cursor->on_earth = on_earth;
     cursor->place.position = (earth_vector){point.x, point.y, 0};
     if (on_earth && leaf.count > 0)
