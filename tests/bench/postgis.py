@@ -102,7 +102,7 @@ class Postgis:
 
 
 @contextlib.contextmanager
-def postgis(layer: Regions, subdivides: bool = True) -> Iterator[Postgis]:
+def postgis(layer: Regions | None = None, subdivides: bool = True) -> Iterator[Postgis]:
     # The HTTP tests' modules import each other by their bare names.
     sys.path.append(str(ROOT / "tests" / "http"))
     with importlib.import_module("stores").Cluster() as cluster:
@@ -111,5 +111,6 @@ def postgis(layer: Regions, subdivides: bool = True) -> Iterator[Postgis]:
         cluster.stop()
         cluster.start()
         database = Postgis(cluster)
-        database.load_layer(layer, subdivides)
+        if layer is not None:
+            database.load_layer(layer, subdivides)
         yield database
