@@ -137,6 +137,8 @@ trigon_status index_locate_all(trigon_context *context, index_view view, trigon_
                                const trigon_point *points, size_t count, size_t match_limit,
                                trigon_matches *matches, bool *on_boundary) {
     *matches = (trigon_matches){0};
+    if (view.subset)
+        return subset_locate_all(context, view, options.exclude_boundary, points, count, match_limit, matches, on_boundary);
     block_reader first, second;
     TRY(query_begin(context, view, options, &first.query));
     second.query = query_made_exact(first.query);

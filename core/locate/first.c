@@ -204,6 +204,8 @@ static trigon_status locate_share(trigon_context *context, void *data, size_t sh
 trigon_status index_locate_first(trigon_context *context, index_view view, trigon_locate_options options,
                                  const trigon_point *points, size_t count, int32_t *regions,
                                  bool *on_boundary) {
+    if (view.subset)
+        return subset_locate_first(context, view, options.exclude_boundary, points, count, regions, on_boundary);
     first_job job = {.answers.points = points, .count = count};
     job.answers.regions = regions;
     job.answers.on_boundary = on_boundary;

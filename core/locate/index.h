@@ -58,12 +58,23 @@ trigon_status triangle_grid_create(trigon_context *context, const flat_index *in
 size_t triangle_grid_bytes(const triangle_grid *grid);
 void triangle_grid_destroy(triangle_grid *grid);
 
+/* A few regions, ascending, with the box of each. Testing them in turn is quicker than a grid that holds many
+ * others in the same place. */
+typedef struct region_subset {
+    const uint32_t *regions;
+    const trigon_box *boxes;
+    size_t count;
+    const uint64_t *mask; /* NULL, or as a view's */
+} region_subset;
+
 typedef struct index_view {
     const flat_index *index;
     const triangle_grid *triangles; /* or NULL */
     /* NULL, or a bit for each region. One whose bit is 0 does not exist for the query. */
     const uint64_t *mask;
     const ground_map *ground; /* NULL, or the projection through which metres are measured */
+    /* NULL, or what stands in for the mask when points are located in an index with no discs. */
+    const region_subset *subset;
 } index_view;
 
 static inline bool mask_admits(const uint64_t *mask, uint32_t region) {

@@ -158,6 +158,23 @@ def test_each_point_sees_only_the_regions_with_its_values(server, regions, names
     assert [row["region_id"] for row in tagged] == [str(ids[0]) if ids else "" for ids in expected]
 
 
+def test_a_value_that_many_regions_have_filters_as_a_rare_one_does(server):
+    rng = random.Random(8)
+    regions = [random_region(rng, id) for id in range(1500)]
+    server.put("/v1/layers/crowd", collection(*regions)).json(201)
+    points = random_points(8, 100)
+    wanted = [rng.random() < 0.5 for _ in points]
+    for boundary in "include", "exclude":
+        options = {"points": points, "match": "all", "boundary": boundary}
+        for name, values in ("open", wanted), ("kind", ["depot" if one else "yard" for one in wanted]):
+            reply = server.post("/v1/layers/crowd/locate", {**options, "where_each": {name: values}}).json()
+            for value in set(values):
+                whole = server.post("/v1/layers/crowd/locate", {**options, "where": {name: value}}).json()
+                for point in (point for point, one in enumerate(values) if one == value):
+                    assert reply["matches"][point] == whole["matches"][point]
+                    assert (point in reply["on_boundary"]) == (point in whole["on_boundary"])
+
+
 def test_values_stay_with_their_points_over_many_slices(server, fences):
     rng = random.Random(4)
     points = [rng.choice([None, [3, 3], [3.000001, 3.000001, 7]]) for _ in range(60000)]

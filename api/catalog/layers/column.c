@@ -85,14 +85,13 @@ trigon_status layer_column_open(trigon_context *context, const region_layer *lay
     return TRIGON_OK;
 }
 
-trigon_status layer_column_index(trigon_context *context, layer_column *column) {
+trigon_status layer_column_index(trigon_context *context, layer_column *column, bool has_boxes) {
     if (column->indexes)
         return TRIGON_OK;
     const region_layer *layer = column->layer;
     TRY(ALLOCATE_ZEROED(context, &column->indexes, layer->segment_count));
     for (size_t segment = 0; segment < layer->segment_count; segment++)
-        TRY(column_index_obtain(context, layer->segments[segment].segment, column->numbers[segment],
-                                &column->indexes[segment]));
+        TRY(column_index_obtain(context, layer->segments[segment].segment, column->numbers[segment], has_boxes, &column->indexes[segment]));
     return TRIGON_OK;
 }
 
@@ -110,7 +109,7 @@ text_span layer_column_value(const layer_column *column, uint32_t handle) {
 
 trigon_status layer_column_mark_equal(trigon_context *context, layer_column *column, size_t segment, text_span key,
                                       uint64_t *mask) {
-    TRY(layer_column_index(context, column));
+    TRY(layer_column_index(context, column, false));
     const column_index *index = column->indexes[segment];
     return context_spend(context, column_index_mark(index, text_set_find(&index->keys, key), mask));
 }
@@ -136,7 +135,7 @@ trigon_status layer_column_mark_ordered(trigon_context *context, layer_column *c
     if (value_key_type(key) == VALUE_NUMBER && fabs(value_key_number(key)) < VALUE_LEAST_LONG)
         return mark_numbers(context, &column->layer->segments[segment].segment->contents, column->numbers[segment],
                             value_key_number(key), orders, mask);
-    TRY(layer_column_index(context, column));
+    TRY(layer_column_index(context, column, false));
     const column_index *index = column->indexes[segment];
     for (uint32_t value = 0; value < text_set_count(&index->keys); value++) {
         text_span other = text_set_at(&index->keys, value);

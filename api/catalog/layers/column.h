@@ -23,7 +23,7 @@ typedef struct layer_column {
 /* Borrows the layer. Free the column even if this fails. */
 trigon_status layer_column_open(trigon_context *context, const region_layer *layer, text_span name,
                                 layer_column *column);
-trigon_status layer_column_index(trigon_context *context, layer_column *column);
+trigon_status layer_column_index(trigon_context *context, layer_column *column, bool has_boxes);
 void layer_column_free(layer_column *column);
 
 /* A region's value as JSON, or absent. */

@@ -23,6 +23,7 @@ typedef struct shared_words {
 typedef struct live_segment {
     layer_segment *segment;
     shared_words *mask; /* a bit for each region, which is 0 for a tombstone; NULL if there is none */
+    const region_subset *subset; /* NULL, except in a view that one thread has to itself */
     bool is_clustered;  /* an upload gave it one area of the layer, so it is never merged with another */
     uint32_t first_handle;
     size_t regions, vertices, warnings;

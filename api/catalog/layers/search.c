@@ -18,7 +18,7 @@ enum {
 
 static index_view view_of(const live_segment *live, const cached_triangles *triangles) {
     return (index_view){&live->segment->index, triangles ? triangles->grid : NULL,
-                        .mask = live->mask ? live->mask->words : NULL};
+                        .mask = live->mask ? live->mask->words : NULL, .subset = live->subset};
 }
 
 #define SCOPED_TRIANGLES SCOPED_BY(triangles_release)

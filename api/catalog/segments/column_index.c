@@ -3,14 +3,15 @@
 #include "api/catalog/segments/value_key.h"
 
 typedef struct {
-    const segment_contents *contents;
+    const layer_segment *segment;
     uint32_t column;
+    bool has_boxes;
 } index_order;
 
 static void destroy_index(shared_object *object) {
     column_index *index = (column_index *)object;
     text_set_free(&index->keys);
-    void *const blocks[] = {index->region_values, index->starts, index->regions, index->common.items, index->masks, index};
+    void *const blocks[] = {index->region_values, index->starts, index->boxes, index->regions, index->common.items, index->masks, index};
     for (size_t block = 0; block < sizeof blocks / sizeof *blocks; block++)
         trigon_memory_free(blocks[block]);
 }
@@ -21,7 +22,7 @@ static void release_index(column_index **index) {
 
 /* Null gets the number 0. */
 static trigon_status number_values(trigon_context *context, const index_order *order, column_index *index) {
-    const segment_contents *contents = order->contents;
+    const segment_contents *contents = &order->segment->contents;
     SCOPED text_buffer key = {.context = context};
     uint32_t value = 0;
     TRY(text_set_add(context, &index->keys, (text_span){(char[]){VALUE_NULL}, 1}, &value));
@@ -56,6 +57,18 @@ static trigon_status list_regions(trigon_context *context, size_t count, column_
     return context_spend(context, count);
 }
 
+static trigon_status list_boxes(trigon_context *context, const layer_segment *segment, column_index *index) {
+    size_t count = contents_count(&segment->contents);
+    TRY(ALLOCATE(context, &index->boxes, count));
+    for (size_t at = 0; at < count; at++) {
+        const uint32_t *polygons = segment->contents.region_starts.items + index->regions[at];
+        index->boxes[at] = BOX_EMPTY;
+        for (uint32_t polygon = polygons[0]; polygon < polygons[1]; polygon++)
+            index->boxes[at] = box_union(index->boxes[at], index_polygon_box(&segment->index, polygon));
+    }
+    return context_spend(context, 2 * count);
+}
+
 static void mark_listed(const column_index *index, uint32_t value, uint64_t *mask) {
     for (uint32_t at = index->starts[value]; at < index->starts[value + 1]; at++)
         mask_set(mask, index->regions[at]);
@@ -63,17 +76,19 @@ static void mark_listed(const column_index *index, uint32_t value, uint64_t *mas
 
 static trigon_status make_index(trigon_context *context, const void *data, shared_object **object) {
     const index_order *order = data;
-    size_t count = contents_count(order->contents);
+    size_t count = contents_count(&order->segment->contents);
     SCOPED_BY(release_index) column_index *index = NULL;
     TRY(ALLOCATE_ZEROED(context, &index, 1));
     index->shared = (shared_object){1, 0, destroy_index};
     index->words = (count + 63) / 64;
     TRY(number_values(context, order, index));
     TRY(list_regions(context, count, index));
+    if (order->has_boxes)
+        TRY(list_boxes(context, order->segment, index));
     TRY(ALLOCATE_ZEROED(context, &index->masks, index->common.count * index->words));
     for (size_t common = 0; common < index->common.count; common++)
         mark_listed(index, index->common.items[common], index->masks + common * index->words);
-    const void *const blocks[] = {index, index->region_values, index->starts, index->regions, index->masks,
+    const void *const blocks[] = {index, index->region_values, index->starts, index->boxes, index->regions, index->masks,
                                   index->keys.bytes.items, index->keys.starts.items, index->keys.slots.items};
     for (size_t block = 0; block < sizeof blocks / sizeof *blocks; block++)
         index->shared.bytes += memory_size(blocks[block]);
@@ -81,14 +96,14 @@ static trigon_status make_index(trigon_context *context, const void *data, share
     return TRIGON_OK;
 }
 
-trigon_status column_index_obtain(trigon_context *context, const layer_segment *segment, uint32_t column,
-                                  column_index **index) {
+trigon_status column_index_obtain(trigon_context *context, const layer_segment *segment, uint32_t column, bool has_boxes,
+ column_index **index) {
     char name[sizeof segment->id + sizeof column];
     memcpy(mempcpy(name, &segment->id, sizeof segment->id), &column, sizeof column);
-    cache_key key = cache_key_of(text_of("column"), (text_span){name, sizeof name});
+    cache_key key = cache_key_of(text_of(has_boxes ? "column with boxes" : "column"), (text_span){name, sizeof name});
     shared_object *object = NULL;
     TRY(cache_obtain(segment->manager->cache, context, &key, make_index,
-                     &(index_order){&segment->contents, column}, &object));
+                     &(index_order){segment, column, has_boxes}, &object));
     *index = (column_index *)object;
     return TRIGON_OK;
 }

@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* Testing more boxes than this for each point takes longer than the grid, even where regions are crowded. */
+#define MOST_IN_SUBSET 512
+
 trigon_status each_filters_create(trigon_context *context, const layer_list *layers,
                                   const point_columns *each, each_filter *filters) {
     for (size_t cell = 0; cell < point_columns_count(each); cell++) {
@@ -19,7 +22,7 @@ trigon_status each_filters_create(trigon_context *context, const layer_list *lay
             TRY(VECTOR_PUSH(context, &filter->columns, (each_column){.name = field.name, .cell = cell}));
             layer_column *column = &filter->columns.items[filter->columns.count - 1].column;
             TRY(layer_column_open(context, filter->layer, field.properties[layer], column));
-            TRY(layer_column_index(context, column));
+            TRY(layer_column_index(context, column, true));
         }
     }
     return TRIGON_OK;
@@ -36,7 +39,7 @@ void each_worker_free(each_worker *worker) {
     trigon_memory_free(worker->key.data);
     trigon_memory_free(worker->room.data);
     VECTOR_FREE(&worker->values);
-    VECTOR_FREE(&worker->marked);
+    VECTOR_FREE(&worker->marks);
     VECTOR_FREE(&worker->matches);
     VECTOR_FREE(&worker->passed);
 }
@@ -50,6 +53,7 @@ static trigon_status start_worker(trigon_context *context, const each_filter *fi
     TRY(layer_create_view(context, filter->layer, &worker->view));
     for (size_t segment = 0; segment < worker->view->segment_count; segment++)
         clear_mask(&worker->view->segments[segment]);
+    TRY(VECTOR_RESIZE(context, &worker->marks, worker->view->segment_count));
     return VECTOR_RESIZE(context, &worker->values, 2 * filter->columns.count * worker->view->segment_count);
 }
 
@@ -142,35 +146,58 @@ static trigon_status mark_many(trigon_context *context, const each_filter *filte
     return context_spend(context, filter->columns.count * mask->count / 8);
 }
 
-/* Notes for each segment the column that lists the fewest regions, or TRIGON_NONE if it was quicker to work
- * on whole masks. *count is at least the regions that are admitted. */
-static trigon_status mark_group(trigon_context *context, const each_filter *filter, each_worker *worker,
-                                size_t *count) {
-    worker->marked.count = *count = 0;
+/* Returns how many regions the column lists that lists the fewest. */
+static size_t choose_column(const each_filter *filter, const each_worker *worker, size_t segment, size_t *best) {
+    size_t fewest = SIZE_MAX;
+    for (size_t column = 0; column < filter->columns.count; column++) {
+        const column_index *index = index_of(filter, segment, column);
+        const uint32_t *values = values_of(filter, worker, segment, column);
+        size_t listed = column_index_count(index, values[0]) + column_index_count(index, values[1]);
+        *best = listed < fewest ? column : *best;
+        fewest = listed < fewest ? listed : fewest;
+    }
+    return fewest;
+}
+
+/* Returns NULL unless the column lists few polygons, under one value. */
+static const region_subset *make_subset(const each_filter *filter, each_worker *worker, size_t segment, size_t count) {
+    const live_segment *live = &filter->layer->segments[segment];
+    each_marks *marks = &worker->marks.items[segment];
+    const column_index *index = index_of(filter, segment, marks->column);
+    const uint32_t *values = values_of(filter, worker, segment, marks->column);
+    if (count > MOST_IN_SUBSET || live->segment->index.discs.count > 0 || (values[0] != TRIGON_NONE && values[1] != TRIGON_NONE))
+        return NULL;
+    size_t start = count ? index->starts[values[values[0] == TRIGON_NONE]] : 0;
+    const shared_words *mask = filter->columns.count > 1 ? worker->view->segments[segment].mask : live->mask;
+    marks->subset = (region_subset){index->regions + start, index->boxes + start, count, mask ? mask->words : NULL};
+    return &marks->subset;
+}
+
+/* *count is at least the regions that are admitted. */
+static trigon_status mark_group(trigon_context *context, const each_filter *filter, const answer_form *form,
+                                each_worker *worker, size_t *count) {
+    *count = 0;
     for (size_t segment = 0; segment < filter->layer->segment_count; segment++) {
-        size_t fewest = SIZE_MAX, best = 0;
-        for (size_t column = 0; column < filter->columns.count; column++) {
-            const column_index *index = index_of(filter, segment, column);
-            const uint32_t *values = values_of(filter, worker, segment, column);
-            size_t listed = column_index_count(index, values[0]) + column_index_count(index, values[1]);
-            best = listed < fewest ? column : best;
-            fewest = listed < fewest ? listed : fewest;
-        }
-        bool is_common = column_index_is_common(index_of(filter, segment, best), fewest);
-        *count += fewest;
-        TRY(VECTOR_PUSH(context, &worker->marked, is_common ? TRIGON_NONE : (uint32_t)best));
-        TRY(is_common ? mark_many(context, filter, worker, segment)
-                      : mark_few(context, filter, worker, segment, best, fewest));
+        each_marks *marks = &worker->marks.items[segment];
+        *marks = (each_marks){0};
+        size_t listed = choose_column(filter, worker, segment, &marks->column);
+        *count += listed;
+        const region_subset *subset = worker->view->segments[segment].subset = make_subset(filter, worker, segment, listed);
+        if (subset && filter->columns.count == 1 && !form->has_distances)
+            continue;
+        marks->kind = column_index_is_common(index_of(filter, segment, marks->column), listed) ? MARKED_MANY : MARKED_FEW;
+        TRY(marks->kind == MARKED_MANY ? mark_many(context, filter, worker, segment)
+                                       : mark_few(context, filter, worker, segment, marks->column, listed));
     }
     return TRIGON_OK;
 }
 
 static void unmark_group(const each_filter *filter, each_worker *worker) {
-    for (size_t segment = 0; segment < worker->marked.count; segment++)
-        if (worker->marked.items[segment] == TRIGON_NONE)
+    for (size_t segment = 0; segment < worker->marks.count; segment++)
+        if (worker->marks.items[segment].kind == MARKED_MANY)
             clear_mask(&worker->view->segments[segment]);
-        else
-            unmark_few(filter, worker, segment, worker->marked.items[segment]);
+        else if (worker->marks.items[segment].kind == MARKED_FEW)
+            unmark_few(filter, worker, segment, worker->marks.items[segment].column);
 }
 
 /* A block's points as a list for each group. */
@@ -241,7 +268,7 @@ static trigon_status answer_group(const slice_task *task, const each_filter *fil
     trigon_context *context = task->context;
     size_t admitted;
     TRY(find_values(task, filter, worker, *room->places));
-    TRY(mark_group(context, filter, worker, &admitted));
+    TRY(mark_group(context, filter, search->form, worker, &admitted));
     /* With no region to find, a search for the nearest would go through them all. */
     for (size_t index = 0; admitted == 0 && index < room->count; index++)
         room->points[index].x = NAN;

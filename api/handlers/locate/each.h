@@ -1,5 +1,5 @@
 /* The `where_each` option: each point sees only the regions that have its values. A block's points are
- * grouped by their values, and each group is located under a mask of its own. */
+ * grouped by their values, and each group is located under a mask of its own, or in a subset if it has few regions. */
 #ifndef TRIGON_API_LOCATE_EACH_H
 #define TRIGON_API_LOCATE_EACH_H
 
@@ -26,11 +26,19 @@ trigon_status each_filters_create(trigon_context *context, const layer_list *lay
                                   const point_columns *each, each_filter *filters);
 void each_filter_free(each_filter *filter);
 
+/* How a group's regions in one segment were picked out. */
+typedef struct each_marks {
+    enum { MARKED_NONE, MARKED_FEW, MARKED_MANY } kind; /* in the mask */
+    size_t column;                                      /* that lists the fewest regions */
+    region_subset subset;
+} each_marks;
+
 /* One thread's working room for one layer. Starts as zeros. */
 typedef struct each_worker {
     region_layer *view; /* whose masks are empty between groups */
     text_buffer key, room;
-    index_vector values, marked, matches;
+    index_vector values, matches;
+    VECTOR(each_marks) marks; /* for each segment */
     VECTOR(uint64_t) passed;
 } each_worker;
 

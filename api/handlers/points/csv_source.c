@@ -1,4 +1,5 @@
 #include "api/handlers/points/csv_source.h"
+#include "api/formats/json/decimal.h"
 #include "api/handlers/request/chunks.h"
 
 #include <stdio.h>
@@ -111,6 +112,8 @@ trigon_status csv_source_load_slice(slice_task *task) {
 
 const char *csv_source_read_number(const point_job *job, text_span cell, double *value) {
     const point_table *table = csv_source_table(job);
+    if (table->decimal_mark == '.' && table->header.separator != ';' && cell.size > 0 && decimal_read(cell.data, value) == cell.data + cell.size)
+        return NULL;
     cell_number number = {.value = NAN};
     if (cell.size > 0 &&
         !cell_read_number(cell, table->is_mark_certain ? table->decimal_mark : '\0', &number))
