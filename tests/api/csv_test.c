@@ -46,7 +46,7 @@ Test(csv, each_failed_allocation_in_a_cell_that_spans_slices_is_a_clean_503) {
 }
 
 Test(csv, each_failed_allocation_for_another_charset_or_layout_is_a_clean_503) {
-    fail_each_allocation(POST(";charset=latin1"), "x,y,n\n1,1,\xE9,more\n",
+    fail_each_allocation(POST("") ";charset=latin1", "x,y,n\n1,1,\xE9,more\n",
                          "x,y,n,,region_id\n1,1,\xE9,more,west\n");
     fail_each_allocation(POST("?on_error=skip"), "WKT,n\n\"a\"b,c\nPOINT(1 1),d\n",
                          "WKT,n,region_id\n\"a\"b,c,\nPOINT(1 1),d,west\n");

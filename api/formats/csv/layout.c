@@ -82,17 +82,17 @@ static point_survey survey(const header_view *header, const row_layout *layout) 
     return found;
 }
 
+/* In most rows: a copy may have mistakes or marks for no value of its own. */
 static bool give_same_places(const header_view *header, const row_layout *first, const row_layout *second) {
-    size_t shared = 0;
+    size_t shared = 0, same = 0;
     for (size_t row = 0; row < header->sample->count; row++) {
         trigon_point a, b;
         if (!read_sample_point(header, first, row, &a) || !read_sample_point(header, second, row, &b))
             continue;
-        if (fabs(a.x - b.x) > SAME_PLACE || fabs(a.y - b.y) > SAME_PLACE)
-            return false;
+        same += fabs(a.x - b.x) <= SAME_PLACE && fabs(a.y - b.y) <= SAME_PLACE;
         shared++;
     }
-    return shared > 0;
+    return 2 * same > shared;
 }
 
 typedef enum {
@@ -123,7 +123,7 @@ static verdict weigh(const header_view *header, const row_layout *plain, const r
 static bool is_unrelated(const header_view *header, const column_pair *pair) {
     const char *const *wanted = header->options->names;
     const axis_name *names = pair->names;
-    if (!wanted[AXIS_X] && !wanted[AXIS_Y] && names[AXIS_X].stem && names[AXIS_Y].stem &&
+    if (!wanted[AXIS_X] && !wanted[AXIS_Y] && names[AXIS_X].has_subject && names[AXIS_Y].has_subject &&
         !(names[AXIS_X].stem_words & names[AXIS_Y].stem_words))
         return true;
     row_layout layout = layout_of(pair);

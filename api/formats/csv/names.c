@@ -88,8 +88,11 @@ static void add_other_word(axis_name *read, text_span word, size_t axis) {
         return;
     read->stem = add_to_hash(read->stem, word);
     read->stem_words |= (uint64_t)1 << (add_to_hash(0, word) >> 40) % 64;
-    read->is_adjective |= read->is_everyday && word.size >= LEAST_WHOLE_WORD &&
-                          isalpha((unsigned char)word.data[word.size - 1]) && !word_begins(word, "de");
+    if (word.size < LEAST_WHOLE_WORD || isdigit((unsigned char)word.data[word.size - 1]) ||
+        word_begins(word, "deg") || word_begins(word, "decimal") || word_begins(word, "coord"))
+        return;
+    read->has_subject = true;
+    read->is_adjective |= read->is_everyday;
 }
 
 /* A word for degrees outweighs any other, so north_lon is an x, and lat_lon is neither. */
@@ -152,6 +155,13 @@ size_t name_first_axis(text_span name, bool *degrees) {
     return AXIS_COUNT;
 }
 
+/* As in store's, U.S. and w/. The word is not the first of its name, which ends at `end`. */
+static bool is_fragment(text_span word, const char *end) {
+    return word.size == 1 &&
+           (word.data[-1] == '\'' || (word.data[-1] == '.' && isupper((unsigned char)word.data[-2])) ||
+            (word.data + 1 < end && word.data[1] == '/'));
+}
+
 /* A name that mentions both hemispheres, or a negative sign, explains signs and does not replace them. In
  * west_lon the word says which longitude is meant, so it counts only after the first word. */
 sign_rule name_sign_rule(text_span name, size_t axis) {
@@ -160,7 +170,7 @@ sign_rule name_sign_rule(text_span name, size_t axis) {
     bool is_positive = memchr(name.data, '+', name.size) != NULL;
     take_word(&name, true);
     for (text_span word; (word = take_word(&name, true)).size;) {
-        is_negative |= is_hemisphere(word, axis, true);
+        is_negative |= is_hemisphere(word, axis, true) && !is_fragment(word, name.data + name.size);
         is_negative &= !find_usual(word, axis);
         is_explained |=
             is_hemisphere(word, axis, false) || word_begins(word, "neg") || word_is(word, "minus");

@@ -21,7 +21,8 @@ typedef struct axis_name {
     name_fit fit;
     bool degrees;      /* it speaks of longitude or latitude */
     bool is_everyday;  /* its usual name has other meanings too, as `long` has */
-    bool is_adjective; /* and a whole word follows that, as in long_term */
+    bool has_subject;  /* another of its words is no unit or abbreviation */
+    bool is_adjective; /* such a word follows an everyday one, as in long_term */
     /* Hashes of its other words, or 0 for none. The stem leaves out the axis's hemispheres. */
     uint64_t others, stem;
     uint64_t stem_words; /* a bit for each word of the stem, by its hash */

@@ -28,8 +28,15 @@ trigon_status sample_read(trigon_context *context, const text_charset *charset, 
            (size_t)(reader.at - text.data) < SAMPLE_BYTES) {
         trigon_status status = rows_next(&reader);
         TRY(sample->cells.text.status);
-        if (status == REFUSAL_STATUS(PROBLEM_MALFORMED_CSV))
-            return context_spend(context, (size_t)(reader.at - reader.row.data));
+        if (status == REFUSAL_STATUS(PROBLEM_MALFORMED_CSV)) {
+            TRY(context_spend(context, (size_t)(reader.at - reader.row.data)));
+            if (!rows_recover(&reader))
+                break;
+            cell_list *cells = &sample->cells;
+            cells->ends.count = sample->starts[sample->count];
+            cells->text.size = cells->ends.count ? cells->ends.items[cells->ends.count - 1] : 0;
+            continue;
+        }
         TRY(status);
         if (reader.cells)
             sample->starts[++sample->count] = (uint32_t)sample->cells.ends.count;

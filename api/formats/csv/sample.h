@@ -27,7 +27,7 @@ typedef struct row_sample {
     uint32_t starts[LIMIT_CSV_SAMPLE_ROWS + 1]; /* of each row in `cells` */
 } row_sample;
 
-/* Keeps the first rows of the text that are not blank, up to any that cannot be read. */
+/* Keeps the first rows of the text that can be read and are not blank. */
 trigon_status sample_read(trigon_context *context, const text_charset *charset, text_span text,
                           char separator, row_sample *sample);
 void sample_free(row_sample *sample);
