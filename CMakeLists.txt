@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(trigon VERSION 0.1.0 DESCRIPTION "Exact 2D geometry over HTTP" LANGUAGES C CXX)
 
 option(TRIGON_SERVER "Build the server as well as the geometry library" ON)
+option(TRIGON_IMPORT "Build trigon-import, which reads other formats, if GDAL is there" ON)
 option(TRIGON_TESTS "Build the tests" OFF)
 option(TRIGON_BENCH "Build the benchmarks" OFF)
 option(TRIGON_NEON_CHECK "Build the check of the NEON kernel" OFF)

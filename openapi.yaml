@@ -189,12 +189,15 @@ paths:
         - {name: method, in: query, schema: {$ref: "#/components/schemas/DecomposeMethod"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/PieceVertices"}}
         - {name: format, in: query, schema: {$ref: "#/components/schemas/PieceFormat"}}
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
           application/json:
             schema: {$ref: "#/components/schemas/DecomposeRequest"}
             example: {geometry: [[0, 0], [4, 0], [4, 4], [2, 1], [0, 4]], max_vertices: 8}
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       responses:
         "200":
           description: The pieces, in order of region
@@ -291,6 +294,7 @@ paths:
         - {name: format, in: query, schema: {$ref: "#/components/schemas/MeshFormat"}}
         - {name: element, in: query, schema: {$ref: "#/components/schemas/Element"}}
         - {name: order, in: query, schema: {$ref: "#/components/schemas/Order"}}
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -302,6 +306,8 @@ paths:
               type: string
               format: binary
               description: Little-endian float64 x,y pairs
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       responses:
         "200": {$ref: "#/components/responses/Mesh"}
         "400": {$ref: "#/components/responses/Malformed"}
@@ -392,6 +398,7 @@ paths:
           description: The property that holds each region's id
           schema: {type: string, maxLength: 255}
         - $ref: "#/components/parameters/Antimeridian"
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -403,6 +410,8 @@ paths:
             schema: {type: string, description: "One Feature a line, with or without record separators"}
           text/plain:
             schema: {type: string, description: "WKT or hexadecimal WKB, one region a line"}
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/Layer"}
@@ -503,6 +512,8 @@ paths:
         The body is one Feature or geometry. A Feature's own id must be the path's. The status is 200 for a region
         replaced in its place, and 201 for one appended. A version in If-None-Match is the layer's, and one in
         If-Match the layer's or the region's; `*` asks whether the region exists.
+      parameters:
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -512,6 +523,8 @@ paths:
             schema: {$ref: "#/components/schemas/Geometry"}
           text/plain:
             schema: {$ref: "#/components/schemas/WellKnown"}
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/EditedLayer"}
@@ -611,6 +624,7 @@ paths:
         - {name: arc_tolerance, in: query, schema: {$ref: "#/components/schemas/ArcTolerance"}}
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -621,6 +635,8 @@ paths:
               type: string
               format: binary
               description: Little-endian float64 x,y pairs
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/StoredMesh"}
@@ -821,6 +837,11 @@ components:
       description: The server's `--write-token`, which also allows reads
 
   parameters:
+    SourceLayer:
+      name: source_layer
+      in: query
+      description: Which of a file's layers. Needed only if several have polygons; the 422 lists them.
+      schema: {type: string, maxLength: 255}
     Name:
       name: name
       in: path
@@ -1601,6 +1622,13 @@ components:
           description: Each added triangle's Feature, in a mesh of polygons
         removed: {$ref: "#/components/schemas/IdTriples"}
         version: {$ref: "#/components/schemas/Version"}
+    File:
+      type: string
+      format: binary
+      description: |
+        A file of geometry, recognised by its contents whatever its Content-Type: GeoJSON, WKT, WKB, a zipped
+        Shapefile or File Geodatabase, GeoPackage, FlatGeobuf, TopoJSON, Esri JSON, KML, KMZ, GML, DXF, or CSV
+        with a column of WKT or two of coordinates. Options then go in the query string.
     Warning:
       type: object
       required: [code, detail]

@@ -9,6 +9,7 @@
 typedef struct api_service api_service;
 
 typedef struct api_storage api_storage;
+typedef struct api_importer api_importer;
 
 typedef struct api_settings {
     trigon_budget *budget; /* charged for everything; outlives the service */
@@ -18,6 +19,8 @@ typedef struct api_settings {
     const char *index_dir;    /* for segment files; outlives the service; with NULL they stay in memory */
     bool keeps_segment_files; /* false in the temporary folder, where files are unlinked at once */
     size_t memory_bytes;      /* the budget's limit */
+    /* Reads the formats that need GDAL. It outlives the service; with NULL they are refused. */
+    const api_importer *importer;
     /* Logs a failure that concerns a layer or mesh and that no request may see. May be NULL. */
     void (*report)(const char *message, const char *kind, const char *name, const char *cause);
 } api_settings;
@@ -47,6 +50,8 @@ typedef struct api_request {
     size_t header_count;
     const char *body; /* aligned to 16 bytes and followed by API_BODY_PADDING zeros; never NULL */
     size_t body_size;
+    const int *body_file;  /* the descriptor of a file that begins with the body; or NULL */
+    const char *body_path; /* only of an operator's own file, which may have other parts beside it; or NULL */
 } api_request;
 
 #define API_BODY_PADDING 64
@@ -161,5 +166,8 @@ void api_visit_objects(api_service *service, api_object_visitor visit, void *use
  * what a PUT would give. */
 void api_load_layer(api_service *service, trigon_context *context, const char *name, const char *body,
                     size_t body_size, api_response *response);
+/* The same, from a request's body and query. */
+void api_load_layer_from(api_service *service, trigon_context *context, const char *name,
+                         const api_request *request, api_response *response);
 
 #endif

@@ -16,6 +16,14 @@
 #define LIMIT_MESH_POINTS 100000000
 #define LIMIT_MESH_SEGMENTS 100000000
 #define LIMIT_SAMPLES 10000000
+/* An archive may inflate to this many bytes, or by this ratio if that is more. */
+#define LIMIT_ARCHIVE_BYTES (1U << 30)
+#define LIMIT_ARCHIVE_RATIO 250
+/* trigon-import may write this many bytes, and this many more for each byte of the file. */
+#define LIMIT_IMPORT_BYTES (16ULL << 30)
+#define LIMIT_IMPORT_RATIO 1000
+#define LIMIT_IMPORT_FEATURE_BYTES (1U << 30)
+#define LIMIT_IMPORT_NOTE_BYTES (1U << 16) /* any other record */
 #define LIMIT_CSV_COLUMNS 16384
 #define LIMIT_CSV_HEADER_LINES 100
 #define LIMIT_CSV_HEADER_BYTES (1 << 20)

@@ -7,6 +7,7 @@
     X(PROBLEM_MALFORMED_BINARY, "malformed_binary", 400, "The body is not whole pairs of float64")           \
     X(PROBLEM_MALFORMED_GZIP, "malformed_gzip", 400, "The body is not valid gzip")                           \
     X(PROBLEM_MALFORMED_CSV, "malformed_csv", 400, "The CSV cannot be read")                                 \
+    X(PROBLEM_MALFORMED_FILE, "malformed_file", 400, "The file is damaged or incomplete")                    \
     X(PROBLEM_TOO_DEEP, "too_deep", 400, "The body is nested too deeply")                                    \
     X(PROBLEM_WRONG_TYPE, "wrong_type", 400, "A value has the wrong type")                                   \
     X(PROBLEM_BAD_GEOMETRY, "bad_geometry", 400, "The geometry is malformed")                                \
@@ -33,6 +34,7 @@
     X(PROBLEM_UNKNOWN_VERTEX, "unknown_vertex", 422, "The mesh has no such vertex")                          \
     X(PROBLEM_UNUSABLE, "unusable", 422, "The input does not suit the job")                                  \
     X(PROBLEM_OVER_LIMIT, "over_limit", 422, "The job is over a limit")                                      \
+    X(PROBLEM_READER_FAILED, "reader_failed", 422, "The file's reader failed")                               \
     X(PROBLEM_STORE_FAILED, "store_failed", 500, "The store failed")                                         \
     X(PROBLEM_STORE_FULL, "store_full", 507, "The store is full")                                            \
     X(PROBLEM_STORE_UNAVAILABLE, "store_unavailable", 503, "The store cannot be reached")                    \

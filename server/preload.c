@@ -3,9 +3,13 @@
 #include "server/process/log.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
+
+#define MOST_OPTIONS 16
 
 static const char *describe_gzip_error(gzFile file) {
     int code = Z_OK;
@@ -51,16 +55,55 @@ static void describe_response(trigon_context *context, const api_response *respo
     json_t *document = json_loadb(body_seal(&text), text.size, 0, NULL);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         json_object_set(fields, names[i], json_object_get(document, names[i]));
+    for (size_t i = 0; i < response->header_count; i++)
+        if (strcmp(response->headers[i].name, "Trigon-Warnings") == 0)
+            json_object_set_new(fields, "warnings", log_text(response->headers[i].value));
     json_decref(document);
     body_free(&text);
+}
+
+/* FILE?OPTIONS, taken apart. */
+typedef struct {
+    char path[2 * PATH_MAX]; /* and after its end, the options */
+    api_pair options[MOST_OPTIONS];
+    size_t option_count;
+} layer_source;
+
+/* Returns NULL or what is wrong. A file that has a question mark in its own name is found all the same. */
+static const char *split_source(const char *text, layer_source *source) {
+    if (strlen(text) >= sizeof source->path)
+        return strerror(ENAMETOOLONG);
+    memcpy(source->path, text, strlen(text) + 1);
+    char *query = access(text, F_OK) == 0 ? NULL : strrchr(source->path, '?');
+    if (query)
+        *query++ = '\0';
+    while (query) {
+        if (source->option_count == MOST_OPTIONS)
+            return "there are too many options";
+        char *value = strsep(&query, "&"), *name = strsep(&value, "=");
+        source->options[source->option_count++] = (api_pair){name, value};
+    }
+    return NULL;
 }
 
 static bool load_layer(server_state *server, trigon_context *context, const layer_file *layer) {
     body_spool contents = {.area = &server->spools};
     api_response response = {0};
-    const char *error = read_file(context, layer->path, &contents, &response);
+    layer_source source = {0};
+    const char *error = split_source(layer->path, &source);
+    if (!error)
+        error = read_file(context, source.path, &contents, &response);
     if (!error && !response.status && spool_seal(&contents, &response))
-        api_load_layer(server->service, context, layer->name, contents.data, contents.size, &response);
+        api_load_layer_from(server->service, context, layer->name,
+                            &(api_request){.method = "PUT",
+                                           .path = "",
+                                           .query = source.options,
+                                           .query_count = source.option_count,
+                                           .body = contents.data,
+                                           .body_size = contents.size,
+                                           .body_file = spool_file(&contents),
+                                           .body_path = source.path},
+                            &response);
     spool_free(&contents);
 
     json_t *fields = json_pack("{s:o,s:o}", "layer", log_text(layer->name), "file", log_text(layer->path));

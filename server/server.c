@@ -7,6 +7,7 @@
 #include "server/maintainer.h"
 #include "server/preload.h"
 #include "server/process/allocator.h"
+#include "server/process/importer.h"
 #include "server/process/log.h"
 #include "server/process/resources.h"
 #include "server/process/sockets.h"
@@ -28,6 +29,7 @@ typedef struct {
     durable_store *store;
     service_maintainer maintainer;
     index_dir folder;
+    file_importer importer;
     size_t file_limit;
     uv_loop_t events;
     int signals;
@@ -208,6 +210,7 @@ bool server_run(const server_settings *settings) {
     if (store_opened)
         index_dir_open(&self.folder, settings);
     spool_area_init(&server->spools, &self.folder, settings, self.file_limit);
+    importer_init(&self.importer, settings);
     api_settings api = {.budget = server->budget,
                         .cache_bytes = settings->cache_size,
                         .simd = settings->simd,
@@ -215,6 +218,7 @@ bool server_run(const server_settings *settings) {
                         .index_dir = self.folder.is_writable ? self.folder.path : NULL,
                         .keeps_segment_files = self.folder.is_writable && !self.folder.is_temporary,
                         .memory_bytes = settings->max_memory,
+                        .importer = &self.importer.hooks,
                         .report = maintainer_report};
     server->service = server->budget ? api_service_create(&api) : NULL;
     self.loading_context = server->service ? server_create_context(server) : NULL;

@@ -11,12 +11,13 @@ FOLDERS = """
     core
     api api/base
     api/formats/json api/formats/csv api/formats/geometry
+    api/formats/import
     api/catalog/objects api/catalog/segments api/catalog/resources
     api/catalog/layers api/catalog/meshes api/catalog/service
     api/handlers/request api/handlers/export api/handlers/triangulate api/handlers/decompose
     api/handlers/sample api/handlers/meshes api/handlers/layers api/handlers/collide
     api/handlers/points api/handlers/locate api/handlers/routes
-    server/process server/bodies server/db server/state server/http server
+    server/process server/bodies server/db server/state server/http server server/import
 """.split()
 
 

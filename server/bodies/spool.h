@@ -46,6 +46,11 @@ bool spool_append(trigon_context *context, body_spool *spool, const char *piece,
 bool spool_write(body_spool *spool, const char *piece, size_t size, api_response *problem);
 /* Ends the body and sets `data`. With a file, neither this nor reading `data` is for an event loop. */
 bool spool_seal(body_spool *spool, api_response *problem);
+/* The descriptor of a sealed body's file, or NULL if it is in memory. */
+static inline const int *spool_file(const body_spool *spool) {
+    return spool->has_file ? &spool->file : NULL;
+}
+
 /* Leaves the spool empty. May be repeated. */
 void spool_free(body_spool *spool);
 

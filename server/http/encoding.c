@@ -83,6 +83,7 @@ bool encoding_inflate_body(http_request *request) {
     bool inflated = gzip_inflate(request->context, &request->body, request->body_limit, &request->response);
     request->call.body = request->body.data;
     request->call.body_size = request->body.size;
+    request->call.body_file = spool_file(&request->body);
     atomic_store(&request->inflated_size, request->body.size);
     request->response.usage.nanoseconds[API_PARSE] += uv_hrtime() - start;
     return inflated;

@@ -9,6 +9,7 @@ static bool seal_body(http_request *request) {
         return false;
     request->call.body = request->body.data;
     request->call.body_size = request->body.size;
+    request->call.body_file = spool_file(&request->body);
     return encoding_check_body(request);
 }
 

@@ -41,7 +41,10 @@ typedef struct {
     size_t max_body, max_spool, max_memory, cache_size, max_queue;
     size_t max_streamed_body; /* in place of max_body, for a route that reads its body in bounded memory */
     uint64_t timeout_ms;
-    size_t min_body_rate; /* bytes of a body that add a second to its deadlines; 0 if they are fixed */
+    size_t min_body_rate;       /* bytes of a body that add a second to its deadlines; 0 if they are fixed */
+    const char *import_program; /* NULL unless it is given */
+    size_t import_memory;
+    uint64_t import_timeout_ms;
     trigon_simd simd;
     access_token write_token, read_token;
     origin_list cors_origins;

@@ -39,7 +39,7 @@ static trigon_status write_position(json_scanner *scanner, text_buffer *out, wri
         TRY(json_next_item(scanner, &found));
         if (found)
             TRY(json_skip(scanner, &number));
-        if (!found || (ended |= *number.data == 'n'))
+        if (!found || (ended |= *number.data == 'n' || json_non_finite_size(number.data)))
             continue;
         if (position->count < sizeof position->numbers / sizeof *position->numbers)
             decimal_read(number.data, &position->numbers[position->count]);

@@ -121,7 +121,7 @@ static trigon_status read_unusual_point(trigon_context *context, const char *at,
                                         const char **end) {
     json_scanner scanner = json_scan(context, at);
     double height;
-    if (json_take_null(&scanner))
+    if (json_take_null(&scanner) || position_take_missing(&scanner))
         *point = (trigon_point){NAN, NAN};
     else
         TRY(position_read_any(&scanner, point, &height));

@@ -41,6 +41,22 @@ trigon_status position_read_coordinate(json_scanner *scanner, double *value) {
                   TEXT_QUOTED(text_between(at, scanner->at)));
 }
 
+bool position_take_missing(json_scanner *scanner) {
+    json_scanner ahead = *scanner;
+    size_t count = 0;
+    for (char lead = '['; json_peek(&ahead) == lead; lead = ',', count++) {
+        ahead.at = json_skip_space(ahead.at + 1);
+        size_t size = json_non_finite_size(ahead.at);
+        ahead.at += size;
+        if (size == 0 && !json_take_null(&ahead))
+            return false;
+    }
+    if (count < 2 || *ahead.at != ']')
+        return false;
+    scanner->at = ahead.at + 1;
+    return true;
+}
+
 /* A z or an m, which is NaN if it is missing. Shapefiles mark that with a huge number. */
 static trigon_status read_extra(json_scanner *scanner, double *value) {
     if (json_take_null(scanner))

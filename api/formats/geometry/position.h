@@ -11,6 +11,9 @@
 /* Reads a position of any length, and says what is wrong with a bad one. *height is its z, or NaN. */
 trigon_status position_read_any(json_scanner *scanner, trigon_point *point, double *height);
 
+/* Steps over `[NaN,NaN]` or `[null,null]`, if that comes next: a point with no place, as Python writes it. */
+bool position_take_missing(json_scanner *scanner);
+
 /* Reads one number, and refuses it if it is out of range. */
 trigon_status position_read_coordinate(json_scanner *scanner, double *value);
 

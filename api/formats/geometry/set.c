@@ -1,5 +1,7 @@
 #include "api/formats/geometry/set.h"
+#include "api/api.h"
 #include "api/base/error.h"
+#include "api/formats/json/scanner.h"
 #include "api/limits.h"
 #include "core/space/box.h"
 
@@ -9,7 +11,14 @@ static void free_chains(geometry_chains *chains) {
     VECTOR_FREE(&chains->starts);
 }
 
+static void clear_texts(geometry_set *set) {
+    while (set->texts.count > 0)
+        trigon_memory_free(set->texts.items[--set->texts.count]);
+}
+
 void geometry_set_free(geometry_set *set) {
+    clear_texts(set);
+    VECTOR_FREE(&set->texts);
     free_chains(&set->rings);
     free_chains(&set->paths);
     VECTOR_FREE(&set->polygon_starts);
@@ -24,6 +33,7 @@ static void clear_chains(geometry_chains *chains) {
 }
 
 void geometry_set_clear(geometry_set *set) {
+    clear_texts(set);
     clear_chains(&set->rings);
     clear_chains(&set->paths);
     set->polygon_starts.count = set->region_starts.count = set->region_paths.count = set->features.count = 0;
@@ -35,6 +45,13 @@ trigon_status geometry_set_declare_crs(trigon_context *context, geometry_set *se
         return TRIGON_OK;
     TRY(ALLOCATE_ZEROED(context, &set->crs, crs.size + 1));
     memcpy(set->crs, crs.data, crs.size);
+    return TRIGON_OK;
+}
+
+trigon_status geometry_set_keep(geometry_set *set, text_buffer *text, text_span *kept) {
+    TRY(text_seal(text, API_BODY_PADDING));
+    TRY(VECTOR_PUSH(text->context, &set->texts, text->data));
+    *kept = (text_span){TAKE(text->data), text->size};
     return TRIGON_OK;
 }
 
@@ -81,6 +98,19 @@ trigon_status geometry_end_polygon(trigon_context *context, geometry_set *set) {
     return add_start(context, &set->polygon_starts, set->rings.starts.count - 1);
 }
 
+/* Python writes NaN for a missing value. From here on it is null, so all that is stored or sent is JSON. */
+static trigon_status replace_non_finite(trigon_context *context, geometry_set *set, text_span *json) {
+    if (!json->data || !json_may_have_non_finite(*json))
+        return TRIGON_OK;
+    SCOPED text_buffer plain = {.context = context};
+    json_add_compact(&plain, *json);
+    if (text_equal((text_span){plain.data, plain.size}, text_of("null"))) {
+        *json = (text_span){0};
+        return TRIGON_OK;
+    }
+    return geometry_set_keep(set, &plain, json);
+}
+
 trigon_status geometry_end_region(trigon_context *context, geometry_set *set,
                                   const geometry_feature *feature) {
     if (set->features.count == LIMIT_REGIONS)
@@ -89,6 +119,9 @@ trigon_status geometry_end_region(trigon_context *context, geometry_set *set,
     TRY(add_start(context, &set->region_starts, set->polygon_starts.count - 1));
     TRY(add_start(context, &set->region_paths, set->paths.starts.count - 1));
     TRY(VECTOR_PUSH(context, &set->features, *feature));
+    geometry_feature *added = &set->features.items[set->features.count - 1];
+    TRY(replace_non_finite(context, set, &added->id));
+    TRY(replace_non_finite(context, set, &added->properties));
     if (!set->consume)
         return TRIGON_OK;
     TRY(set->consume(context, set, set->consumer_data));

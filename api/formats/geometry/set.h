@@ -46,6 +46,7 @@ typedef struct geometry_set {
     geometry_chains paths;                      /* lines, and points as paths of one vertex */
     index_vector region_paths;                  /* where each region's paths start */
     VECTOR(geometry_feature) features;
+    VECTOR(char *) texts; /* that the features point into, where that is not the body */
 } geometry_set;
 
 void geometry_set_free(geometry_set *set);
@@ -61,6 +62,9 @@ trigon_status geometry_set_begin(trigon_context *context, geometry_set *set);
 
 /* For readers: call this before the regions, if the format allows. */
 trigon_status geometry_set_declare_crs(trigon_context *context, geometry_set *set, text_span crs);
+
+/* For readers: pads a text as a body is, and moves it into the set, which has it until it is emptied. */
+trigon_status geometry_set_keep(geometry_set *set, text_buffer *text, text_span *kept);
 
 /* For readers: call this at the start of each geometry, with its type as GeoJSON spells it. */
 void geometry_set_note_type(geometry_set *set, const char *type);

@@ -19,7 +19,7 @@ static const char *dialect_hint(const json_scanner *scanner) {
         return "; JSON allows no comma after the last item";
     if (at[0] == '/' && (at[1] == '/' || at[1] == '*'))
         return "; JSON has no comments";
-    if (strncmp(at, "NaN", 3) == 0 || strncmp(at + (*at == '-'), "Infinity", 8) == 0)
+    if (json_non_finite_size(at))
         return "; JSON has no NaN or Infinity";
     return "";
 }
@@ -215,6 +215,8 @@ static trigon_status skip_scalar(json_scanner *scanner) {
     if (*scanner->at == '"')
         return skip_string(scanner, &escaped);
     const char *end = literal_end(scanner->at);
+    if (!end && json_non_finite_size(scanner->at))
+        end = scanner->at + json_non_finite_size(scanner->at);
     if (!end)
         return refuse_syntax(scanner, "a value");
     scanner->at = end;
@@ -266,12 +268,27 @@ trigon_status json_skip_unchecked(json_scanner *scanner, const char *end, text_s
     return TRIGON_OK;
 }
 
+bool json_may_have_non_finite(text_span value) {
+    const char *end = value.data + value.size;
+    for (const char *letter = "NI"; *letter; letter++)
+        for (const char *at = value.data; (at = memchr(at, *letter, (size_t)(end - at))); at++)
+            if (json_non_finite_size(at))
+                return true;
+    return false;
+}
+
 void json_add_compact(text_buffer *out, text_span value) {
-    char *to = text_reserve(out, value.size);
+    bool replaces = json_may_have_non_finite(value);
+    char *to = text_reserve(out, value.size + (replaces ? value.size / 3 : 0));
     if (!to)
         return;
     bool in_string = false;
     for (const char *at = value.data, *end = at + value.size; at < end; at++) {
+        if (replaces && !in_string && json_non_finite_size(at)) {
+            at += json_non_finite_size(at) - 1;
+            to = mempcpy(to, "null", 4);
+            continue;
+        }
         if (*at == '\\')
             *to++ = *at++;
         else if (*at == '"')

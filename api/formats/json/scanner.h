@@ -69,14 +69,24 @@ trigon_status json_next_member(json_scanner *scanner, json_word *name, bool *fou
 /* Moves on to the value of the next member with this name, or out of the object. */
 trigon_status json_find_member(json_scanner *scanner, const char *name, bool *found);
 
-/* Steps over any value, checking it. `value` may be NULL. */
+/* The length of the NaN, Infinity or -Infinity at `at`, or 0. JSON has none of them, but Python writes them.
+ */
+static inline size_t json_non_finite_size(const char *at) {
+    size_t sign = *at == '-';
+    return strncmp(at, "NaN", 3) == 0 ? 3 : strncmp(at + sign, "Infinity", 8) == 0 ? sign + 8 : 0;
+}
+
+/* A quick test, which text in a string may pass too. */
+bool json_may_have_non_finite(text_span value);
+
+/* Steps over any value, checking it. It may be or hold NaN or Infinity. `value` may be NULL. */
 trigon_status json_skip(json_scanner *scanner, text_span *value);
 
 /* Steps over the value of a member of the outermost object, which ends the text at `end`. An array without
  * strings is passed at the speed of memchr and NOT checked: whoever reads it checks it. */
 trigon_status json_skip_unchecked(json_scanner *scanner, const char *end, text_span *value);
 
-/* Appends a checked value without the space between its tokens. */
+/* Appends a checked value without the space between its tokens, and with null for NaN and Infinity. */
 void json_add_compact(text_buffer *out, text_span value);
 
 #endif

@@ -1,6 +1,7 @@
 #include "api/handlers/decompose/handlers.h"
 #include "api/formats/geometry/reader.h"
 #include "api/handlers/decompose/formats.h"
+#include "api/handlers/request/body_geometry.h"
 #include "api/handlers/request/options.h"
 
 enum {
@@ -8,6 +9,7 @@ enum {
     METHOD,
     MAX_VERTICES,
     FORMAT,
+    SOURCE_LAYER,
     SLOT_COUNT
 };
 
@@ -38,6 +40,7 @@ static const option_row decompose_options[] = {
     {"method", METHOD, OPTION_CHOICE, .words = method_words},
     {"max_vertices", MAX_VERTICES, OPTION_WHOLE, .least = 3},
     {"format", FORMAT, OPTION_CHOICE, .words = format_words},
+    {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT},
     {0},
 };
 
@@ -62,12 +65,26 @@ static trigon_status cut_regions(trigon_context *context, trigon_decompose_optio
     return TRIGON_OK;
 }
 
+static trigon_status read_request(api_call *call, option_value *options, geometry_set *set) {
+    bool is_file;
+    options[GEOMETRY].target = set;
+    TRY(body_turns_out_file(call, options_from_request(call, decompose_options, options), &is_file));
+    if (!is_file)
+        return TRIGON_OK;
+    geometry_set_clear(set);
+    memset(options, 0, SLOT_COUNT * sizeof *options);
+    options[GEOMETRY].given = true;
+    TRY(options_from_query(call, decompose_options, options));
+    return body_read_geometry(call->context, &(body_file){call, option_text(&options[SOURCE_LAYER])}, set);
+}
+
 trigon_status decompose_geometry(api_call *call) {
     SCOPED_BY(free_result) decomposition result = {0};
-    option_value options[SLOT_COUNT] = {[GEOMETRY].target = &result.set};
-    TRY(options_from_request(call, decompose_options, options));
+    option_value options[SLOT_COUNT] = {0};
+    TRY(read_request(call, options, &result.set));
     trigon_decompose_options chosen = {(trigon_decompose_method)options[METHOD].choice,
                                        (uint32_t)options[MAX_VERTICES].number};
+    call_list_warnings(call, &result.warnings);
     stage_timer_enter(API_COMPUTE);
     TRY(cut_regions(call->context, chosen, &result));
     stage_timer_enter(API_WRITE);

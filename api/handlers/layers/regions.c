@@ -4,9 +4,9 @@
 #include "api/catalog/layers/ids.h"
 #include "api/catalog/layers/upkeep.h"
 #include "api/catalog/segments/feature.h"
-#include "api/formats/geometry/reader.h"
 #include "api/formats/json/strings.h"
 #include "api/handlers/layers/handlers.h"
+#include "api/handlers/request/body_geometry.h"
 #include "api/handlers/request/options.h"
 
 #include <xxhash.h>
@@ -23,7 +23,6 @@ static void target_free(region_target *target) {
 }
 
 static trigon_status read_path(api_call *call, region_target *target) {
-    TRY(options_from_query(call, NULL, NULL));
     const char *start = strchr(call->request->path + strlen("/v1/layers/"), '/') + strlen("/regions/");
     text_span encoded = {start, strcspn(start, "/")};
     bool is_text = encoded.size > 0 && call_decode(encoded, target->id, sizeof target->id);
@@ -84,6 +83,7 @@ static trigon_status find_target(api_call *call, catalog_item *item, region_targ
 trigon_status layers_get_region(api_call *call) {
     SCOPED_BY(target_free) region_target target = {0};
     catalog_item *item = NULL;
+    TRY(options_from_query(call, NULL, NULL));
     TRY(read_path(call, &target));
     TRY(resource_find_to_read(call, &layers_kind, &item));
     TRY(find_target(call, item, &target, true));
@@ -238,9 +238,11 @@ static trigon_status begin_edit(api_call *call, resource_change *change, region_
 trigon_status layers_put_region(api_call *call) {
     SCOPED_BY(target_free) region_target target = {0};
     SCOPED_BY(geometry_set_free) geometry_set set = {.keeps_heights = true};
+    static const option_row table[] = {{"source_layer", 0, .kind = OPTION_TEXT}, {0}};
+    option_value layer = {0};
+    TRY(options_from_query(call, table, &layer));
     TRY(read_path(call, &target));
-    TRY(geometry_read_document(call->context, (text_span){call->request->body, call->request->body_size},
-                               &set));
+    TRY(body_read_geometry(call->context, &(body_file){call, option_text(&layer)}, &set));
     stage_timer_enter(API_COMPUTE);
     SCOPED_BY(prepared_free) prepared_region prepared = {0};
     TRY(prepare_ahead(call, target, &set, &prepared));
@@ -261,6 +263,7 @@ trigon_status layers_put_region(api_call *call) {
 
 trigon_status layers_delete_region(api_call *call) {
     SCOPED_BY(target_free) region_target target = {0};
+    TRY(options_from_query(call, NULL, NULL));
     TRY(read_path(call, &target));
     SCOPED_CHANGE resource_change change = {0};
     TRY(begin_edit(call, &change, &target, true));

@@ -1,7 +1,105 @@
 #include "api/handlers/request/body_geometry.h"
+#include "api/base/lane.h"
+#include "api/formats/csv/header.h"
 #include "api/formats/geometry/reader.h"
+#include "api/formats/geometry/well_known.h"
+#include "api/formats/import/csv.h"
+#include "api/formats/import/importer.h"
+#include "api/formats/import/records.h"
+#include "api/formats/import/signatures.h"
 
-trigon_status body_read_geometry(trigon_context *context, const void *file, geometry_set *set) {
-    const api_request *request = ((const body_file *)file)->call->request;
-    return geometry_read_document(context, (text_span){request->body, request->body_size}, set);
+#define RECORD_SEPARATOR '\x1E'
+#define GLANCE_BYTES 1024
+
+static const warning file_warnings[WARNING_COUNT] = {
+    [WARNING_UNKNOWN_ENCODING] =
+        {"unknown_encoding", "the file has text that is not UTF-8, and names no known encoding; it was read "
+                             "as Windows-1252"},
+    [WARNING_UNREADABLE_CRS] =
+        {"unreadable_crs", "the file's coordinate system cannot be read, and was left out; name it in `crs`"},
+    [WARNING_PARTIAL_FILE] = {"partial_file",
+                              "the file says exceededTransferLimit, so it has only one page of the service's "
+                              "features"},
+    [WARNING_IRREGULAR_FILE] =
+        {"irregular_file", "GDAL found something irregular in the file, such as a value that does not fit "
+                           "its field, and read on; ogrinfo -al says what"},
+};
+
+static text_span body_of(const api_call *call) {
+    return (text_span){call->request->body, call->request->body_size};
+}
+
+static trigon_status run_importer(trigon_context *context, const body_file *file, import_format format,
+                                  geometry_set *set) {
+    api_call *call = file->call;
+    const api_importer *importer = call->service->settings.importer;
+    if (format == IMPORT_SHAPEFILE && !call->request->body_path)
+        return REFUSE(context, PROBLEM_UNSUPPORTED_FORMAT, NULL,
+                      "the body is one part of a Shapefile; send a ZIP archive of its .shp, .shx, .dbf, .prj "
+                      "and .cpg");
+    if (!importer)
+        return REFUSE(context, PROBLEM_UNSUPPORTED_FORMAT, NULL, "this service has no reader for a %s",
+                      import_noun(format));
+    /* The program computes in this job's place, so no more of them run than there are compute threads. */
+    TRY(lane_allow_wait(context));
+    TRY(context_spend(context, LANE_JOB_STEPS + 1));
+    TRY(geometry_set_begin(context, set));
+    SCOPED_BY(records_free) record_reader reader = {.set = set};
+    TRY(importer->run(importer, context,
+                      &(import_job){call->request, format, file->source_layer, records_take, &reader}));
+    for (size_t index = 0; index < WARNING_COUNT; index++)
+        if (reader.warnings[index])
+            call_warn(call, file_warnings[index].code, file_warnings[index].detail);
+    return records_finish(context, &reader);
+}
+
+/* Whether it is text, but neither JSON nor WKT. A CSV file may begin with a name in quotes. */
+static bool may_be_csv(text_span body) {
+    const char *first = signature_skip_lead(body);
+    return *first != '{' && *first != '[' && *first != '<' && *first != RECORD_SEPARATOR &&
+           !signature_is_well_known(first + (*first == '"')) && strncmp(first, "--", 2) != 0 &&
+           !memchr(body.data, '\0', body.size < GLANCE_BYTES ? body.size : GLANCE_BYTES) && *first;
+}
+
+static trigon_status is_csv(trigon_context *context, const api_call *call, bool *found) {
+    *found = false;
+    if (!may_be_csv(body_of(call)))
+        return TRIGON_OK;
+    *found = call_body_is(call, MEDIA_CSV);
+    return *found ? TRIGON_OK : csv_has_features(context, body_of(call), found);
+}
+
+trigon_status body_read_geometry(trigon_context *context, const void *source, geometry_set *set) {
+    const body_file *file = source;
+    text_span body = body_of(file->call);
+    import_format format;
+    if (signature_find(body, &format))
+        return run_importer(context, file, format, set);
+    bool found;
+    TRY(is_csv(context, file->call, &found));
+    /* Of the two readers, that of CSV says better what is wrong with such a text. */
+    const char *first = signature_skip_lead(body);
+    found |= may_be_csv(body) && !well_known_has_type(first + (*first == '"')) && header_seems_present(body);
+    return found ? csv_read_features(context, body, file->source_layer, set)
+                 : geometry_read_document(context, body, set);
+}
+
+trigon_status body_is_file(const api_call *call, bool *found) {
+    const char *first = signature_skip_lead(body_of(call));
+    import_format format;
+    if (*first == RECORD_SEPARATOR || geometry_is_feature_list(first))
+        first++;
+    *found = (*json_skip_space(first) == '{' && geometry_has_type(json_scan(call->context, first))) ||
+             signature_is_well_known(first) || signature_find(body_of(call), &format);
+    return *found ? TRIGON_OK : is_csv(call->context, call, found);
+}
+
+trigon_status body_turns_out_file(api_call *call, trigon_status status, bool *found) {
+    *found = false;
+    if (status < REFUSAL_FIRST_STATUS)
+        return status;
+    api_error error = api_error_get(call->context);
+    TRY(body_is_file(call, found));
+    call->body_is_json &= !*found;
+    return *found ? TRIGON_OK : api_error_set(call->context, &error);
 }

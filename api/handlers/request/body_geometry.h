@@ -13,4 +13,10 @@ typedef struct body_file {
 /* Appends the regions of a body_file to the set. */
 trigon_status body_read_geometry(trigon_context *context, const void *file, geometry_set *set);
 
+/* Whether the body is a file of geometry, and so neither an object of options nor an array of float64. */
+trigon_status body_is_file(const api_call *call, bool *found);
+/* For a route that takes either, after it has read the body as options with this status. If that failed
+ * because the body is a file, the failure is dropped. Trying options first saves the usual request a pass. */
+trigon_status body_turns_out_file(api_call *call, trigon_status status, bool *found);
+
 #endif

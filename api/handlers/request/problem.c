@@ -98,6 +98,9 @@ void call_report_failure(api_call *call) {
         respond(call->response, error.code, detail, &place, TRIGON_NONE);
         return;
     }
+    /* What is read from a file of another format lies outside the body. */
+    if ((uintptr_t)at - (uintptr_t)call->request->body > call->request->body_size)
+        at = NULL;
     if (at)
         json_find_place(&unlimited, call->request->body, at, &place);
     respond(call->response, error.code, error.cause.detail, at ? &place : NULL, error.cause.region);

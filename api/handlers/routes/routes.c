@@ -172,6 +172,11 @@ api_verdict api_try(api_service *service, const api_request *request, api_respon
 void api_load_layer(api_service *service, trigon_context *context, const char *name, const char *body,
                     size_t body_size, api_response *response) {
     api_request request = {.method = "PUT", .path = "", .body = body, .body_size = body_size};
-    api_call call = {.service = service, .context = context, .request = &request, .response = response};
+    api_load_layer_from(service, context, name, &request, response);
+}
+
+void api_load_layer_from(api_service *service, trigon_context *context, const char *name,
+                         const api_request *request, api_response *response) {
+    api_call call = {.service = service, .context = context, .request = request, .response = response};
     run(&call, layers_put_read_only, text_of(name));
 }

@@ -1,5 +1,6 @@
 #include "api/handlers/triangulate/request.h"
 #include "api/formats/geometry/points.h"
+#include "api/handlers/request/body_geometry.h"
 #include "api/handlers/request/options.h"
 
 #include <math.h>
@@ -18,6 +19,7 @@ enum {
     FORMAT,
     ELEMENT,
     ORDER,
+    SOURCE_LAYER,
     SLOT_COUNT
 };
 enum {
@@ -43,7 +45,7 @@ static bool query_names(const api_request *request, const char *name) {
 }
 
 /* In the query string `size` can only be a number. */
-static trigon_status read_options(api_call *call, option_value *values) {
+static trigon_status read_options(api_call *call, option_value *values, bool is_file) {
     const option_row table[] = {
         {"points", POINTS, OPTION_STREAM, .read = mesh_parts_read_points},
         {"segments", SEGMENTS, .kind = OPTION_JSON},
@@ -57,9 +59,10 @@ static trigon_status read_options(api_call *call, option_value *values) {
         {"smooth", SMOOTH, .kind = OPTION_NUMBER},
         {"max_vertices", MAX_VERTICES, OPTION_WHOLE, .least = 3},
         STYLE_OPTIONS,
+        {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT},
         {0},
     };
-    return options_from_request(call, table, values);
+    return (is_file ? options_from_query : options_from_request)(call, table, values);
 }
 
 static trigon_status check_positive(trigon_context *context, const char *name, const option_value *value) {
@@ -150,8 +153,25 @@ static trigon_status read_binary(const api_call *call, trigon_mesh_input *input)
     return TRIGON_OK;
 }
 
+/* The body stands for `geometry`. */
+static trigon_status read_file(api_call *call, mesh_request *request) {
+    mesh_request_free(request);
+    *request = (mesh_request){.parts.set.keeps_heights = true};
+    option_value values[SLOT_COUNT] = {[GEOMETRY].given = true};
+    TRY(read_options(call, values, true));
+    TRY(take_options(call, values, request));
+    TRY(body_read_geometry(call->context, &(body_file){call, option_text(&values[SOURCE_LAYER])},
+                           &request->parts.set));
+    return take_input(call, values, request);
+}
+
 trigon_status mesh_request_read(api_call *call, mesh_request *request) {
+    bool is_file = false;
     request->binary = call_body_is(call, MEDIA_BINARY);
+    if (request->binary)
+        TRY(body_is_file(call, &is_file));
+    if (is_file)
+        return read_file(call, request);
     if (request->binary)
         return read_binary(call, &request->input);
     option_value values[SLOT_COUNT] = {
@@ -159,7 +179,9 @@ trigon_status mesh_request_read(api_call *call, mesh_request *request) {
         [GEOMETRY].target = &request->parts,
         [SIZE].target = &request->field,
     };
-    TRY(read_options(call, values));
+    TRY(body_turns_out_file(call, read_options(call, values, false), &is_file));
+    if (is_file)
+        return read_file(call, request);
     TRY(take_options(call, values, request));
     return take_input(call, values, request);
 }
