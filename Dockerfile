@@ -6,7 +6,8 @@ RUN ./dev packages
 COPY . .
 RUN ./dev package
 
-FROM debian:bookworm-slim
+# `--target slim` stops here, without GDAL.
+FROM debian:bookworm-slim AS slim
 # The package names the libraries that it needs. The certificates are for PostgreSQL's sslmode=verify-full.
 COPY --from=build /src/build-package/trigon_*.deb /tmp/trigon.deb
 RUN apt-get update \
@@ -24,3 +25,10 @@ EXPOSE 8080
 # A server is not ready until it has loaded its stored layers.
 HEALTHCHECK --interval=10s --timeout=5s --start-period=10m CMD ["trigon", "--healthcheck"]
 ENTRYPOINT ["trigon"]
+
+FROM slim
+USER root
+RUN apt-get update \
+    && dpkg-query --show --showformat '${Recommends}' trigon | xargs apt-get install -y --no-install-recommends \
+    && rm -rf /var/lib/apt/lists/*
+USER 10001:10001

@@ -14,6 +14,12 @@ finds collisions and makes meshes. The package also holds its C library,
 libtrigon, with headers.")
 # Depends comes from what the binaries link.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(TARGET trigon-import)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ${TRIGON_GDAL_PACKAGE})
+  configure_file(cmake/shlibdeps.sh shlibdeps.sh @ONLY)
+  set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_BINARY_DIR}/shlibdeps.cmake)
+  file(WRITE ${CPACK_PROJECT_CONFIG_FILE} "set(SHLIBDEPS_EXECUTABLE \"${PROJECT_BINARY_DIR}/shlibdeps.sh\")")
+endif()
 # Describes libtrigon to packages that link it, and runs ldconfig on installation.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")

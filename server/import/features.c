@@ -1,14 +1,11 @@
 #include "server/import/features.h"
-#include "server/import/library.h"
 #include "server/import/output.h"
 #include "server/import/values.h"
 
 #include <cpl_string.h>
-#include <ogr_srs_api.h>
 
-/* From here up, PROJ holds two systems to be the same in all but their names. */
-#define SURE_MATCH 70
 #define LEAST_RING_POINTS 4
+#define CLOSING_ERROR 1e-12
 
 typedef struct {
     const char *name;
@@ -26,45 +23,6 @@ typedef struct {
     bool omits_unset;     /* features need not all have the same fields */
 } layer_plan;
 
-static const char *code_of(OGRSpatialReferenceH system) {
-    const char *authority = OSRGetAuthorityName(system, NULL), *code = OSRGetAuthorityCode(system, NULL);
-    return authority && code &&
-                   (EQUAL(authority, "EPSG") || EQUAL(authority, "ESRI") || EQUAL(authority, "OGC"))
-               ? CPLSPrintf("%s:%s", EQUAL(authority, "EPSG") ? "EPSG" : authority, code)
-               : NULL;
-}
-
-static const char *name_system(OGRSpatialReferenceH system) {
-    if (code_of(system))
-        return code_of(system);
-    int count = 0, *confidences = NULL;
-    OGRSpatialReferenceH *matches = OSRFindMatches(system, NULL, &count, &confidences);
-    if (count > 0 && confidences[0] >= SURE_MATCH && (count == 1 || confidences[1] < confidences[0]) &&
-        code_of(*matches))
-        return code_of(*matches);
-    char *text = NULL;
-    return OSRExportToWktEx(system, &text, (const char *[]){"FORMAT=WKT2", "MULTILINE=NO", NULL}) ==
-                   OGRERR_NONE
-               ? text
-               : NULL;
-}
-
-/* A GeoPackage must name a system, and has two that stand for none. */
-static void write_system(source_layer layer) {
-    OGRSpatialReferenceH system = OGR_L_GetSpatialRef(layer.layer);
-    const char *title = system ? OSRGetName(system) : NULL;
-    if (!system || OSRIsLocal(system) || (title && STARTS_WITH_CI(title, "Undefined")))
-        return;
-    const char *name = name_system(system);
-    if (!name) {
-        output_warn(WARNING_UNREADABLE_CRS);
-        return;
-    }
-    output_begin(RECORD_CRS);
-    output_text(name);
-    output_end();
-}
-
 static layer_plan plan_layer(source_layer layer) {
     /* GDAL gives every placemark these, which say how to draw it. */
     static const char *const styling[] = {"altitudeMode", "tessellate", "extrude", "visibility",
@@ -77,7 +35,8 @@ static layer_plan plan_layer(source_layer layer) {
         .field_count = OGR_FD_GetFieldCount(definition),
         .key_name = *key && OGR_FD_GetFieldIndex(definition, key) < 0 ? key : NULL,
         .id_field = format == IMPORT_TOPOJSON ? OGR_FD_GetFieldIndex(definition, "id") : -1,
-        .omits_unset = format == IMPORT_TOPOJSON || format == IMPORT_KML || format == IMPORT_DXF,
+        .omits_unset =
+            format == IMPORT_TOPOJSON || format == IMPORT_KML || format == IMPORT_GML || format == IMPORT_DXF,
     };
     plan.fields = CPLCalloc((size_t)plan.field_count + 1, sizeof *plan.fields);
     for (int index = 0; index < plan.field_count; index++) {
@@ -144,18 +103,30 @@ static void write_wkb(OGRGeometryH geometry) {
     output_advance(to);
 }
 
+/* The ends of an arc come from sines and cosines, so a line that closes may miss its start by their rounding.
+ * Such a line is made to close exactly. */
+static bool close_line(OGRGeometryH line) {
+    int last = OGR_G_GetPointCount(line) - 1;
+    if (last + 1 < LEAST_RING_POINTS)
+        return false;
+    double x = OGR_G_GetX(line, 0), y = OGR_G_GetY(line, 0);
+    double gap = hypot(OGR_G_GetX(line, last) - x, OGR_G_GetY(line, last) - y);
+    if (!(gap <= CLOSING_ERROR * (fabs(x) + fabs(y) + OGR_G_Length(line))))
+        return false;
+    if (OGR_G_Is3D(line))
+        OGR_G_SetPoint(line, last, x, y, OGR_G_GetZ(line, 0));
+    else
+        OGR_G_SetPoint_2D(line, last, x, y);
+    return true;
+}
+
 /* A drawing has no polygons but its hatches: an outline is a line that closes. Takes and returns ownership.
  */
 // NOLINTNEXTLINE(misc-no-recursion): GDAL bounds the depth of blocks
 static OGRGeometryH fill_outlines(OGRGeometryH geometry) {
     OGRwkbGeometryType type = OGR_GT_Flatten(OGR_G_GetGeometryType(geometry));
-    if (type == wkbLineString) {
-        int last = OGR_G_GetPointCount(geometry) - 1;
-        bool closes = last + 1 >= LEAST_RING_POINTS &&
-                      OGR_G_GetX(geometry, 0) == OGR_G_GetX(geometry, last) &&
-                      OGR_G_GetY(geometry, 0) == OGR_G_GetY(geometry, last);
-        return closes ? OGR_G_ForceToPolygon(geometry) : geometry;
-    }
+    if (type == wkbLineString)
+        return close_line(geometry) ? OGR_G_ForceToPolygon(geometry) : geometry;
     if (type != wkbMultiLineString && type != wkbGeometryCollection)
         return geometry;
     OGRGeometryH parts = OGR_G_CreateGeometry(wkbGeometryCollection);
@@ -205,9 +176,6 @@ static bool is_wanted_entity(OGRFeatureH entity, const char *drawing_layer) {
 }
 
 void features_write(source_layer layer) {
-    write_system(layer);
-    if (library_take_error())
-        output_warn(WARNING_UNREADABLE_CRS);
     layer_plan plan = plan_layer(layer);
     /* A FlatGeobuf file that is cut between two features would otherwise just end. */
     long long declared = plan.format == IMPORT_FLATGEOBUF ? OGR_L_GetFeatureCount(layer.layer, false) : -1;

@@ -4,7 +4,7 @@
 
 #include "server/import/layers.h"
 
-/* Writes the coordinate system, if the file states one, and then every feature. */
+/* Writes a record for each feature, with straight edges only. */
 void features_write(source_layer layer);
 
 #endif

@@ -6,7 +6,6 @@
 #include <gdal.h>
 #include <iconv.h>
 #include <ogr_srs_api.h>
-#include <stdbool.h>
 
 static const char *const drivers[IMPORT_FORMAT_COUNT] = {
     [IMPORT_SHAPEFILE] = "ESRI Shapefile",
@@ -42,7 +41,7 @@ static const char *const encodings[] = {
 };
 
 static char first_error[300];
-static bool has_error;
+static bool has_error, has_failed_in_proj;
 
 /* Messages name the files in memory that stand for the upload. The client knows only an archive's members. */
 static void remove_all(char *text, const char *unwanted) {
@@ -57,9 +56,8 @@ static void hear(CPLErr level, CPLErrorNum number, const char *message) {
         output_fail(FAILURE_OF_READER, "the reader gave up: %s", message);
     if (level < CE_Warning)
         return;
-    /* The upload's `crs` may yet make up for a system that PROJ does not know. */
     if (strncmp(message, "PROJ", 4) == 0) {
-        output_warn(WARNING_UNREADABLE_CRS);
+        has_failed_in_proj = true;
     } else if (level == CE_Warning) {
         output_warn(WARNING_IRREGULAR_FILE);
     } else if (!has_error) {
@@ -74,6 +72,10 @@ const char *library_take_error(void) {
     bool had_error = has_error;
     has_error = false;
     return had_error ? first_error : NULL;
+}
+
+bool library_has_failed_in_proj(void) {
+    return has_failed_in_proj;
 }
 
 const char *library_driver(import_format format) {

@@ -5,6 +5,7 @@
 #include "server/import/library.h"
 #include "server/import/output.h"
 #include "server/import/sandbox.h"
+#include "server/import/system.h"
 
 #include <cpl_string.h>
 #include <errno.h>
@@ -44,20 +45,14 @@ static void mount_other_parts(const char *shapefile) {
     }
 }
 
-/* An ArcGIS service sends a page of features at a time, and marks each but the last. */
-static bool is_one_page(const char *text, size_t size) {
-    static const char mark[] = "\"exceededTransferLimit\"";
-    const char *at = memmem(text, size, mark, sizeof mark - 1), *end = text + size;
-    for (at = at ? at + sizeof mark - 1 : end; at < end && (*at == ':' || isspace((unsigned char)*at));)
-        at++;
-    return at < end && *at == 't';
-}
-
 static source_list list_sources(import_format format, void *bytes, size_t size, const char *shapefile) {
     if (format == IMPORT_ZIP)
         return archive_list(bytes, size);
-    if (format == IMPORT_ESRI_JSON && is_one_page(bytes, size))
-        output_warn(WARNING_PARTIAL_FILE);
+    /* GDAL's readers of JSON do not take a byte order mark. */
+    if ((format == IMPORT_TOPOJSON || format == IMPORT_ESRI_JSON) && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0) {
+        bytes = (char *)bytes + 3;
+        size -= 3;
+    }
     source_list sources = {0};
     const char *stem = shapefile ? CPLGetBasename(shapefile) : "upload";
     source_list_add(&sources, (import_source){format, mount_file(stem, import_extension(format), bytes, size),
@@ -87,6 +82,8 @@ int main(int count, char **arguments) {
     sandbox_limit(strtoull(arguments[ARGUMENT_MEMORY], NULL, 10));
     sandbox_seal();
     source_list sources = list_sources(format, bytes, size, shapefile);
-    features_write(layers_choose(sources, unless_empty(arguments[ARGUMENT_LAYER])));
+    source_layer layer = layers_choose(sources, unless_empty(arguments[ARGUMENT_LAYER]));
+    system_write(layer);
+    features_write(layer);
     output_finish();
 }

@@ -64,6 +64,7 @@ static void check_shapefile(import_source *source) {
                     index   ? ".dbf"
                     : table ? ".shx"
                             : ".shx and .dbf");
+    source->clues.states_system = find_part(source, "prj", "PRJ");
     struct {
         uint32_t date, records;
         uint16_t header_bytes, record_bytes;
@@ -121,6 +122,11 @@ void source_open(import_source *source) {
     const char *driver = library_driver(source->format), *path = source->path;
     if (!GDALGetDriverByName(driver))
         output_fail(FAILURE_UNSUPPORTED, "the server's GDAL lacks the driver %s", driver);
+    source->clues = clues_find(source->format, path);
+    if (source->clues.is_one_page)
+        output_warn(WARNING_PARTIAL_FILE);
+    /* With no schema GDAL guesses the fields' types, and would make a number of a postcode. */
+    CPLSetConfigOption("GML_FIELDTYPES", source->clues.has_leading_zero ? "ALWAYS_STRING" : NULL);
     if (source->format == IMPORT_SHAPEFILE)
         check_shapefile(source);
     else if (source->format == IMPORT_GEOPACKAGE)
@@ -136,8 +142,4 @@ void source_open(import_source *source) {
     if (!source->opened)
         output_fail(FAILURE_DAMAGED, "the file begins as a %s does, but no features can be read from it",
                     import_noun(source->format));
-    if (source->format == IMPORT_SHAPEFILE && find_part(source, "prj", "PRJ") &&
-        !OGR_L_GetSpatialRef(GDALDatasetGetLayer(source->opened, 0)))
-        output_warn(WARNING_UNREADABLE_CRS);
-    (void)library_take_error();
 }

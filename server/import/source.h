@@ -2,7 +2,7 @@
 #ifndef TRIGON_SERVER_IMPORT_SOURCE_H
 #define TRIGON_SERVER_IMPORT_SOURCE_H
 
-#include "api/formats/import/protocol.h"
+#include "server/import/clues.h"
 
 #include <gdal.h>
 #include <stdbool.h>
@@ -13,6 +13,7 @@ typedef struct import_source {
     const char *member;  /* its name in the archive; or NULL */
     GDALDatasetH opened; /* NULL until source_open */
     bool *is_logical;    /* of a Shapefile, for each field; else NULL */
+    text_clues clues;
 } import_source;
 
 typedef struct source_list {

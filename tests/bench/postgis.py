@@ -102,7 +102,7 @@ class Postgis:
 
 
 @contextlib.contextmanager
-def postgis(layer: Regions) -> Iterator[Postgis]:
+def postgis(layer: Regions | None = None) -> Iterator[Postgis]:
     # The HTTP tests' modules import each other by their bare names.
     sys.path.append(str(ROOT / "tests" / "http"))
     with importlib.import_module("stores").Cluster() as cluster:
@@ -111,5 +111,6 @@ def postgis(layer: Regions) -> Iterator[Postgis]:
         cluster.stop()
         cluster.start()
         database = Postgis(cluster)
-        database.load_layer(layer)
+        if layer is not None:
+            database.load_layer(layer)
         yield database

@@ -24,7 +24,7 @@ static bool holds_plain_positions(const json_t *array) {
 
 static bool reads_as(double value, const json_t *position, size_t axis) {
     double expected = json_number_value(json_array_get(position, axis));
-    if (json_is_null(position))
+    if (json_is_null(position) || json_is_null(json_array_get(position, 0)))
         return isnan(value);
     return json_is_number(json_array_get(position, axis)) &&
            (value == expected || (value == 0 && fabs(expected) < TRIGON_MIN_MAGNITUDE));
@@ -68,6 +68,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     text_span padded = exchange_pad(data, size), text = padded;
     if (strncmp(text.data, "\xEF\xBB\xBF", 3) == 0 && text.data[3] != '\xEF')
         text = (text_span){text.data + 3, size - 3};
+    /* These are taken from Python, and jansson refuses them. */
+    if (json_may_have_non_finite(text)) {
+        free((void *)padded.data);
+        return 0;
+    }
     json_error_t error;
     /* Jansson passes over a zero byte that follows a number or a word. */
     bool has_zero = memchr(data, 0, size);

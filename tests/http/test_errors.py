@@ -65,16 +65,26 @@ def test_a_body_that_is_not_text_is_malformed(refuse, method, target, body, caus
     assert problem["code"] == "malformed_json" and cause in problem["detail"]
 
 
-@pytest.mark.parametrize("method, target", READERS)
 @pytest.mark.parametrize(
     "body, media_type, cause",
     [
         (b"PK\x03\x04\x14\0\0\0", "application/zip", "ZIP"),
-        ((9994).to_bytes(4, "big") + bytes(96), "application/octet-stream", "shapefile"),
+        ((9994).to_bytes(4, "big") + bytes(96), "application/octet-stream", "Shapefile"),
         (b"SQLite format 3\0\x10\0", "application/x-www-form-urlencoded", "GeoPackage"),
         ('<?xml version="1.0"?><kml/>', "text/plain", "KML"),
-        ("--cut\r\nContent-Disposition: form-data\r\n", "multipart/form-data; boundary=cut", "-F"),
         ("lon,lat\n1,2\n", "text/csv", "takes text/csv"),
+    ],
+)
+def test_a_file_is_named_by_a_route_that_takes_none(refuse, body, media_type, cause):
+    problem = refuse("POST", "/v1/locate", body, {"Content-Type": media_type}, 415)
+    assert problem["code"] == "unsupported_format" and cause in problem["detail"]
+
+
+@pytest.mark.parametrize("method, target", READERS)
+@pytest.mark.parametrize(
+    "body, media_type, cause",
+    [
+        ("--cut\r\nContent-Disposition: form-data\r\n", "multipart/form-data; boundary=cut", "-F"),
         (packed([[1, 1]]), "application/octet-stream", "take application/octet-stream"),
     ],
 )

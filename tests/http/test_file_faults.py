@@ -49,7 +49,7 @@ def test_flatgeobuf_that_is_cut_between_features_is_refused(server, tmp_path):
 def test_a_shapefile_with_a_part_missing_or_cut_short_is_refused(server, part):
     parts = files.shapefile_parts()
     whole = parts.pop(f"zones.{part}")
-    assert f".{part}" in refuse(server, zipped(parts), 400, "malformed_file").partition("lacks")[2][:20]
+    assert f".{part}" in refuse(server, zipped(parts), 400, "malformed_file").partition("lacks")[2][:24]
     for size in 10, len(whole) - 8:
         assert "cut short" in refuse(server, zipped({**parts, f"zones.{part}": whole[:size]}), 400, "malformed_file")
 
@@ -313,6 +313,7 @@ def test_the_reader_declares_a_system_only_if_the_file_states_one(tmp_path):
     assert declared("esrijson", files.esri_json(spatialReference={"wkid": 102100, "latestWkid": 3857})) == "EPSG:3857"
     assert declared("esrijson", files.esri_json(spatialReference={"wkid": 102100})) == "EPSG:3857"
     assert declared("zip", zipped(files.geodatabase_parts(tmp_path))) == "EPSG:4326"
+    assert declared("esrijson", files.esri_json(spatialReference={"wkid": 54009})) == "ESRI:54009"
     assert declared("fgb", files.flatgeobuf(tmp_path)) == "EPSG:4326"
     assert declared("kml", files.kml().encode()) == declared("gml", files.gml().encode()) == "EPSG:4326"
     assert declared("zip", ARCHIVE) is None

@@ -45,7 +45,8 @@ def test_each_format_is_known_by_its_contents(server, tmp_path, kind):
 
 
 def test_a_file_gives_the_very_layer_that_its_geojson_does(server):
-    version = server.put("/v1/layers/plain", files.collection()).json(201)["version"]
+    text = json.dumps(files.collection(), ensure_ascii=False)
+    version = server.put("/v1/layers/plain", text).json(201)["version"]
     assert server.put("/v1/layers/shapes", zipped(files.shapefile_parts())).json(201)["version"] == version
 
 
@@ -128,7 +129,13 @@ def test_a_shapefile_is_read_in_its_own_encoding(server, text, encoding, cpg, dr
 def test_doubts_about_a_file_are_warnings(server):
     upload(server, zipped({**files.shapefile_parts(), "zones.prj": "PROJCS[oops"}), warnings="unreadable_crs")
     upload(server, files.esri_json(exceededTransferLimit=True), warnings="partial_file")
-    upload(server, files.esri_json(exceededTransferLimit=False))
+    upload(server, files.esri_json(exceededTransferLimit=False, spatialReference={"wkid": 102100}))
+    upload(server, files.esri_json(spatialReference={"wkid": 999999}), warnings="unreadable_crs")
+    upload(server, files.gml().replace("ogc:def:crs:EPSG::4326", "ours"), warnings="unreadable_crs")
+
+
+def test_gml_with_no_schema_keeps_a_code_as_text(server):
+    assert upload(server, files.gml("<app:zip>01234</app:zip>"))[0]["properties"]["zip"] == "01234"
 
 
 def test_kml_keeps_its_data_and_drops_its_styling(server):

@@ -277,8 +277,6 @@ def test_a_fault_in_a_sequence_names_its_line(server, line, code):
 @pytest.mark.parametrize(
     "route, form",
     [
-        ("decompose", '{"geometry": ...}'),
-        ("triangulate", '{"points": ...}'),
         ("layers/world/locate", '{"points": ...}'),
         ("locate", '{"regions": ...}'),
         ("collide", '{"shapes": [{"geometry": ...}]}'),
@@ -288,6 +286,12 @@ def test_a_geometry_sent_as_the_whole_body_is_told_how_to_wrap(server, route, fo
     feature_first = json.dumps(FEATURES[1], sort_keys=True)
     for body in (features_of([SQUARE]), feature_first, "\n".join(LINES), RING, SQUARE, json.dumps(SQUARE)):
         assert form in server.post(f"/v1/{route}", body).problem(400, "missing_option")["detail"]
+    server.post(f"/v1/{route}", {"type": "fast"}).problem(400, "unknown_option")
+
+
+@pytest.mark.parametrize("route, form", [("decompose", '{"geometry": ...}'), ("triangulate", '{"points": ...}')])
+def test_positions_are_no_file_and_must_be_wrapped(server, route, form):
+    assert form in server.post(f"/v1/{route}", RING).problem(400, "missing_option")["detail"]
     server.post(f"/v1/{route}", {"type": "fast"}).problem(400, "unknown_option")
 
 
