@@ -1,5 +1,5 @@
 # The program that reads other formats. Only it links GDAL, and the server works without it.
-pkg_check_modules(IMPORT_LIBRARIES IMPORTED_TARGET gdal>=3.4 libzip libseccomp jansson)
+pkg_check_modules(IMPORT_LIBRARIES IMPORTED_TARGET gdal>=3.4 libzip libseccomp libisal jansson)
 if(NOT IMPORT_LIBRARIES_FOUND)
   message(WARNING "Without GDAL, libzip and libseccomp there is no trigon-import, so Shapefiles and the like "
                   "will be refused.")

@@ -1,19 +1,17 @@
 #include "server/import/archive.h"
 #include "api/limits.h"
+#include "server/import/member.h"
 #include "server/import/output.h"
 
 #include <cpl_string.h>
+#include <sys/mman.h>
 #include <sys/param.h>
-#include <zip.h>
 
-/* So named, it passes for a File Geodatabase if it holds one's files with no folder round them. */
+/* Each passes for a File Geodatabase, in case the archive holds one's files with no folder round them. */
 #define ARCHIVE_PATH "/vsimem/upload.gdb.zip"
+#define FOLDER_PATH "/vsimem/upload.gdb"
 /* Every File Geodatabase has this table. */
 #define CATALOG_TABLE "a00000001.gdbtable"
-
-static _Noreturn void refuse_member(const zip_stat_t *member, const char *cause) {
-    output_fail(FAILURE_DAMAGED, "`%.60s` in the ZIP archive is damaged: %s", member->name, cause);
-}
 
 static zip_stat_t describe(zip_t *archive, zip_uint64_t index) {
     zip_stat_t member;
@@ -22,9 +20,11 @@ static zip_stat_t describe(zip_t *archive, zip_uint64_t index) {
     return member;
 }
 
-static void check_sizes(zip_t *archive, zip_uint64_t count, size_t size) {
+/* Returns their sum. */
+static zip_uint64_t check_sizes(zip_t *archive, zip_uint64_t count, size_t size) {
     unsigned long long limit = MAX(LIMIT_ARCHIVE_BYTES, (unsigned long long)size * LIMIT_ARCHIVE_RATIO);
-    for (zip_uint64_t index = 0, total = 0; index < count; index++) {
+    zip_uint64_t total = 0;
+    for (zip_uint64_t index = 0; index < count; index++) {
         zip_uint64_t inflated = describe(archive, index).size;
         if (inflated > limit - total)
             output_fail(
@@ -34,33 +34,29 @@ static void check_sizes(zip_t *archive, zip_uint64_t count, size_t size) {
                 limit, LIMIT_ARCHIVE_RATIO, LIMIT_ARCHIVE_BYTES);
         total += inflated;
     }
+    return total;
 }
 
-static void check_contents(zip_t *archive, const zip_stat_t *member) {
-    if (member->encryption_method != ZIP_EM_NONE)
-        output_fail(FAILURE_UNSUPPORTED, "`%.60s` in the ZIP archive needs a password", member->name);
-    if (member->comp_method != ZIP_CM_STORE && member->comp_method != ZIP_CM_DEFLATE)
-        output_fail(FAILURE_UNSUPPORTED,
-                    "`%.60s` in the ZIP archive is compressed by method %u; zip it again with plain Deflate",
-                    member->name, member->comp_method);
-    zip_file_t *file = zip_fopen_index(archive, member->index, 0);
+/* NULL if there is no room. Huge pages save most of the time that filling it would take. */
+static unsigned char *allocate(size_t size) {
+    void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED)
+        return NULL;
+    (void)madvise(block, size, MADV_HUGEPAGE);
+    return block;
+}
+
+static void mount_member(const char *name, unsigned char *contents, size_t size) {
+    const char *path = CPLSPrintf(FOLDER_PATH "/%s", name);
+    (void)VSIMkdirRecursive(CPLGetPath(path), 0);
+    VSILFILE *file = VSIFileFromMemBuffer(path, contents, size, false);
     if (!file)
-        refuse_member(member, zip_strerror(archive));
-    static char piece[256 << 10];
-    zip_uint64_t total = 0;
-    for (zip_int64_t count; (count = zip_fread(file, piece, sizeof piece)) != 0;) {
-        if (count < 0)
-            refuse_member(member, zip_file_strerror(file));
-        if ((total += (zip_uint64_t)count) > member->size)
-            refuse_member(member, "it inflates past the size that it declares");
-    }
-    zip_fclose(file);
+        output_fail(FAILURE_DAMAGED, "`%.60s` in the ZIP archive is not a possible path", name);
+    (void)VSIFCloseL(file);
 }
 
-static void add_if_source(source_list *sources, const char *stored_name) {
-    char *name = CPLStrdup(stored_name);
-    for (char *at = name; (at = strchr(at, '\\'));)
-        *at = '/';
+static void add_if_source(source_list *sources, const char *root, const char *member) {
+    char *name = CPLStrdup(member);
     const char *file = CPLGetFilename(name), *extension = CPLGetExtension(name);
     import_format format = IMPORT_SHAPEFILE;
     while (format < IMPORT_FORMAT_COUNT && !EQUAL(extension, import_extension(format)))
@@ -75,7 +71,7 @@ static void add_if_source(source_list *sources, const char *stored_name) {
         CPLFree(name);
         return;
     }
-    const char *path = CPLSPrintf("/vsizip/" ARCHIVE_PATH "%s%s", *name ? "/" : "", name);
+    const char *path = CPLSPrintf("%s%s%s", root, *name ? "/" : "", name);
     source_list_add(sources, (import_source){format, CPLStrdup(path), .member = *name ? name : NULL});
 }
 
@@ -91,7 +87,7 @@ static _Noreturn void refuse_contents(zip_t *archive, zip_uint64_t count) {
         "CSV or an inner archive on its own");
 }
 
-source_list archive_list(void *bytes, size_t size) {
+source_list archive_list(void *bytes, size_t size, size_t room) {
     zip_error_t error;
     zip_error_init(&error);
     zip_source_t *whole = zip_source_buffer_create(bytes, size, 0, &error);
@@ -100,13 +96,22 @@ source_list archive_list(void *bytes, size_t size) {
         output_fail(FAILURE_DAMAGED, "the ZIP archive is damaged or cut short: %s",
                     zip_error_code_zip(&error) == ZIP_ER_NOZIP ? "the directory at its end is missing"
                                                                : zip_error_strerror(&error));
-    zip_uint64_t count = (zip_uint64_t)zip_get_num_entries(archive, 0);
-    check_sizes(archive, count, size);
+    zip_uint64_t count = (zip_uint64_t)zip_get_num_entries(archive, 0),
+                 total = check_sizes(archive, count, size);
+    unsigned char *next = total <= room ? allocate(total) : NULL;
+    const char *root = next ? FOLDER_PATH : "/vsizip/" ARCHIVE_PATH;
     source_list sources = {0};
     for (zip_uint64_t index = 0; index < count; index++) {
         zip_stat_t member = describe(archive, index);
-        check_contents(archive, &member);
-        add_if_source(&sources, member.name);
+        member_inflate(archive, &member, next);
+        char *name = CPLStrdup(member.name);
+        for (char *at = name; (at = strchr(at, '\\'));) /* as some tools on Windows write paths */
+            *at = '/';
+        if (next && *CPLGetFilename(name))
+            mount_member(name, next, member.size);
+        next = next ? next + member.size : NULL;
+        add_if_source(&sources, root, name);
+        CPLFree(name);
     }
     if (sources.count == 0)
         refuse_contents(archive, count);

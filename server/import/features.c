@@ -89,18 +89,24 @@ static void write_properties(const layer_plan *plan, OGRFeatureH feature) {
     output_text("}");
 }
 
-/* The digits are made in place: the bytes go in the second half of their room. */
+static char digit_of(unsigned char nibble) {
+    return (char)(nibble + (nibble < 10 ? '0' : 'A' - 10));
+}
+
 static void write_wkb(OGRGeometryH geometry) {
+    static unsigned char *scratch;
+    static size_t capacity;
     size_t size = OGR_G_WkbSizeEx(geometry);
-    char *to = output_reserve(2 * size);
-    unsigned char *bytes = (unsigned char *)to + size;
-    OGR_G_ExportToIsoWkb(geometry, wkbNDR, bytes);
+    char *restrict to = output_reserve(2 * size);
+    if (size > capacity)
+        scratch = CPLRealloc(scratch, capacity = size);
+    OGR_G_ExportToIsoWkb(geometry, wkbNDR, scratch);
+    const unsigned char *bytes = scratch;
     for (size_t index = 0; index < size; index++) {
-        unsigned byte = bytes[index];
-        *to++ = "0123456789ABCDEF"[byte >> 4];
-        *to++ = "0123456789ABCDEF"[byte & 15];
+        to[2 * index] = digit_of(bytes[index] >> 4);
+        to[2 * index + 1] = digit_of(bytes[index] & 15);
     }
-    output_advance(to);
+    output_advance(to + 2 * size);
 }
 
 /* The ends of an arc come from sines and cosines, so a line that closes may miss its start by their rounding.

@@ -64,6 +64,7 @@ static void hear(CPLErr level, CPLErrorNum number, const char *message) {
         has_error = true;
         CPLStrlcpy(first_error, message, sizeof first_error);
         remove_all(first_error, "/vsizip//vsimem/upload.gdb.zip/");
+        remove_all(first_error, "/vsimem/upload.gdb/");
         remove_all(first_error, "/vsimem/");
     }
 }

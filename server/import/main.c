@@ -15,6 +15,8 @@
 #include <unistd.h>
 
 #define EXIT_USAGE 2
+/* An archive is inflated into memory if it takes no more than one part in this many of the limit. */
+#define ARCHIVE_SHARE 4
 
 static void *map_file(int file, size_t size) {
     void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
@@ -45,9 +47,10 @@ static void mount_other_parts(const char *shapefile) {
     }
 }
 
-static source_list list_sources(import_format format, void *bytes, size_t size, const char *shapefile) {
+static source_list list_sources(import_format format, void *bytes, size_t size, size_t memory,
+                                const char *shapefile) {
     if (format == IMPORT_ZIP)
-        return archive_list(bytes, size);
+        return archive_list(bytes, size, memory / ARCHIVE_SHARE);
     /* GDAL's readers of JSON do not take a byte order mark. */
     if ((format == IMPORT_TOPOJSON || format == IMPORT_ESRI_JSON) && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0) {
         bytes = (char *)bytes + 3;
@@ -74,14 +77,15 @@ int main(int count, char **arguments) {
         return EXIT_USAGE;
     }
     size_t size = strtoull(arguments[ARGUMENT_SIZE], NULL, 10);
+    size_t memory = strtoull(arguments[ARGUMENT_MEMORY], NULL, 10);
     const char *shapefile = unless_empty(arguments[ARGUMENT_PATH]);
     void *bytes = map_file(STDIN_FILENO, size);
     library_start();
     if (shapefile)
         mount_other_parts(shapefile);
-    sandbox_limit(strtoull(arguments[ARGUMENT_MEMORY], NULL, 10));
+    sandbox_limit(memory);
     sandbox_seal();
-    source_list sources = list_sources(format, bytes, size, shapefile);
+    source_list sources = list_sources(format, bytes, size, memory, shapefile);
     source_layer layer = layers_choose(sources, unless_empty(arguments[ARGUMENT_LAYER]));
     system_write(layer);
     features_write(layer);

@@ -89,7 +89,9 @@ def geopackage(folder, tables=None, system=(0, "NONE", 0), script=""):
                 INSERT INTO gpkg_geometry_columns VALUES ('{name}', 'geom', 'GEOMETRY', {system[0]}, 2, 2)"""
             )
             for wkb, *values in rows:
-                database.execute(f"INSERT INTO {name} VALUES (NULL, ?{', ?' * len(values)})", [head + wkb, *values])
+                database.execute(
+                    f"INSERT INTO {name} VALUES (NULL, ?{', ?' * len(values)})", [head + wkb, *values]
+                )
         database.executescript(script)
     return path.read_bytes()
 
@@ -123,7 +125,11 @@ def topojson():
         {"type": "Polygon", "properties": {"name": "yard"}, "arcs": [[0], [1]]},
         {"type": "MultiPolygon", "properties": {"name": "Côte"}, "arcs": [[[2]], [[3]]]},
     ]
-    return {"arcs": arcs, "objects": {"zones": {"type": "GeometryCollection", "geometries": geometries}}, "type": "Topology"}
+    return {
+        "arcs": arcs,
+        "objects": {"zones": {"type": "GeometryCollection", "geometries": geometries}},
+        "type": "Topology",
+    }
 
 
 def esri_json(**members):

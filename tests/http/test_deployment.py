@@ -52,8 +52,8 @@ def test_the_image_keeps_segments_in_its_volume():
 
 
 def test_the_image_has_certificates_for_verify_full():
-    last_stage = (ROOT / "Dockerfile").read_text().rpartition("FROM ")[2]
-    assert re.search(r"apt-get install .*\bca-certificates\b", last_stage)
+    slim, full = (ROOT / "Dockerfile").read_text().split("\nFROM ")[-2:]
+    assert re.search(r"apt-get install .*\bca-certificates\b", slim) and full.startswith("slim\n")
 
 
 class DyingReplica(BaseHTTPRequestHandler):

@@ -29,7 +29,9 @@ def refuse(server, body, status, code):
     return problem["detail"]
 
 
-@pytest.mark.parametrize("kind", ["shapefile", "geopackage", "flatgeobuf", "topojson", "esri json", "kml", "gml", "dxf"])
+@pytest.mark.parametrize(
+    "kind", ["shapefile", "geopackage", "flatgeobuf", "topojson", "esri json", "kml", "gml", "dxf"]
+)
 def test_a_file_that_is_cut_short_is_refused(server, tmp_path, kind):
     outline = files.dxf_polyline("0", files.YARD[0])
     whole = files.dxf(outline, outline).encode() if kind == "dxf" else MAKERS[kind](tmp_path)
@@ -51,7 +53,9 @@ def test_a_shapefile_with_a_part_missing_or_cut_short_is_refused(server, part):
     whole = parts.pop(f"zones.{part}")
     assert f".{part}" in refuse(server, zipped(parts), 400, "malformed_file").partition("lacks")[2][:24]
     for size in 10, len(whole) - 8:
-        assert "cut short" in refuse(server, zipped({**parts, f"zones.{part}": whole[:size]}), 400, "malformed_file")
+        assert "cut short" in refuse(
+            server, zipped({**parts, f"zones.{part}": whole[:size]}), 400, "malformed_file"
+        )
 
 
 def test_parts_of_different_shapefiles_are_refused(server):
@@ -234,7 +238,9 @@ def referring_files(folder, target):
     yield zipped({name: vrt for name in ("zones.vrt", "zones.gml")})
     yield zipped({link: target})
     yield zipped({f"../../..{target}": files.kml()})
-    yield files.kml(f"<NetworkLink><Link><href>{target}</href></Link></NetworkLink><styleUrl>{target}#a</styleUrl>")
+    yield files.kml(
+        f"<NetworkLink><Link><href>{target}</href></Link></NetworkLink><styleUrl>{target}#a</styleUrl>"
+    )
     yield files.kml("<description>&outer;</description>", entity)
     yield files.gml("<app:note>&outer;</app:note>", entity)
     yield files.gml("<app:note>&outer;</app:note>", entity).replace("UTF-8", "ISO-8859-1").encode("latin-1")
@@ -293,12 +299,16 @@ def test_the_kernel_refuses_what_gdal_might_try(tmp_path):
     (tmp_path / "probe.c").write_text(PROBE)
     subprocess.run(["cc", "-shared", "-fPIC", f'-DFOLDER="{tmp_path}"', "probe.c"], cwd=tmp_path, check=True)
     variables = {"LD_PRELOAD": str(tmp_path / "a.out"), "ASAN_OPTIONS": "verify_asan_link_order=0"}
-    assert run_program(tmp_path, "zip", ARCHIVE, **variables) == b"open -1 create -1 socket -1 fork -1 signal -1"
+    assert (
+        run_program(tmp_path, "zip", ARCHIVE, **variables) == b"open -1 create -1 socket -1 fork -1 signal -1"
+    )
 
 
 def test_the_reader_declares_a_system_only_if_the_file_states_one(tmp_path):
     def declared(extension, body):
-        output = run_program(tmp_path, extension, body if isinstance(body, bytes) else json.dumps(body).encode())
+        output = run_program(
+            tmp_path, extension, body if isinstance(body, bytes) else json.dumps(body).encode()
+        )
         kind, size = struct.unpack_from("=II", output)
         assert output.endswith(record("E"))
         return output[8:][:size].decode() if kind == ord("C") else None
@@ -310,7 +320,10 @@ def test_the_reader_declares_a_system_only_if_the_file_states_one(tmp_path):
     assert with_prj(files.LONG_ISLAND.replace("NAD_1983_StatePlane_New_York", "Ours")) == "EPSG:2263"
     assert with_prj(files.LONG_ISLAND.replace("-74.0", "-74.5")).startswith("PROJCRS[")
     assert declared("gpkg", files.geopackage(tmp_path, system=(27700, "EPSG", 27700))) == "EPSG:27700"
-    assert declared("esrijson", files.esri_json(spatialReference={"wkid": 102100, "latestWkid": 3857})) == "EPSG:3857"
+    assert (
+        declared("esrijson", files.esri_json(spatialReference={"wkid": 102100, "latestWkid": 3857}))
+        == "EPSG:3857"
+    )
     assert declared("esrijson", files.esri_json(spatialReference={"wkid": 102100})) == "EPSG:3857"
     assert declared("zip", zipped(files.geodatabase_parts(tmp_path))) == "EPSG:4326"
     assert declared("esrijson", files.esri_json(spatialReference={"wkid": 54009})) == "ESRI:54009"

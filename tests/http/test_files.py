@@ -2,9 +2,11 @@
 
 import datetime
 import gzip
+import io
 import json
 import math
 import struct
+import zipfile
 
 import pytest
 from shapely.geometry import Point, box, shape
@@ -44,6 +46,16 @@ def test_each_format_is_known_by_its_contents(server, tmp_path, kind):
     assert server.post(f"{LAYER}/locate", points).json()["matches"] == [0, None, 1, 1]
 
 
+@pytest.mark.parametrize(
+    "kind", ["shapefile from a Mac", "geodatabase", "geodatabase with no folder", "zipped geopackage", "kmz"]
+)
+def test_an_archive_too_large_for_the_readers_memory_is_read_in_place(start, tmp_path, kind):
+    archive = io.BytesIO(MAKERS[kind](tmp_path))
+    with zipfile.ZipFile(archive, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as writer:
+        writer.writestr("ballast", bytes(64 << 20))
+    assert_are_the_samples(upload(start("--import-memory", "60M"), archive.getvalue()))
+
+
 def test_a_file_gives_the_very_layer_that_its_geojson_does(server):
     text = json.dumps(files.collection(), ensure_ascii=False)
     version = server.put("/v1/layers/plain", text).json(201)["version"]
@@ -56,7 +68,9 @@ def test_a_file_that_is_spooled_to_disk_streams_through_a_small_budget(start, he
     body = zipped(files.shapefile_parts(fields=[("name", "C", 200)], rows=rows), method=0)
     server = start("--max-memory", "16M")
     assert len(body) > 16 << 20
-    assert server.put(LAYER, gzip.compress(body, 1) if headers else body, headers).json(201)["regions"] == 60_000
+    assert (
+        server.put(LAYER, gzip.compress(body, 1) if headers else body, headers).json(201)["regions"] == 60_000
+    )
     assert server.get(f"{LAYER}/locate?x=59999.5&y=0.5&select=properties.name").json()["match"] == rows[-1][1]
 
 
@@ -188,7 +202,8 @@ def test_the_one_layer_with_polygons_needs_no_name(server, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "stems, names", [(["parks", "zones"], ["parks", "zones"]), (["a/zones", "b/zones"], ["a/zones.shp", "b/zones.shp"])]
+    "stems, names",
+    [(["parks", "zones"], ["parks", "zones"]), (["a/zones", "b/zones"], ["a/zones.shp", "b/zones.shp"])],
 )
 def test_several_layers_with_polygons_are_listed(server, stems, names):
     first = files.shapefile_parts(stems[0], rows=[(SQUARE, "park")])
@@ -203,7 +218,9 @@ def test_several_layers_with_polygons_are_listed(server, stems, names):
 @pytest.mark.parametrize("header", ["WKT", "the_geom", "Polygon"])
 def test_a_csv_has_its_geometry_in_any_column(server, separator, header):
     text = files.csv_text(separator, header)
-    assert_are_the_samples(upload(server, "\ufeffZones of 2020\r\n\r\n" + text.replace("\n", "\r\n") + "\r\n"))
+    assert_are_the_samples(
+        upload(server, "\ufeffZones of 2020\r\n\r\n" + text.replace("\n", "\r\n") + "\r\n")
+    )
     if separator != ",":
         assert_are_the_samples(upload(server, text.replace('"', "").replace("POLYGON", "polygon")))
 
@@ -212,7 +229,7 @@ def test_a_csv_column_has_one_type(server):
     ring = Point(0, 0).buffer(1, 20_000)
     text = (
         "polygon_id,,zip,big,open,note,geom\n"
-        "1,0,01234,9007199254740993,TRUE,\"a, \"\"b\"\"\nc\",\n"
+        '1,0,01234,9007199254740993,TRUE,"a, ""b""\nc",\n'
         f"2,1,75001,-1.5e3,false,,{ring.wkb_hex}\n"
         f'3,2,,,,NaN,"{ring.wkt}"\n'
     )
@@ -251,7 +268,9 @@ def test_a_csv_of_coordinates_gives_points(server, text, position):
 
 def test_each_row_of_a_long_csv_keeps_its_own_point(server):
     features = upload(server, "n,x,y\n" + "".join(f"{n},{n}.5,1\n" + "\n" * (n % 3) for n in range(60_000)))
-    assert [feature["geometry"]["coordinates"][0] - feature["properties"]["n"] for feature in features] == [0.5] * 60_000
+    assert [feature["geometry"]["coordinates"][0] - feature["properties"]["n"] for feature in features] == [
+        0.5
+    ] * 60_000
 
 
 @pytest.mark.parametrize(
@@ -299,25 +318,41 @@ def test_a_file_as_the_body_is_as_its_geometry_under_a_name(server, kind, header
     wrapped = {"geometry": files.collection()}
     for target in "/v1/decompose?max_vertices=4", "/v1/triangulate?max_area=2&size=3":
         assert server.post(target, BODIES[kind], headers).json() == server.post(target, wrapped).json()
-    replies = [server.put("/v1/meshes/file?max_area=2", *request) for request in [(wrapped,), (BODIES[kind], headers)]]
+    replies = [
+        server.put("/v1/meshes/file?max_area=2", *request)
+        for request in [(wrapped,), (BODIES[kind], headers)]
+    ]
     assert replies[1].json()["version"] == json.loads(replies[0].body)["version"]
 
 
 def test_pieces_of_a_file_carry_its_properties(server):
     archive = zipped({**files.shapefile_parts("parks", rows=[(SQUARE, "park")]), **files.shapefile_parts()})
     pieces = server.post("/v1/decompose?format=geojson&source_layer=zones", archive).json()["features"]
-    assert {(piece["properties"]["name"], piece["properties"]["region"]) for piece in pieces} == {("yard", 0), ("Côte", 1)}
+    assert {(piece["properties"]["name"], piece["properties"]["region"]) for piece in pieces} == {
+        ("yard", 0),
+        ("Côte", 1),
+    }
     assert server.post("/v1/decompose?max_vertices=2", archive).problem(400, "bad_option")
 
 
 def test_a_layer_flag_takes_any_format_with_options(start, tmp_path):
     for name, part in files.shapefile_parts().items():
         (tmp_path / name).write_bytes(part)
-    (tmp_path / "both.zip").write_bytes(zipped({**files.shapefile_parts(), **files.shapefile_parts("my parks")}))
+    (tmp_path / "both.zip").write_bytes(
+        zipped({**files.shapefile_parts(), **files.shapefile_parts("my parks")})
+    )
     (tmp_path / "what?.kml").write_text(files.kml())
-    sources = {"a": "zones.shp?id_property=name", "b": "both.zip?source_layer=my%20parks&id_property=name", "c": "what?.kml"}
+    sources = {
+        "a": "zones.shp?id_property=name",
+        "b": "both.zip?source_layer=my%20parks&id_property=name",
+        "c": "what?.kml",
+    }
     server = start(*(f"--layer={name}={tmp_path}/{source}" for name, source in sources.items()))
-    assert [server.get(f"/v1/layers/{name}/locate?x=31&y=1").json()["match"] for name in sources] == ["Côte", "Côte", 1]
+    assert [server.get(f"/v1/layers/{name}/locate?x=31&y=1").json()["match"] for name in sources] == [
+        "Côte",
+        "Côte",
+        1,
+    ]
     (tmp_path / "zones.dbf").unlink()
     for source, cause in ("zones.shp", "lacks its .dbf"), ("both.zip?colour=red", "unknown option `colour`"):
         failed = run("--port=0", f"--layer=a={tmp_path}/{source}")
@@ -332,12 +367,20 @@ def strictly(reply):
 def test_nan_from_python_is_null(server):
     properties = {"pop": math.nan, "range": [-math.inf, {"top": math.inf}], "NaN": 'a "NaN'}
     expected = {"pop": None, "range": [None, {"top": None}], "NaN": 'a "NaN'}
-    feature = {"type": "Feature", "id": -math.inf, "properties": properties, "geometry": {**SQUARE, "area": math.nan}}
+    feature = {
+        "type": "Feature",
+        "id": -math.inf,
+        "properties": properties,
+        "geometry": {**SQUARE, "area": math.nan},
+    }
     upload(server, feature, "id_property=NaN")
     upload(server, feature)
     (stored,) = strictly(server.get(f"{LAYER}/regions"))["features"]
     assert (stored["id"], stored["properties"], stored["geometry"]["area"]) == (0, expected, None)
-    query = {"points": [[5, 5], [math.nan, math.nan], [None, None], [None, math.nan, None]], "select": "properties"}
+    query = {
+        "points": [[5, 5], [math.nan, math.nan], [None, None], [None, math.nan, None]],
+        "select": "properties",
+    }
     assert strictly(server.post(f"{LAYER}/locate", query))["matches"] == [expected, None, None, None]
     assert strictly(server.post("/v1/locate", {**query, "regions": feature}))["matches"][0] == expected
     (piece,) = strictly(server.post("/v1/decompose?format=geojson", feature))["features"]

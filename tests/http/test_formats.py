@@ -289,7 +289,9 @@ def test_a_geometry_sent_as_the_whole_body_is_told_how_to_wrap(server, route, fo
     server.post(f"/v1/{route}", {"type": "fast"}).problem(400, "unknown_option")
 
 
-@pytest.mark.parametrize("route, form", [("decompose", '{"geometry": ...}'), ("triangulate", '{"points": ...}')])
+@pytest.mark.parametrize(
+    "route, form", [("decompose", '{"geometry": ...}'), ("triangulate", '{"points": ...}')]
+)
 def test_positions_are_no_file_and_must_be_wrapped(server, route, form):
     assert form in server.post(f"/v1/{route}", RING).problem(400, "missing_option")["detail"]
     server.post(f"/v1/{route}", {"type": "fast"}).problem(400, "unknown_option")

@@ -18,7 +18,9 @@ def test_it_locates_a_point_and_finds_its_reader(prefix: Path, tmp_path: Path) -
             query = "/v1/layers/world/locate?lon=2.35&lat=48.85&select=properties.name"
             reply = shell('curl -fsS "$URL"', tmp_path, URL=url + query)
             topology = '{"type":"Topology","arcs":[],"objects":{"a":{"type":"Point","coordinates":[1,2]}}}'
-            summary = shell('curl -fsS -X PUT -d "$BODY" "$URL/v1/layers/a"', tmp_path, URL=url, BODY=topology)
+            summary = shell(
+                'curl -fsS -X PUT -d "$BODY" "$URL/v1/layers/a"', tmp_path, URL=url, BODY=topology
+            )
         finally:
             server.terminate()
     assert json.loads(reply)["match"] == "France"

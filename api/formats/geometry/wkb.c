@@ -72,12 +72,34 @@ static trigon_status read_header(wkb_reader *reader, const simple_type **type) {
     return word & FLAG_SRID ? read_word(reader, COUNT_BYTES, "an SRID", &srid) : TRIGON_OK;
 }
 
+/* Reads the sixteen digits of a double at once, if they are all there. */
+static bool take_double(wkb_reader *reader, uint64_t *bits) {
+    typedef uint8_t digits __attribute__((vector_size(16)));
+    typedef uint16_t pairs __attribute__((vector_size(16)));
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    typedef uint8_t bytes __attribute__((vector_size(8)));
+    digits text;
+    if ((size_t)(reader->end - reader->at) < sizeof text)
+        return false;
+    memcpy(&text, reader->at, sizeof text);
+    digits is_letter = (digits)((text | 0x20) - 'a' < 6);
+    halves is_digit = (halves)(is_letter | (digits)(text - '0' < 10));
+    if (~(is_digit[0] & is_digit[1]))
+        return false;
+    pairs nibbles = (pairs)((text & 15) + (is_letter & 9));
+    uint64_t value = (uint64_t) __builtin_convertvector(nibbles << 4 | nibbles >> 8, bytes);
+    *bits = reader->is_little_endian ? value : __builtin_bswap64(value);
+    reader->at += sizeof text;
+    return true;
+}
+
 static trigon_status read_position(wkb_reader *reader, sink_position *position) {
     const char *at = reader->at;
     double values[] = {NAN, NAN, NAN, NAN};
     for (size_t index = 0; index < reader->numbers; index++) {
         uint64_t bits;
-        TRY(read_word(reader, sizeof bits, "a coordinate", &bits));
+        if (!take_double(reader, &bits))
+            TRY(read_word(reader, sizeof bits, "a coordinate", &bits));
         memcpy(&values[index], &bits, sizeof bits);
     }
     *position = (sink_position){{values[0], values[1]}, reader->has_height ? values[2] : NAN, at};
