@@ -244,6 +244,16 @@ def test_a_csv_column_has_one_type(server):
     assert shape(features[2]["geometry"]).equals_exact(ring, 1e-12)
 
 
+def test_a_separator_at_the_end_of_each_line_adds_no_property(server):
+    assert properties_of(upload(server, "name;wkt;\na;POINT(1 2);\n")) == [{"name": "a"}]
+
+
+def test_what_only_resembles_csv_is_read_as_what_it_is(server):
+    assert upload(server, '" POLYGON ( (0 0, 4 0, 0 4, 0 0) )"')[0]["geometry"]["type"] == "Polygon"
+    doubles = b"x,y\n\xff\xff\xf0?" + struct.pack("<5d", 1.1, 2.1, 1.1, 1.1, 2.1)
+    assert len(server.post("/v1/triangulate", doubles, OCTETS).body) == 3 * 4
+
+
 def test_a_csv_with_two_geometries_needs_a_name(server):
     text = 'centre,outline\nPOINT(1 1),"POLYGON((0 0,4 0,0 4,0 0))"\n'
     assert '"centre" and "outline"' in server.put(LAYER, text).problem(422, "unusable")["detail"]

@@ -25,6 +25,7 @@ enum {
 typedef struct {
     size_t name_end; /* in `names` */
     unsigned kinds;
+    bool is_unnamed;
 } csv_column;
 
 typedef struct {
@@ -70,7 +71,8 @@ static void take_name(void *data, size_t column, text_span cell) {
     feature_reader *reader = data;
     char unnamed[32];
     cell = cell_trim(cell);
-    if (cell.size == 0)
+    bool is_unnamed = cell.size == 0;
+    if (is_unnamed)
         cell = (text_span){unnamed, (size_t)snprintf(unnamed, sizeof unnamed, "field_%zu", column + 1)};
     if (reader->wanted && is_word(cell, reader->wanted))
         reader->geometry_column = column;
@@ -81,7 +83,8 @@ static void take_name(void *data, size_t column, text_span cell) {
         reader->status = REFUSE(reader->context, PROBLEM_OVER_LIMIT, NULL, "there are more than %d columns",
                                 LIMIT_CSV_COLUMNS);
     if (reader->status == TRIGON_OK)
-        reader->status = VECTOR_PUSH(reader->context, &reader->columns, (csv_column){reader->names.size, 0});
+        reader->status =
+            VECTOR_PUSH(reader->context, &reader->columns, (csv_column){reader->names.size, 0, is_unnamed});
 }
 
 static void note_kind(void *data, size_t column, text_span cell) {
@@ -103,6 +106,8 @@ static void take_cell(void *data, size_t column, text_span cell) {
         return;
     text_buffer *out = &reader->properties;
     unsigned kinds = reader->columns.items[column].kinds;
+    if (kinds == 0 && reader->columns.items[column].is_unnamed) /* as after a separator that ends each line */
+        return;
     json_write_raw(out, NULL, name_of(reader, column));
     text_add(out, ":");
     if (trimmed.size == 0)
@@ -157,17 +162,27 @@ static trigon_status add_row(feature_reader *reader, const row_reader *row, cons
     return import_add_feature(reader->context, reader->set, feature);
 }
 
+/* The point of the row that ends here. Rows are asked for in order, and *next keeps the place. */
+static const trigon_point *find_point(const table_slice *slice, text_span row, size_t *next) {
+    static const trigon_point none = {NAN, NAN};
+    size_t end = (size_t)(row.data + row.size - slice->text.data);
+    while (*next < slice->row_count && slice->rows.items[*next].end < end)
+        ++*next;
+    return *next < slice->row_count && slice->rows.items[*next].end == end ? &slice->points.items[*next]
+                                                                           : &none;
+}
+
 /* Visits the cells of whole rows, and with take_cell adds the rows too. A failure points at its row. */
 static trigon_status read_rows(feature_reader *reader, text_span text, cell_visitor visit,
                                const table_slice *points) {
     SCOPED_BY(rows_close) row_reader row = rows_open(reader->context, text, reader->separator, visit, reader);
-    for (size_t index = 0; row.at<row.end; index += row.cells> 0) {
+    for (size_t next = 0; row.at < row.end;) {
         reader->properties.size = reader->geometry.size = 0;
         reader->height = NAN;
         json_begin_document(&reader->properties);
         TRY(rows_next(&row));
         if (reader->status == TRIGON_OK && visit == take_cell && row.filled > 0)
-            reader->status = add_row(reader, &row, points ? &points->points.items[index] : NULL);
+            reader->status = add_row(reader, &row, points ? find_point(points, row.row, &next) : NULL);
         if (reader->status != TRIGON_OK) {
             reader->context->error_place = row.row.data;
             return reader->status;

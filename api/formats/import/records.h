@@ -15,8 +15,9 @@ typedef struct record_reader {
     bool warnings[WARNING_COUNT];
 } record_reader;
 
-/* Appends to the set the features that this piece completes. Errors name the feature, and no place. */
-trigon_status records_take(trigon_context *context, void *reader, text_span piece);
+/* `data` is a record_reader. Appends to its set the features that this piece completes. Errors name the
+ * feature, and no place. */
+trigon_status records_take(trigon_context *context, void *data, text_span piece);
 /* Fails unless the last record has come. */
 trigon_status records_finish(trigon_context *context, const record_reader *reader);
 void records_free(record_reader *reader);

@@ -61,37 +61,50 @@ static bool may_be_csv(text_span body) {
            !memchr(body.data, '\0', body.size < GLANCE_BYTES ? body.size : GLANCE_BYTES) && *first;
 }
 
-static trigon_status is_csv(trigon_context *context, const api_call *call, bool *found) {
-    *found = false;
-    if (!may_be_csv(body_of(call)))
-        return TRIGON_OK;
-    *found = call_body_is(call, MEDIA_CSV);
-    return *found ? TRIGON_OK : csv_has_features(context, body_of(call), found);
-}
-
 trigon_status body_read_geometry(trigon_context *context, const void *source, geometry_set *set) {
     const body_file *file = source;
     text_span body = body_of(file->call);
     import_format format;
     if (signature_find(body, &format))
         return run_importer(context, file, format, set);
-    bool found;
-    TRY(is_csv(context, file->call, &found));
-    /* Of the two readers, that of CSV says better what is wrong with such a text. */
-    const char *first = signature_skip_lead(body);
-    found |= may_be_csv(body) && !well_known_has_type(first + (*first == '"')) && header_seems_present(body);
-    return found ? csv_read_features(context, body, file->source_layer, set)
-                 : geometry_read_document(context, body, set);
+    if (!may_be_csv(body))
+        return geometry_read_document(context, body, set);
+    bool is_csv;
+    TRY(csv_has_features(context, body, &is_csv));
+    if (!is_csv) {
+        trigon_status status = geometry_read_document(context, body, set);
+        const char *first = signature_skip_lead(body);
+        /* If it was meant as CSV, that reader says better what is wrong with it. */
+        bool seems_csv = call_body_is(file->call, MEDIA_CSV) ||
+                         (!well_known_has_type(first + (*first == '"')) && header_seems_present(body));
+        if (status < REFUSAL_FIRST_STATUS || !seems_csv)
+            return status;
+    }
+    return csv_read_features(context, body, file->source_layer, set);
+}
+
+/* An array of float64 may happen to begin as WKT or CSV does, but does not go on as text. */
+static bool begins_as_text(text_span body) {
+    size_t size = 1, end = body.size < GLANCE_BYTES ? body.size : GLANCE_BYTES;
+    for (size_t at = 0; size > 0 && at < end; at += size)
+        size = (unsigned char)body.data[at] >= ' ' || json_is_space(body.data[at])
+                   ? text_character_size(body.data + at)
+                   : 0;
+    return size > 0;
 }
 
 trigon_status body_is_file(const api_call *call, bool *found) {
-    const char *first = signature_skip_lead(body_of(call));
+    text_span body = body_of(call);
+    const char *first = signature_skip_lead(body);
     import_format format;
     if (*first == RECORD_SEPARATOR || geometry_is_feature_list(first))
         first++;
     *found = (*json_skip_space(first) == '{' && geometry_has_type(json_scan(call->context, first))) ||
-             signature_is_well_known(first) || signature_find(body_of(call), &format);
-    return *found ? TRIGON_OK : is_csv(call->context, call, found);
+             signature_find(body, &format);
+    if (*found || (call_body_is(call, MEDIA_BINARY) && !begins_as_text(body)))
+        return TRIGON_OK;
+    *found = signature_is_well_known(first) || (may_be_csv(body) && call_body_is(call, MEDIA_CSV));
+    return *found || !may_be_csv(body) ? TRIGON_OK : csv_has_features(call->context, body, found);
 }
 
 trigon_status body_turns_out_file(api_call *call, trigon_status status, bool *found) {

@@ -11,7 +11,7 @@ typedef struct body_file {
 } body_file;
 
 /* Appends the regions of a body_file to the set. */
-trigon_status body_read_geometry(trigon_context *context, const void *file, geometry_set *set);
+trigon_status body_read_geometry(trigon_context *context, const void *source, geometry_set *set);
 
 /* Whether the body is a file of geometry, and so neither an object of options nor an array of float64. */
 trigon_status body_is_file(const api_call *call, bool *found);

@@ -40,11 +40,11 @@ def write_archive(folder: Path, layer: Footprints) -> Path:
 
 def load_into_postgis(database: Postgis, archive: Path) -> float:
     """With COPY, in one transaction, and the index built after the rows, which is quicker than GDAL's way."""
-    database.sql("DROP TABLE IF EXISTS footprints; CHECKPOINT")
+    database.sql("DROP TABLE IF EXISTS public.footprints; CHECKPOINT")
     command = ["ogr2ogr", "--config", "PG_USE_COPY", "YES", "-gt", "unlimited", "-f", "PostgreSQL"]
     command += [database.url, f"/vsizip/{archive}", "-lco", "SPATIAL_INDEX=NONE"]
     copying = clock(lambda: subprocess.run(command, check=True))
-    return copying + database.timed("CREATE INDEX ON footprints USING gist (wkb_geometry)")[0]
+    return copying + database.timed("CREATE INDEX ON public.footprints USING gist (wkb_geometry)")[0]
 
 
 def run(report: Report) -> None:
@@ -61,7 +61,9 @@ def run(report: Report) -> None:
             return seconds
 
         ours, peer = map(min, report.turns(upload, lambda: load_into_postgis(database, archive), slow=True))
-        report.check("rows in PostGIS", abs(int(database.sql("SELECT count(*) FROM footprints")) - MILLION))
+        report.check(
+            "rows in PostGIS", abs(int(database.sql("SELECT count(*) FROM public.footprints")) - MILLION)
+        )
         note = f"{archive.stat().st_size / 1e6:.0f} MB, 3 fields"
     report.table("a zipped Shapefile, stored and indexed", database.name)
     report.versus(f"{MILLION:,} footprints", ours, peer, "s", LOADING, note)
