@@ -44,7 +44,9 @@ def load_into_postgis(database: Postgis, archive: Path) -> float:
     command = ["ogr2ogr", "--config", "PG_USE_COPY", "YES", "-gt", "unlimited", "-f", "PostgreSQL"]
     command += [database.url, f"/vsizip/{archive}", "-lco", "SPATIAL_INDEX=NONE"]
     copying = clock(lambda: subprocess.run(command, check=True))
-    return copying + database.timed("CREATE INDEX ON public.footprints USING gist (wkb_geometry)")[0]
+    return copying + clock(
+        lambda: database.sql("CREATE INDEX ON public.footprints USING gist (wkb_geometry)")
+    )
 
 
 def run(report: Report) -> None:
