@@ -11,7 +11,9 @@
 #define RECORD_SEPARATOR '\x1E'
 #define GLANCE_BYTES 1024
 
-static const warning file_warnings[WARNING_COUNT] = {
+static const struct {
+    const char *code, *detail;
+} file_warnings[WARNING_COUNT] = {
     [WARNING_UNKNOWN_ENCODING] =
         {"unknown_encoding", "the file has text that is not UTF-8, and names no known encoding; it was read "
                              "as Windows-1252"},
