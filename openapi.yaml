@@ -211,12 +211,15 @@ paths:
         - {name: method, in: query, schema: {$ref: "#/components/schemas/DecomposeMethod"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/PieceVertices"}}
         - {name: format, in: query, schema: {$ref: "#/components/schemas/PieceFormat"}}
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
           application/json:
             schema: {$ref: "#/components/schemas/DecomposeRequest"}
             example: {geometry: [[0, 0], [4, 0], [4, 4], [2, 1], [0, 4]], max_vertices: 8}
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       responses:
         "200":
           description: The pieces, in order of region
@@ -314,6 +317,7 @@ paths:
         - {name: format, in: query, schema: {$ref: "#/components/schemas/MeshFormat"}}
         - {name: element, in: query, schema: {$ref: "#/components/schemas/Element"}}
         - {name: order, in: query, schema: {$ref: "#/components/schemas/Order"}}
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -325,6 +329,8 @@ paths:
               type: string
               format: binary
               description: Little-endian float64 x,y pairs
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       responses:
         "200": {$ref: "#/components/responses/Mesh"}
         "400": {$ref: "#/components/responses/Malformed"}
@@ -417,6 +423,7 @@ paths:
         - $ref: "#/components/parameters/Crs"
         - $ref: "#/components/parameters/ToCrs"
         - $ref: "#/components/parameters/Antimeridian"
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -428,6 +435,8 @@ paths:
             schema: {type: string, description: "One Feature a line, with or without record separators"}
           text/plain:
             schema: {type: string, description: "WKT or hexadecimal WKB, one region a line"}
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/Layer"}
@@ -535,6 +544,7 @@ paths:
         If-Match the layer's or the region's; `*` asks whether the region exists.
       parameters:
         - $ref: "#/components/parameters/Crs"
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -544,6 +554,8 @@ paths:
             schema: {$ref: "#/components/schemas/Geometry"}
           text/plain:
             schema: {$ref: "#/components/schemas/WellKnown"}
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/EditedLayer"}
@@ -643,6 +655,7 @@ paths:
         - {name: arc_tolerance, in: query, schema: {$ref: "#/components/schemas/ArcTolerance"}}
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -653,6 +666,8 @@ paths:
               type: string
               format: binary
               description: Little-endian float64 x,y pairs
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/StoredMesh"}
@@ -853,6 +868,11 @@ components:
       description: The server's `--write-token`, which also allows reads
 
   parameters:
+    SourceLayer:
+      name: source_layer
+      in: query
+      description: Which of a file's layers. Needed only if several have polygons; the 422 lists them.
+      schema: {type: string, maxLength: 255}
     Name:
       name: name
       in: path
@@ -1651,6 +1671,13 @@ components:
           description: Each added triangle's Feature, in a mesh of polygons
         removed: {$ref: "#/components/schemas/IdTriples"}
         version: {$ref: "#/components/schemas/Version"}
+    File:
+      type: string
+      format: binary
+      description: |
+        A file of geometry, recognised by its contents whatever its Content-Type: GeoJSON, WKT, WKB, a zipped
+        Shapefile or File Geodatabase, GeoPackage, FlatGeobuf, TopoJSON, Esri JSON, KML, KMZ, GML, DXF, or CSV
+        with a column of WKT or two of coordinates. Options then go in the query string.
     Warning:
       type: object
       required: [code, detail]

@@ -30,7 +30,7 @@ static trigon_status read_point(json_scanner *scanner, void *target) {
     geometry_set *set = target;
     if (json_peek(scanner) == '[' && *json_skip_space(scanner->at + 1) == ']')
         TRY(json_skip(scanner, NULL));
-    else if (!json_take_null(scanner))
+    else if (!json_take_null(scanner) && !position_take_missing(scanner))
         TRY(read_path_vertex(scanner, set));
     return geometry_end_chain(scanner->context, &set->paths);
 }

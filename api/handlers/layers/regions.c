@@ -85,6 +85,7 @@ static trigon_status find_target(api_call *call, catalog_item *item, region_targ
 trigon_status layers_get_region(api_call *call) {
     SCOPED_BY(target_free) region_target target = {0};
     catalog_item *item = NULL;
+    TRY(options_from_query(call, NULL, NULL));
     TRY(read_path(call, &target));
     TRY(resource_find_to_read(call, &layers_kind, &item));
     TRY(find_target(call, item, &target, true));
