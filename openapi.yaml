@@ -516,6 +516,33 @@ paths:
         "503": {$ref: "#/components/responses/Unavailable"}
         "507": {$ref: "#/components/responses/StoreFull"}
         default: {$ref: "#/components/responses/Other"}
+    patch:
+      operationId: editLayer
+      tags: [Layers]
+      summary: Put and delete many regions
+      description: All or not at all, as one version. A region is replaced in its place, and new ones follow in the order given.
+      parameters:
+        - $ref: "#/components/parameters/Crs"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LayerEdit"}
+      security: [{}, {writeToken: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Layer"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/RegionConflict"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Unusable"}
+        "500": {$ref: "#/components/responses/StoreFailed"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "507": {$ref: "#/components/responses/StoreFull"}
+        default: {$ref: "#/components/responses/Other"}
     delete:
       operationId: deleteLayer
       tags: [Layers]
@@ -546,6 +573,20 @@ paths:
         - $ref: "#/components/parameters/Name"
         - $ref: "#/components/parameters/IfNoneMatch"
         - $ref: "#/components/parameters/ToCrs"
+        - $ref: "#/components/parameters/Where"
+        - $ref: "#/components/parameters/Fields"
+        - $ref: "#/components/parameters/WithGeometry"
+        - $ref: "#/components/parameters/Simplify"
+        - name: bbox
+          in: query
+          description: >-
+            West, south, east and north. Only the regions that meet this box. It is in `crs`, or else in the reply's
+            system. On a layer that wraps, west may be beyond east.
+          explode: false
+          schema: {type: array, items: {type: number}, minItems: 4, maxItems: 4}
+        - $ref: "#/components/parameters/Crs"
+        - {name: limit, in: query, description: The most regions on a page, schema: {type: integer, minimum: 1}}
+        - {name: after, in: query, description: "Where a page begins, as `next` has it", schema: {type: integer, minimum: 0}}
       responses:
         "200":
           description: The regions in order, with their ids, properties and coordinates as uploaded, and rings closed
@@ -580,6 +621,10 @@ paths:
       summary: Get one region
       parameters:
         - $ref: "#/components/parameters/ToCrs"
+        - $ref: "#/components/parameters/Where"
+        - $ref: "#/components/parameters/Fields"
+        - $ref: "#/components/parameters/WithGeometry"
+        - $ref: "#/components/parameters/Simplify"
       responses:
         "200":
           description: The region. The ETag is the layer's.
@@ -1017,6 +1062,16 @@ components:
         kind for any of several values.
       schema: {type: object, additionalProperties: {type: string}}
       example: {where.kind: depot, where.speed.gte: "30"}
+    WithGeometry:
+      name: geometry
+      in: query
+      description: With `false`, each geometry is null
+      schema: {type: boolean, default: true}
+    Simplify:
+      name: simplify
+      in: query
+      description: For drawing, leaves out vertices that are within this distance of the rest, in the reply's units
+      schema: {type: number, minimum: 0}
     WhereEach:
       name: where_each
       in: query
@@ -1923,6 +1978,18 @@ components:
         features:
           type: array
           items: {$ref: "#/components/schemas/Region"}
+        next: {type: string, format: uri-reference, description: The next page. Absent on the last}
+    LayerEdit:
+      type: object
+      additionalProperties: false
+      properties:
+        put:
+          description: Features, each with an id
+          oneOf:
+            - {type: array, items: {$ref: "#/components/schemas/GeoJson"}}
+            - $ref: "#/components/schemas/GeoJson"
+        delete: {type: array, description: Ids, items: {type: [string, number]}}
+        crs: {$ref: "#/components/schemas/Crs"}
     NamedCrs:
       type: object
       description: The coordinates' system, unless it is unknown or EPSG:4326

@@ -1,5 +1,4 @@
 #include "api/catalog/layers/entries.h"
-#include "api/catalog/layers/edit.h"
 #include "api/catalog/layers/format_1.h"
 #include "api/catalog/resources/service.h"
 
@@ -41,12 +40,33 @@ trigon_status layer_encode_base(trigon_context *context, const catalog_item *ite
     return out->status;
 }
 
-trigon_status layer_encode_edit(trigon_context *context, uint64_t key, const layer_segment *segment,
-                                store_entry *entry) {
+static trigon_status encode_one_edit(trigon_context *context, const layer_edit *edit, store_entry *entry) {
+    const segment_contents *contents = edit->segments.count ? &(*edit->segments.items)->contents : NULL;
+    uint64_t key = contents ? *contents->keys.items : *edit->deleted.items;
     TRY(entry_start(context, entry, false, json_pack("{s:I}", "key", (json_int_t)key)));
-    if (segment)
-        entry_set_payload(entry, segment->contents.block.data, segment->contents.block.size);
+    if (contents)
+        entry_set_payload(entry, contents->block.data, contents->block.size);
     return TRIGON_OK;
+}
+
+trigon_status layer_encode_edit(trigon_context *context, const layer_edit *edit, store_entry *entry) {
+    size_t regions = edit->deleted.count;
+    for (size_t index = 0; index < edit->segments.count; index++)
+        regions += contents_count(&edit->segments.items[index]->contents);
+    if (regions == 1)
+        return encode_one_edit(context, edit, entry);
+    TRY(entry_start(context, entry, false,
+                    json_pack("{s:I,s:I}", "deleted", (json_int_t)edit->deleted.count, "segments",
+                              (json_int_t)edit->segments.count)));
+    text_buffer *out = &entry->owned;
+    if (edit->deleted.count > 0)
+        add_words(out, edit->deleted.items, edit->deleted.count);
+    for (size_t index = 0; index < edit->segments.count; index++)
+        add_words(out, &(uint64_t){edit->segments.items[index]->contents.block.size}, 1);
+    for (size_t index = 0; index < edit->segments.count; index++)
+        text_add_span(out, edit->segments.items[index]->contents.block);
+    entry_set_payload(entry, out->data, out->size);
+    return out->status;
 }
 
 /* Takes the text's block. */
@@ -159,20 +179,49 @@ static trigon_status replay_base(trigon_context *context, const stored_entry *en
     return (*layer)->handle_count < INT32_MAX ? TRIGON_OK : entry_refuse(context);
 }
 
+static trigon_status read_edit_segment(trigon_context *context, const stored_entry *entry, text_span contents,
+                                       layer_edit *edit) {
+    SCOPED text_buffer bytes = {.context = context};
+    text_add_span(&bytes, contents);
+    TRY(VECTOR_PUSH(context, &edit->segments, NULL));
+    return index_contents(&bytes, &entry->service->segments, &edit->segments.items[edit->segments.count - 1]);
+}
+
+static trigon_status read_one_edit(trigon_context *context, const stored_entry *entry, uint64_t key,
+                                   layer_edit *edit) {
+    if (entry->payload.size == 0)
+        return VECTOR_PUSH(context, &edit->deleted, key);
+    TRY(read_edit_segment(context, entry, entry->payload, edit));
+    const segment_contents *contents = &(*edit->segments.items)->contents;
+    return contents_count(contents) == 1 && *contents->keys.items == key ? TRIGON_OK : entry_refuse(context);
+}
+
+static trigon_status read_edit(trigon_context *context, const stored_entry *entry, layer_edit *edit) {
+    json_int_t key = 0, deleted = 0, segments = 0;
+    if (json_unpack(entry->header, "{s:I}", "key", &key) == 0)
+        return read_one_edit(context, entry, (uint64_t)key, edit);
+    if (json_unpack(entry->header, "{s:I,s:I}", "deleted", &deleted, "segments", &segments) != 0)
+        return entry_refuse(context);
+    text_span rest = entry->payload;
+    const uint64_t *keys = entry_take_array(&rest, deleted, sizeof *keys);
+    const uint64_t *sizes = entry_take_array(&rest, segments, sizeof *sizes);
+    if (!keys || !sizes)
+        return entry_refuse(context);
+    TRY(VECTOR_APPEND(context, &edit->deleted, keys, (size_t)deleted));
+    for (json_int_t index = 0; index < segments; index++) {
+        const char *contents = entry_take_array(&rest, (json_int_t)sizes[index], 1);
+        if (!contents)
+            return entry_refuse(context);
+        TRY(read_edit_segment(context, entry, (text_span){contents, sizes[index]}, edit));
+    }
+    return rest.size == 0 ? TRIGON_OK : entry_refuse(context);
+}
+
 static trigon_status replay_edit(trigon_context *context, const stored_entry *entry,
                                  const region_layer *before, region_layer **layer) {
-    json_int_t key = 0;
-    SCOPED_SEGMENT layer_segment *segment = NULL;
-    if (json_unpack(entry->header, "{s:I}", "key", &key) != 0)
-        return entry_refuse(context);
-    if (entry->payload.size > 0) {
-        SCOPED text_buffer bytes = {.context = context};
-        text_add_span(&bytes, entry->payload);
-        TRY(index_contents(&bytes, &entry->service->segments, &segment));
-        if (contents_count(&segment->contents) != 1 || *segment->contents.keys.items != (uint64_t)key)
-            return entry_refuse(context);
-    }
-    return layer_edit(context, before, (uint64_t)key, segment, layer);
+    SCOPED_EDIT layer_edit edit = {0};
+    TRY(read_edit(context, entry, &edit));
+    return layer_edit_apply(context, before, &edit, layer);
 }
 
 trigon_status layer_replay(trigon_context *context, const stored_entry *entry, catalog_item **item) {

@@ -6,7 +6,8 @@
 #include "api/formats/geometry/reader.h"
 
 bool format_1_has_entry(const stored_entry *entry) {
-    return !json_object_get(entry->header, entry->is_base ? "next_key" : "key");
+    return entry->is_base ? !json_object_get(entry->header, "next_key")
+                          : json_object_get(entry->header, "region") != NULL;
 }
 
 static trigon_status read_payload(trigon_context *context, const void *entry, geometry_set *set) {
@@ -32,17 +33,20 @@ static trigon_status replay_edit(trigon_context *context, const stored_entry *en
         return entry_refuse(context);
     TRY(ids_find(context, before, text_of(name), &handle));
     uint64_t key = handle == TRIGON_NONE ? before->next_key : layer_key(before, handle);
-    SCOPED_SEGMENT layer_segment *segment = NULL;
+    SCOPED_EDIT layer_edit edit = {0};
     if (entry->payload.size > 0) {
         SCOPED_BY(geometry_set_free) geometry_set set = {.keeps_heights = true};
         TRY(geometry_read_document(context, entry->payload, &set));
         text_span id = set.features.count == 1 ? set.features.items->id : (text_span){0};
         if (!id.data || !id_is_allowed(id))
             return entry_refuse(context);
-        TRY(layer_prepare_region(context, &entry->service->segments, before, &set, NULL, key, id,
-                                 HOME_FILE_OR_MEMORY, &segment));
+        SCOPED_BY(builder_free) segment_builder builder = {.wraps = before->wraps, .keeps_geometry = true};
+        TRY(builder_add(context, &builder, &set, key, id));
+        TRY(layer_edit_add_segment(context, &entry->service->segments, &builder, HOME_FILE_OR_MEMORY, &edit));
+    } else {
+        TRY(VECTOR_PUSH(context, &edit.deleted, key));
     }
-    return layer_edit(context, before, key, segment, layer);
+    return layer_edit_apply(context, before, &edit, layer);
 }
 
 trigon_status format_1_replay(trigon_context *context, const stored_entry *entry, const region_layer *before,

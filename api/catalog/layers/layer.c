@@ -151,9 +151,19 @@ static trigon_status measure_box(trigon_context *context, live_segment *live) {
     return context_spend(context, steps);
 }
 
-trigon_status layer_set_tombstone(trigon_context *context, live_segment *live, uint32_t region) {
-    TRY(layer_own_mask(context, live));
-    return hide(live, region) ? measure_box(context, live) : TRIGON_OK;
+trigon_status layer_set_tombstones(trigon_context *context, region_layer *layer,
+                                   const index_vector *handles) {
+    for (size_t index = 0; index < handles->count;) {
+        live_segment *live = &layer->segments[layer_place(layer, handles->items[index]).segment];
+        size_t end = live->first_handle + contents_count(&live->segment->contents);
+        bool shrinks = false;
+        TRY(layer_own_mask(context, live));
+        for (; index < handles->count && handles->items[index] < end; index++)
+            shrinks |= hide(live, handles->items[index] - live->first_handle);
+        if (shrinks)
+            TRY(measure_box(context, live));
+    }
+    return TRIGON_OK;
 }
 
 trigon_status layer_mask_segment(trigon_context *context, live_segment *live, const uint64_t *mask) {
@@ -240,10 +250,24 @@ trigon_status layer_cursor_add(trigon_context *context, layer_cursor *cursor, si
     return queue_from(context, cursor, segment, 0);
 }
 
-trigon_status layer_cursor_add_all(trigon_context *context, layer_cursor *cursor) {
-    for (size_t segment = 0; segment < cursor->layer->segment_count; segment++)
-        TRY(layer_cursor_add(context, cursor, segment));
+trigon_status layer_cursor_add_from(trigon_context *context, layer_cursor *cursor, uint64_t first_key) {
+    for (size_t segment = 0; segment < cursor->layer->segment_count; segment++) {
+        const segment_contents *contents = &cursor->layer->segments[segment].segment->contents;
+        size_t low = 0;
+        for (size_t high = first_key ? contents_count(contents) : 0; low < high;) {
+            size_t middle = (low + high) / 2;
+            if (contents->keys.items[middle] < first_key)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        TRY(queue_from(context, cursor, segment, low));
+    }
     return TRIGON_OK;
+}
+
+trigon_status layer_cursor_add_all(trigon_context *context, layer_cursor *cursor) {
+    return layer_cursor_add_from(context, cursor, 0);
 }
 
 trigon_status layer_cursor_next(trigon_context *context, layer_cursor *cursor, uint32_t *handle) {

@@ -50,7 +50,7 @@ typedef struct region_layer {
     uint64_t next_key;
     bool wraps;
     struct region_layer *whole; /* if this is a filtered view, a reference to the layer itself */
-    coordinate_system *crs; /* NULL if none was declared or given */
+    coordinate_system *crs;     /* NULL if none was declared or given */
     key_list missing_ids, duplicate_ids;
     /* Totals. */
     size_t region_count, handle_count, longest_label;
@@ -70,7 +70,8 @@ live_segment *layer_add_segment(region_layer *layer, layer_segment *segment);
 trigon_status layer_own_mask(trigon_context *context, live_segment *live);
 /* Sets tombstones for the regions whose bits are 0. */
 trigon_status layer_mask_segment(trigon_context *context, live_segment *live, const uint64_t *mask);
-trigon_status layer_set_tombstone(trigon_context *context, live_segment *live, uint32_t region);
+/* The handles ascend, and have no tombstones yet. */
+trigon_status layer_set_tombstones(trigon_context *context, region_layer *layer, const index_vector *handles);
 /* Drops the segments that have no region left, and works out the handles and the totals. */
 void layer_count_up(region_layer *layer);
 
@@ -140,7 +141,8 @@ bool layer_is_resident(const region_layer *layer);
 /* Copying this much of an id or of properties is a step of work. */
 #define LABEL_BYTES_PER_STEP 16
 
-/* Comes before a request reads the layer. It ends a try that would wait for the disk, or copy a huge label. */
+/* Comes before a request reads the layer. It ends a try that would wait for the disk, or copy a huge label.
+ */
 trigon_status layer_begin_read(trigon_context *context, const region_layer *layer);
 
 /* Goes through regions in order of key: a k-way merge. Starts as zeros but for the layer, and SCOPED frees
@@ -150,9 +152,10 @@ typedef struct layer_cursor {
     const region_layer *layer;
 } layer_cursor;
 
-/* Adds the regions of one segment, or of all. */
+/* Adds the regions of one segment; of all; or of all, from a key on. */
 trigon_status layer_cursor_add(trigon_context *context, layer_cursor *cursor, size_t segment);
 trigon_status layer_cursor_add_all(trigon_context *context, layer_cursor *cursor);
+trigon_status layer_cursor_add_from(trigon_context *context, layer_cursor *cursor, uint64_t first_key);
 /* *handle is TRIGON_NONE after the last. */
 trigon_status layer_cursor_next(trigon_context *context, layer_cursor *cursor, uint32_t *handle);
 

@@ -79,7 +79,7 @@ static size_t steps_to_read(const segment_contents *contents, uint32_t region) {
 
 trigon_status feature_write(const segment_contents *contents, uint32_t region, feature_style style,
                             text_buffer *out) {
-    TRY(context_spend(out->context, 2 * steps_to_read(contents, region)));
+    TRY(context_spend(out->context, style.omits_geometry ? 1 : 2 * steps_to_read(contents, region)));
     size_t start = out->size;
     json_begin_document(out);
     json_write_word(out, "type", "Feature");
@@ -90,7 +90,10 @@ trigon_status feature_write(const segment_contents *contents, uint32_t region, f
         text_add_span(out, style.properties);
     else
         properties_write(contents, region, out);
-    TRY(write_geometry(&(geometry_writer){contents, style.converter, out}, region));
+    if (style.omits_geometry)
+        json_write_null(out, "geometry");
+    else
+        TRY(write_geometry(&(geometry_writer){contents, style.converter, out}, region));
     json_end_object(out);
     TRY(out->status);
     return context_spend(out->context, (out->size - start) / 16);

@@ -10,6 +10,7 @@ typedef struct feature_style {
     crs_converter *converter;
     coordinate_system *crs; /* to be named in a `crs` member */
     text_span properties;   /* JSON in place of the region's own; or absent */
+    bool omits_geometry;
 } feature_style;
 
 /* Appends a Feature that is valid by RFC 7946. */

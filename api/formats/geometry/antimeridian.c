@@ -136,17 +136,20 @@ static double choose_pole(const wrapper *state) {
 }
 
 /* A polygon that goes all round the globe stays one polygon, with every copy of every ring. A winding shell
- * reaches past the copies of its holes. */
+ * reaches past the copies of its holes, and those reach a turn past the range, where a wrapped shape may lie.
+ */
 static trigon_status lay_belt(wrapper *state) {
-    double pole = choose_pole(state);
+    double pole = choose_pole(state), hole_margin = state->rings.items->winding != 0 ? TURN : 0;
     for (size_t index = 0; index < state->rings.count; index++) {
         globe_ring *ring = &state->rings.items[index];
         if (ring->winding != 0) {
             TRY(lay_cap(state, ring, pole * (POLE + (index ? 2 : 3) * SLACK),
-                        index == 0 && state->rings.count > 1 ? MAX_WIDTH : 0));
+                        index                    ? hole_margin
+                        : state->rings.count > 1 ? hole_margin + MAX_WIDTH
+                                                 : 0));
             continue;
         }
-        turn_range range = turns_in_range(state, ring, index ? 0 : -SLACK);
+        turn_range range = turns_in_range(state, ring, index ? hole_margin : -SLACK);
         for (int turns = range.first; turns <= range.last; turns++)
             TRY(lay_ring(state, ring, turns));
     }

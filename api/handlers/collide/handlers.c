@@ -3,6 +3,7 @@
 #include "api/formats/geometry/position.h"
 #include "api/formats/json/writer.h"
 #include "api/handlers/collide/prepare.h"
+#include "api/handlers/collide/wrapped_discs.h"
 #include "api/handlers/layers/query_crs.h"
 #include "api/handlers/layers/selection.h"
 #include "api/handlers/layers/where.h"
@@ -124,7 +125,8 @@ trigon_status collide_with_layer(api_call *call) {
     TRY(where_apply(call, &options[WHERE], &layers));
     const region_layer *layer = *layers.items;
     SCOPED_BY(free_answer) layer_answer answer = {0};
-    TRY(selections_create(call, &layers, &options[SELECT], &options[FIELDS], scene.bodies.count, &answer.selection));
+    TRY(selections_create(call, &layers, &options[SELECT], &options[FIELDS], scene.bodies.count,
+                          &answer.selection));
     SCOPED_CRS coordinate_system *crs = NULL;
     TRY(query_crs_from_option(call->context, layer, "crs", option_text(&options[CRS]), &crs));
     TRY(scene_prepare(call, &scene, layer, crs));
@@ -132,6 +134,8 @@ trigon_status collide_with_layer(api_call *call) {
     TRY(blame_shape(
         call->context, &scene,
         layer_collide(call->context, layer, scene.bodies.items, scene.bodies.count, &answer.matches)));
+    TRY(wrapped_discs_add_matches(call->context, layer, scene.bodies.items, scene.bodies.count,
+                                  &answer.matches));
 
     SCOPED text_buffer reply = {.context = call->context};
     json_begin_document(&reply);

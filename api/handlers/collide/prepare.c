@@ -1,6 +1,8 @@
 #include "api/handlers/collide/prepare.h"
+#include "api/formats/geometry/globe.h"
 #include "api/formats/geometry/reader.h"
 #include "api/formats/geometry/warnings.h"
+#include "api/formats/geometry/wrapped_shape.h"
 #include "api/handlers/layers/query_crs.h"
 #include "core/space/box.h"
 
@@ -16,7 +18,7 @@ typedef struct {
 
 /* What one chunk reuses from shape to shape. A chunk that finds everything cached allocates none of it. */
 typedef struct {
-    geometry_set set;
+    geometry_set set, wrapped;
     trigon_shape_maker *maker;
 } workshop;
 
@@ -24,7 +26,7 @@ typedef struct {
     workshop *tools;
     text_span geometry;
     struct prepare_job *job;
-    trigon_body *body; /* NULL unless the shape is to be placed and converted */
+    trigon_body *body; /* NULL unless the shape is to be placed, converted and wrapped */
 } shape_order;
 
 typedef struct prepare_job {
@@ -33,11 +35,12 @@ typedef struct prepare_job {
     const uint32_t *chunk_starts;
     const region_layer *layer;
     coordinate_system *crs;
-    atomic_bool is_ballpark, has_converted;
+    atomic_bool is_ballpark, has_converted, passes_pole;
 } prepare_job;
 
 static void free_workshop(workshop *tools) {
     geometry_set_free(&tools->set);
+    geometry_set_free(&tools->wrapped);
     trigon_shape_maker_destroy(tools->maker);
 }
 
@@ -62,12 +65,13 @@ static trigon_status convert_body(trigon_context *context, prepare_job *job, tri
     if (!crs && set)
         TRY(query_crs_from_geometry(context, job->layer, set, geometry_set_extent(set), &crs));
     TRY(converter_acquire(context, crs, layer_effective_crs(job->layer), &converter));
-    if (!converter)
+    if (!converter && !job->layer->wraps)
         return TRIGON_OK;
-    job->has_converted = true;
+    if (converter)
+        job->has_converted = true;
     if (converter_is_ballpark(converter))
         job->is_ballpark = true;
-    if (!set && body->radius > 0)
+    if (converter && !set && body->radius > 0)
         return REFUSE(
             context, PROBLEM_UNUSABLE, at,
             "a circle is not round in another coordinate system; send it in the layer's, without `crs`");
@@ -84,8 +88,24 @@ static trigon_status convert_body(trigon_context *context, prepare_job *job, tri
         place_points(body, lists[kind].points, lists[kind].count);
         TRY(converter_apply(context, converter, lists[kind].points, lists[kind].count, at));
     }
+    if (!set && job->layer->wraps && fabs(body->centre.x) <= TRIGON_MAX_MAGNITUDE)
+        body->centre.x = wrap_longitude(body->centre.x);
     body->angle = 0;
     body->position = (trigon_point){0, 0};
+    return TRIGON_OK;
+}
+
+/* Points *set at the shape's wrapped copy. What reaches beyond a pole is not on the globe, and stays as it
+ * is. */
+static trigon_status wrap_body(trigon_context *context, const shape_order *order, geometry_set **set) {
+    trigon_box box = geometry_set_extent(*set);
+    if (!fits_globe(box, -TRIGON_MAX_MAGNITUDE, TRIGON_MAX_MAGNITUDE)) {
+        order->job->passes_pole = true;
+        return TRIGON_OK;
+    }
+    geometry_set_clear(&order->tools->wrapped);
+    TRY(wrap_shape(context, *set, &order->tools->wrapped));
+    *set = &order->tools->wrapped;
     return TRIGON_OK;
 }
 
@@ -101,6 +121,8 @@ static trigon_status make_shape(trigon_context *context, const void *data, share
     trigon_box box = geometry_set_extent(set);
     if (order->body)
         TRY(convert_body(context, order->job, order->body, set, order->geometry.data));
+    if (order->body && order->job->layer->wraps)
+        TRY(wrap_body(context, order, &set));
     if (!order->tools->maker)
         TRY(trigon_shape_maker_create(context, &order->tools->maker));
     SCOPED prepared_shape *prepared = NULL;
@@ -112,24 +134,36 @@ static trigon_status make_shape(trigon_context *context, const void *data, share
     prepared->shared =
         (shared_object){1, memory_size(prepared) + trigon_shape_bytes(prepared->shape), destroy_shape};
     prepared->box = box;
-    prepared->declares_crs = set->crs != NULL;
+    prepared->declares_crs = order->tools->set.crs != NULL;
     *object = &TAKE(prepared)->shared;
     return TRIGON_OK;
 }
 
-/* A converted shape suits one layer and one placing only, so it stays out of the cache. */
+/* Whether wrapping may change a shape with this box, once it is placed. */
+static bool may_wrap(const trigon_body *body, trigon_box box) {
+    if (box.min.x > box.max.x)
+        return false;
+    trigon_point corners[] = {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
+    place_points(body, corners, 4);
+    box = box_of_points(corners, 4);
+    return box.min.x < -HALF_TURN || box.max.x > HALF_TURN || box.max.x - box.min.x > HALF_TURN;
+}
+
+/* A converted or wrapped shape suits one layer and one placing only, so it stays out of the cache. */
 static trigon_status prepare_body(trigon_context *context, prepare_job *job, workshop *tools,
                                   uint32_t index) {
     shape_source *source = &job->scene->sources.items[index];
     trigon_body *body = &job->scene->bodies.items[index];
+    bool wraps = job->layer && job->layer->wraps;
     if (!source->geometry.data)
-        return job->crs ? convert_body(context, job, body, NULL, source->at) : TRIGON_OK;
+        return job->crs || wraps ? convert_body(context, job, body, NULL, source->at) : TRIGON_OK;
     shape_order order = {tools, source->geometry, job, NULL};
     if (!job->crs) {
         cache_key key = cache_key_of(text_of("shape"), source->geometry);
         TRY(cache_obtain(job->cache, context, &key, make_shape, &order, &source->prepared));
     }
-    if (job->crs || (job->layer && ((prepared_shape *)source->prepared)->declares_crs)) {
+    const prepared_shape *cached = (prepared_shape *)source->prepared;
+    if (!cached || (job->layer && cached->declares_crs) || (wraps && may_wrap(body, cached->box))) {
         shared_release(TAKE(source->prepared));
         order.body = body;
         TRY(make_shape(context, &order, &source->prepared));
@@ -182,6 +216,10 @@ trigon_status scene_prepare(api_call *call, shape_scene *scene, const region_lay
     TRY(stage_timer_parallel(call->context, starts.count - 1, prepare_chunk, &job));
     if (job.is_ballpark)
         call_warn(call, BALLPARK_CODE, BALLPARK_DETAIL);
+    if (job.passes_pole)
+        call_warn(
+            call, "out_of_range",
+            "a shape reaches beyond a pole, so it does not wrap; check the order of x and y, and `crs`");
     if (layer && !job.has_converted && query_crs_suspects_degrees(layer, crs) &&
         looks_like_degrees(scene, layer))
         query_crs_warn_of_degrees(call);

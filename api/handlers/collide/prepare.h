@@ -7,7 +7,8 @@
 #include "api/handlers/request/call.h"
 
 /* Gives a shape to each body that has a geometry. Uses the context's executor. With a layer, the bodies
- * come into its coordinate system, from `crs` or else from any that a geometry declares. Both may be NULL. */
+ * come into its coordinate system, from `crs` or else from any that a geometry declares, and wrap if it does.
+ * Both may be NULL. */
 trigon_status scene_prepare(api_call *call, shape_scene *scene, const region_layer *layer,
                             coordinate_system *crs);
 

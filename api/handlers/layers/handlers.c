@@ -2,10 +2,7 @@
 #include "api/catalog/layers/entries.h"
 #include "api/catalog/layers/summary.h"
 #include "api/catalog/layers/upload.h"
-#include "api/catalog/segments/feature.h"
 #include "api/formats/geometry/antimeridian.h"
-#include "api/formats/geometry/declared_crs.h"
-#include "api/formats/geometry/geojson.h"
 #include "api/handlers/layers/query_crs.h"
 #include "api/handlers/layers/selection.h"
 #include "api/handlers/request/body_geometry.h"
@@ -45,50 +42,6 @@ trigon_status layers_describe(api_call *call) {
         return layers_send_summary(call, &layer->item);
     TRY(status);
     return call_is_unmodified(call, &layer->item) ? TRIGON_OK : layers_send_summary(call, &layer->item);
-}
-
-void layers_free_style(feature_style *style) {
-    converter_release(&style->converter);
-    crs_release(&style->crs);
-}
-
-trigon_status layers_read_style(api_call *call, const region_layer *layer, feature_style *style) {
-    static const option_row table[] = {{"to_crs", 0, .kind = OPTION_TEXT}, {0}};
-    option_value to_crs = {0};
-    TRY(options_from_query(call, table, &to_crs));
-    TRY(query_crs_from_option(call->context, layer, "to_crs", option_text(&to_crs), &style->crs));
-    if (style->crs)
-        return query_crs_acquire(call, layer_effective_crs(layer), style->crs, &style->converter);
-    style->crs = crs_retain(layer->crs);
-    return TRIGON_OK;
-}
-
-trigon_status layers_get_regions(api_call *call) {
-    SCOPED_LAYER region_layer *layer = NULL;
-    TRY(layers_find(call, &layer));
-    SCOPED_BY(layers_free_style) feature_style style = {0};
-    TRY(layers_read_style(call, layer, &style));
-    if (call_is_unmodified(call, &layer->item))
-        return TRIGON_OK;
-    stage_timer_enter(API_WRITE);
-    SCOPED text_buffer reply = {.context = call->context};
-    SCOPED layer_cursor cursor = {.layer = layer};
-    TRY(layer_cursor_add_all(call->context, &cursor));
-    geojson_begin(&reply, NULL, "FeatureCollection");
-    TRY(declared_crs_write(style.crs, &reply));
-    json_begin_array(&reply, "features");
-    for (size_t position = 0; position < layer->region_count; position++) {
-        uint32_t handle;
-        TRY(layer_cursor_next(call->context, &cursor, &handle));
-        region_place place = layer_place(layer, handle);
-        json_write_name(&reply, NULL);
-        TRY(call_send_if_full(call, &reply));
-        TRY(feature_write(place.contents, place.region, (feature_style){.converter = style.converter},
-                          &reply));
-    }
-    json_end_array(&reply);
-    json_end_document(&reply);
-    return call_finish(call, MEDIA_GEOJSON, &reply);
 }
 
 static trigon_status put_layer(api_call *call, bool read_only) {

@@ -4,18 +4,14 @@
 
 #include "api/catalog/layers/kind.h"
 #include "api/catalog/layers/layer.h"
-#include "api/catalog/segments/feature.h"
 #include "api/handlers/request/resource.h"
-
-/* Reads the options of a GET of regions. The style starts as zeros; free it even if this fails. */
-trigon_status layers_read_style(api_call *call, const region_layer *layer, feature_style *style);
-void layers_free_style(feature_style *style);
 
 trigon_status layers_list(api_call *call);
 trigon_status layers_describe(api_call *call);
 trigon_status layers_get_regions(api_call *call);
 trigon_status layers_put(api_call *call);
 trigon_status layers_put_read_only(api_call *call);
+trigon_status layers_patch(api_call *call);
 trigon_status layers_delete(api_call *call);
 trigon_status layers_get_region(api_call *call);
 trigon_status layers_put_region(api_call *call);

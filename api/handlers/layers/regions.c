@@ -1,17 +1,11 @@
 /* /v1/layers/{name}/regions/{id}: one region of a layer. */
-#include "api/catalog/layers/edit.h"
-#include "api/catalog/layers/entries.h"
 #include "api/catalog/layers/ids.h"
-#include "api/catalog/layers/upkeep.h"
 #include "api/catalog/segments/feature.h"
-#include "api/formats/json/strings.h"
+#include "api/handlers/layers/download.h"
+#include "api/handlers/layers/edits.h"
 #include "api/handlers/layers/handlers.h"
-#include "api/handlers/layers/query_crs.h"
 #include "api/handlers/request/body_geometry.h"
 #include "api/handlers/request/options.h"
-#include "core/space/box.h"
-
-#include <xxhash.h>
 
 typedef struct {
     char id[LIMIT_OPTION_BYTES + 1];
@@ -35,12 +29,6 @@ static trigon_status read_path(api_call *call, region_target *target) {
                       "`%.*s` is not an id: use 1 to %d bytes of percent-encoded UTF-8", TEXT_QUOTED(encoded),
                       LIMIT_OPTION_BYTES);
     return TRIGON_OK;
-}
-
-static trigon_status hash_region(trigon_context *context, const segment_contents *contents, uint32_t region,
-                                 uint64_t *hash) {
-    SCOPED text_buffer scratch = {.context = context};
-    return feature_hash(contents, region, &scratch, hash);
 }
 
 static void add_region_version(api_call *call, uint64_t hash) {
@@ -73,12 +61,12 @@ static trigon_status find_target(api_call *call, catalog_item *item, region_targ
     TRY(ids_find(call->context, target->layer, text_of(target->id), &target->handle));
     if (target->handle != TRIGON_NONE) {
         region_place place = layer_place(target->layer, target->handle);
-        TRY(hash_region(call->context, place.contents, place.region, &target->hash));
+        SCOPED text_buffer scratch = {.context = call->context};
+        TRY(feature_hash(place.contents, place.region, &scratch, &target->hash));
     }
     TRY(check_version(call, target));
     if (must_exist && target->handle == TRIGON_NONE)
-        return REFUSE(call->context, PROBLEM_REGION_NOT_FOUND, NULL,
-                      "layer `%.60s` has no region with the id `%.60s`", call->name, target->id);
+        return edits_refuse_unknown(call, text_of(target->id), NULL);
     return TRIGON_OK;
 }
 
@@ -88,163 +76,23 @@ trigon_status layers_get_region(api_call *call) {
     TRY(read_path(call, &target));
     TRY(resource_find_to_read(call, &layers_kind, &item));
     TRY(find_target(call, item, &target, true));
-    SCOPED_BY(layers_free_style) feature_style style = {0};
-    TRY(layers_read_style(call, target.layer, &style));
     add_region_version(call, target.hash);
-    if (call_is_unmodified(call, item))
-        return TRIGON_OK;
-    stage_timer_enter(API_WRITE);
-    SCOPED text_buffer reply = {.context = call->context};
-    region_place place = layer_place(target.layer, target.handle);
-    TRY(feature_write(place.contents, place.region, style, &reply));
-    text_add(&reply, "\n");
-    return call_finish(call, MEDIA_GEOJSON, &reply);
+    return download_region(call, target.layer, target.handle, text_of(target.id));
 }
 
-static text_span id_of(const region_layer *layer, uint32_t handle) {
-    region_place place = layer_place(layer, handle);
-    return contents_id(place.contents, place.region);
-}
-
-static trigon_status first_id_is_string(trigon_context *context, const region_layer *layer, bool *is_string) {
-    SCOPED layer_cursor cursor = {.layer = layer};
-    uint32_t first;
-    TRY(layer_cursor_add_all(context, &cursor));
-    TRY(layer_cursor_next(context, &cursor, &first));
-    *is_string = first != TRIGON_NONE && *id_of(layer, first).data == '"';
-    return TRIGON_OK;
-}
-
-/* A path does not say whether 7 is a number or a string. The Feature's own id does; else the id that it
- * replaces; else it is a number, unless the layer's ids begin with a string. */
-static trigon_status write_id(const region_target *target, const geometry_feature *feature,
-                              text_buffer *out) {
-    const char *id = target->id;
-    if (feature->id.data) {
-        json_word name;
-        TRY(id_read_name(out->context, feature->id, &name));
-        if (!id_is_allowed(feature->id) || !text_is(name.text, id))
-            return REFUSE(out->context, PROBLEM_UNUSABLE, feature->id.data,
-                          "the Feature's id is %.*s, but the path names `%.60s`", TEXT_QUOTED(feature->id),
-                          id);
-        text_add_span(out, feature->id);
-    } else if (target->handle != TRIGON_NONE) {
-        text_add_span(out, id_of(target->layer, target->handle));
-    } else {
-        bool is_string = id[strspn(id, "0123456789")] != '\0' || (id[0] == '0' && id[1] != '\0');
-        if (!is_string)
-            TRY(first_id_is_string(out->context, target->layer, &is_string));
-        if (is_string)
-            return json_add_value(out, json_string(id));
-        text_add(out, id);
-    }
-    return out->status;
-}
-
-static uint64_t key_of(const region_target *target) {
-    return target->handle == TRIGON_NONE ? target->layer->next_key : layer_key(target->layer, target->handle);
-}
-
-/* The body as a segment, and all that it took from the layer. */
-typedef struct {
-    layer_segment *segment;
-    text_buffer id;
-    uint64_t key, hash;
-    bool wraps;
-    coordinate_system *crs; /* that it was converted to; or NULL */
-} prepared_region;
-
-typedef struct {
-    geometry_set set;
-    const char *crs; /* the option; or NULL */
-} region_body;
-
-static void body_free(region_body *body) {
-    geometry_set_free(&body->set);
-}
-
-static trigon_status find_converter(api_call *call, const region_layer *layer, const region_body *body,
-                                    crs_converter **converter) {
-    SCOPED_CRS coordinate_system *crs = NULL;
-    trigon_box box = geometry_set_extent(&body->set);
-    TRY(body->crs ? query_crs_from_option(call->context, layer, "crs", body->crs, &crs)
-                  : query_crs_from_geometry(call->context, layer, &body->set, box, &crs));
-    if (!crs && query_crs_suspects_degrees(layer, NULL) && box.min.x <= box.max.x && box_fits_degrees(box) &&
-        !boxes_meet(box, layer->box))
-        query_crs_warn_of_degrees(call);
-    return query_crs_acquire(call, crs, layer_effective_crs(layer), converter);
-}
-
-static void prepared_free(prepared_region *prepared) {
-    segment_release(&prepared->segment);
-    trigon_memory_free(prepared->id.data);
-    crs_release(&prepared->crs);
-}
-
-/* Keeps a segment that was prepared before, if it suits this version of the layer too. */
-static trigon_status prepare_region(api_call *call, const region_target *target, const region_body *body,
-                                    prepared_region *prepared) {
-    const geometry_set *set = &body->set;
+static trigon_status check_body(trigon_context *context, const geometry_set *set, const char *id) {
     if (set->features.count != 1)
-        return REFUSE(call->context, PROBLEM_UNUSABLE, NULL,
+        return REFUSE(context, PROBLEM_UNUSABLE, NULL,
                       "a region is one Feature or geometry, and the body has %zu Features",
                       set->features.count);
-    SCOPED_BY(prepared_free)
-    prepared_region fresh = {
-        .id.context = call->context, .key = key_of(target), .wraps = target->layer->wraps};
-    SCOPED_CONVERTER crs_converter *converter = NULL;
-    TRY(find_converter(call, target->layer, body, &converter));
-    fresh.crs = converter ? crs_retain(layer_effective_crs(target->layer)) : NULL;
-    TRY(write_id(target, set->features.items, &fresh.id));
-    text_span id = {fresh.id.data, fresh.id.size};
-    if (prepared->segment && prepared->key == fresh.key && prepared->wraps == fresh.wraps &&
-        crs_equal(prepared->crs, fresh.crs) &&
-        text_equal(id, (text_span){prepared->id.data, prepared->id.size}))
+    text_span own = set->features.items->id;
+    if (!own.data)
         return TRIGON_OK;
-    TRY(layer_prepare_region(call->context, &call->service->segments, target->layer, set, converter,
-                             fresh.key, id, HOME_FILE, &fresh.segment));
-    TRY(hash_region(call->context, &fresh.segment->contents, 0, &fresh.hash));
-    prepared_free(prepared);
-    *prepared =
-        (prepared_region){TAKE(fresh.segment), fresh.id, fresh.key, fresh.hash, fresh.wraps, TAKE(fresh.crs)};
-    prepared->id.data = TAKE(fresh.id.data);
-    return TRIGON_OK;
-}
-
-/* Indexes the region before the store is opened, so that writes to other names do not wait for that. A
- * failure here may come of a version that is out of date, so only a cancellation counts. */
-static trigon_status prepare_ahead(api_call *call, region_target target, const region_body *body,
-                                   prepared_region *prepared) {
-    catalog_item *item = NULL;
-    if (resource_find(call, &layers_kind, &item) == TRIGON_OK &&
-        find_target(call, item, &target, false) == TRIGON_OK && !item->read_only)
-        (void)prepare_region(call, &target, body, prepared);
-    target_free(&target);
-    return context_check(call->context);
-}
-
-/* With no segment, deletes. The version follows from the one before and the change, so replicas agree on it.
- */
-static trigon_status commit_edit(api_call *call, resource_change *change, const region_target *target,
-                                 layer_segment *segment, uint64_t region_hash) {
-    SCOPED_LAYER region_layer *next = NULL;
-    TRY(layer_edit(call->context, target->layer, key_of(target), segment, &next));
-    uint64_t hash = XXH3_64bits_withSeed(target->layer->item.version, VERSION_BYTES, region_hash);
-    catalog_item_stamp(&next->item, XXH3_64bits_withSeed(target->id, strlen(target->id), hash));
-    next->was_edited_here = true;
-    if (segment)
-        TRY(layers_send_summary(call, &next->item));
-    call_add_etag(call, &next->item);
-    stage_timer_enter(API_COMPUTE);
-    SCOPED_ENTRY store_entry entry = {0};
-    if (change->storage) {
-        TRY(layer_encode_edit(call->context, key_of(target), segment, &entry));
-        TRY(change_finish_entry(next->item.version, &entry, &next->item.stored));
-    }
-    TRY(change_commit(change, &entry, &next->item.stored));
-    catalog_change(&change->name_lock, &next->item);
-    if (upkeep_may_be_due(call->context, next))
-        api_service_wake(call->service);
+    json_word name;
+    TRY(id_read_name(context, own, &name));
+    if (!id_is_allowed(own) || !text_is(name.text, id))
+        return REFUSE(context, PROBLEM_UNUSABLE, own.data,
+                      "the Feature's id is %.*s, but the path names `%.60s`", TEXT_QUOTED(own), id);
     return TRIGON_OK;
 }
 
@@ -278,25 +126,27 @@ trigon_status layers_put_region(api_call *call) {
         {"crs", CRS, .kind = OPTION_TEXT}, {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT}, {0}};
     option_value options[SLOT_COUNT] = {0};
     TRY(options_from_query(call, table, options));
-    SCOPED_BY(body_free) region_body body = {{.keeps_heights = true}, option_text(&options[CRS])};
+    SCOPED_BY(geometry_set_free) geometry_set set = {.keeps_heights = true};
     TRY(read_path(call, &target));
-    TRY(body_read_geometry(call->context, &(body_file){call, option_text(&options[SOURCE_LAYER])},
-                           &body.set));
-    stage_timer_enter(API_COMPUTE);
-    SCOPED_BY(prepared_free) prepared_region prepared = {0};
-    TRY(prepare_ahead(call, target, &body, &prepared));
+    TRY(body_read_geometry(call->context, &(body_file){call, option_text(&options[SOURCE_LAYER])}, &set));
+    SCOPED_EDITS edit_request request = {
+        .crs = option_text(&options[CRS]), .declared = &set, .box = geometry_set_extent(&set)};
+    /* A missing layer or a failed condition is reported ahead of a body that does not suit. */
+    trigon_status suits = check_body(call->context, &set, target.id);
+    api_error error = api_error_get(call->context);
+    if (suits == TRIGON_OK) {
+        TRY(edits_add(call->context, &request, text_of(target.id),
+                      (region_edit){.id = set.features.items->id, .set = &set}));
+        TRY(edits_prepare_ahead(call, &request));
+    }
     SCOPED_CHANGE resource_change change = {0};
     TRY(begin_edit(call, &change, &target, false));
-    TRY(prepare_region(call, &target, &body, &prepared));
-    uint64_t hash = prepared.hash;
-    add_region_version(call, hash);
-    bool is_new = target.handle == TRIGON_NONE;
-    if (!is_new && hash == target.hash) {
-        call_add_etag(call, &target.layer->item);
-        return layers_send_summary(call, &target.layer->item);
-    }
-    TRY(commit_edit(call, &change, &target, prepared.segment, hash));
-    call->response->status = is_new ? 201 : 200;
+    if (suits != TRIGON_OK)
+        return api_error_set(call->context, &error);
+    TRY(edits_prepare(call, target.layer, &request));
+    add_region_version(call, *request.prepared.hashes.items);
+    TRY(edits_commit(call, &change, target.layer, &request, true));
+    call->response->status = target.handle == TRIGON_NONE ? 201 : 200;
     return TRIGON_OK;
 }
 
@@ -306,6 +156,9 @@ trigon_status layers_delete_region(api_call *call) {
     TRY(read_path(call, &target));
     SCOPED_CHANGE resource_change change = {0};
     TRY(begin_edit(call, &change, &target, true));
+    SCOPED_EDITS edit_request request = {0};
+    TRY(edits_add(call->context, &request, text_of(target.id), (region_edit){.deletes = true}));
+    TRY(edits_prepare(call, target.layer, &request));
     call->response->status = 204;
-    return commit_edit(call, &change, &target, NULL, 0);
+    return edits_commit(call, &change, target.layer, &request, false);
 }

@@ -37,6 +37,7 @@ static const route routes[] = {
     {"GET", "/v1/layers", layers_list, 0},
     {"GET", "/v1/layers/*", layers_describe, 0},
     {"PUT", "/v1/layers/*", layers_put, STREAMS_BODY},
+    {"PATCH", "/v1/layers/*", layers_patch, 0},
     {"DELETE", "/v1/layers/*", layers_delete, 0},
     {"GET", "/v1/layers/*/regions", layers_get_regions, 0},
     {"GET", "/v1/layers/*/regions/*", layers_get_region, 0},
