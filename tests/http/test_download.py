@@ -82,12 +82,15 @@ def test_a_box_goes_round_a_layer_that_wraps(server):
         "719,1,721,2": ["home"],
         "-400,-100,400,100": list(spans),
         "0,95,1,96": [],
+        "-5e7,1,5e7,2&crs=EPSG:3857": list(spans),
         f"{176 * metres},1,{186 * metres},1e5&crs=EPSG:3857": ["across", "east"],
     }.items():
         assert ids(server, f"/v1/layers/globe/regions?bbox={options}") == expected, options
 
 
 def test_a_box_is_in_crs_or_else_in_the_system_of_the_reply(server):
+    server.put("/v1/layers/empty?crs=EPSG:2263", collection()).json(201)
+    assert ids(server, "/v1/layers/empty/regions?bbox=-180,-90,180,90&crs=EPSG:4326") == []
     regions = [feature(polygon(box(x, 51, x + 0.5, 51.5)), x) for x in range(-3, 1)]
     server.put("/v1/layers/grid?crs=EPSG:4326&to_crs=EPSG:32630", collection(*regions)).json(201)
     for options, expected in {
@@ -149,8 +152,9 @@ def test_one_region_takes_the_options_that_suit_it(server):
 
 @pytest.mark.parametrize(
     "option",
-    "bbox= bbox=1,2,3 bbox=1,2,3, bbox=1,2,3,4,5 bbox=1,2,3,nan bbox=1,2,3,1e99 bbox=3,2,1,4 bbox=1,4,3,2 limit=0 "
-    "after=-1 after=0.5 simplify=-1 geometry=no fields=absent where.absent=1 crs=EPSG:3857".split(),
+    "bbox= bbox=1,2,3 bbox=1,2,3, bbox=1,2,3,4,5 bbox=1,2,3,nan bbox=1,2,3,1e99 bbox=3,2,1,4 "
+    "bbox=1,4,3,2 limit=0 after=-1 after=0.5 simplify=-1 geometry=no fields=absent "
+    "where.absent=1 crs=EPSG:3857".split(),
 )
 def test_a_bad_option_is_named(server, option):
     problem = server.get(f"/v1/layers/world/regions?{option}").json(400)

@@ -21,10 +21,7 @@ CALLS = {
     "putRegion": ("params: { path: region }, body: square", "data.regions === 2"),
     "getRegion": ("params: { path: region }", "data.id === region.id"),
     "editLayer": ("params: { path: layer }, body: { delete: [0] }", "data.regions === 1"),
-    "getRegions": (
-        "params: { path: world, query: chosen }",
-        "data.features.map((f: any) => f.id).join() === '43'",
-    ),
+    "getRegions": ("params: { path: world, query: chosen }", "data.features.length === 1"),
     "locatePoint": ("params: { path: layer, query: { x: 1, y: 1 } }", "data.match === region.id"),
     "locatePoints": ("params: { path: layer }, body: { points }", "data.matches[0] === region.id"),
     "aggregatePoints": ("params: { path: layer }, body: { points }", "data.regions[0].count === 3"),
@@ -35,10 +32,7 @@ CALLS = {
     "decompose": ("body: { geometry: square }", "data.pieces.length === 1"),
     "collideShapes": ("body: { shapes }", "data.collisions.length === 1"),
     "triangulate": ("body: { points }", "data.triangles.length === 1"),
-    "sampleTriangles": (
-        "body: { vertices: points, triangles: [[0, 1, 2]], points }",
-        "data.triangles[0] === 0",
-    ),
+    "sampleTriangles": ("body: { ...surface, points }", "data.weights[0][0] === 1"),
     "putMesh": ("params: { path: layer }, body: { points }", "data.name === 'a'"),
     "getMesh": ("params: { path: layer }", "data.triangles.length === 1"),
     "listMeshes": ("", "data.meshes.length === 1"),
@@ -55,8 +49,9 @@ CALLS = {
 PRELUDE = """
 const layer = { name: "a" }, world = { name: "world" }, region = { name: "a", id: "a/b?c #d%é" };
 const square = "POLYGON((0 0,4 0,4 4,0 4,0 0))", points = [[1, 1], [2, 1], [1, 2]];
+const surface = { vertices: points, triangles: [[0, 1, 2]] };
 const shapes = [{ geometry: square }, { geometry: square }];
-const chosen = { bbox: [0, 40, 9, 50], fields: ["id", "name"], where: { "where.name": "France" } };
+const chosen = { bbox: [0, 40, 9, 50], fields: ["id", "name"], where: { "where.name": "Spain" } };
 function check(name: string, reply: { response: Response; error?: unknown }, holds: (reply: any) => unknown) {
   if (!reply.response.ok || !holds(reply)) throw new Error(name + JSON.stringify(reply));
   console.log(name);

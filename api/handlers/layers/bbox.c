@@ -79,7 +79,19 @@ static bool jumps(const trigon_point *points, size_t count) {
     return false;
 }
 
-/* A box with no area is a path. */
+/* The degrees of longitude that an outline spans, once it is unrolled. */
+static double unrolled_width(const trigon_point *points, size_t count) {
+    double x = 0, west = 0, east = 0;
+    for (size_t index = 1; index < count; index++) {
+        x += wrap_longitude(points[index].x - points[index - 1].x);
+        west = fmin(west, x);
+        east = fmax(east, x);
+    }
+    return east - west;
+}
+
+/* A box with no area is a path. One that goes twice round the globe, as a web map's view may, becomes the
+ * band of its latitudes. */
 static trigon_status add_box(trigon_context *context, const region_layer *layer, crs_converter *converter,
                              trigon_box box, geometry_set *set) {
     bool has_area = box.min.x < box.max.x && box.min.y < box.max.y;
@@ -87,10 +99,18 @@ static trigon_status add_box(trigon_context *context, const region_layer *layer,
     size_t steps = converter ? SIDE_STEPS : 1, first = chains->points.count, count = 4 * steps + 1;
     for (size_t step = 0; step < count; step++)
         TRY(VECTOR_PUSH(context, &chains->points, outline_point(box, steps, step)));
-    TRY(converter_apply(context, converter, chains->points.items + first, count, NULL));
-    if (converter && crs_kind_of(layer->crs) == CRS_PROJECTED && jumps(chains->points.items + first, count))
+    trigon_point *points = chains->points.items + first;
+    TRY(converter_apply(context, converter, points, count, NULL));
+    if (converter && crs_kind_of(layer->crs) == CRS_PROJECTED && jumps(points, count))
         return REFUSE(context, PROBLEM_UNUSABLE, NULL,
                       "`bbox` crosses the edge of the layer's map; send it in the layer's coordinate system");
+    if (converter && layer_effective_crs(layer)->kind == CRS_DEGREES &&
+        unrolled_width(points, count) >= 2 * TURN - SLACK) {
+        trigon_box band = box_of_points(points, count);
+        band = (trigon_box){{-HALF_TURN, band.min.y}, {HALF_TURN, band.max.y}};
+        for (chains->points.count = first; chains->points.count < first + 5; chains->points.count++)
+            chains->points.items[chains->points.count] = outline_point(band, 1, chains->points.count - first);
+    }
     TRY(geometry_end_chain(context, chains));
     return has_area ? geometry_end_polygon(context, set) : TRIGON_OK;
 }
@@ -99,8 +119,10 @@ static trigon_status lay_box(trigon_context *context, const region_layer *layer,
                              crs_converter *converter, trigon_box box, geometry_set *set) {
     trigon_box parts[2] = {box}, near = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
     bool is_degrees = converter ? crs->kind == CRS_DEGREES : layer->wraps;
-    size_t count = is_degrees ? split_at_antimeridian(box, parts) : 1;
-    if (converter && is_degrees && crs_kind_of(layer->crs) == CRS_PROJECTED)
+    size_t count = layer->box.min.x > layer->box.max.x ? 0
+                   : is_degrees                        ? split_at_antimeridian(box, parts)
+                                                       : 1;
+    if (count > 0 && converter && is_degrees && crs_kind_of(layer->crs) == CRS_PROJECTED)
         TRY(find_surroundings(context, layer, crs, &near));
     TRY(geometry_set_begin(context, set));
     for (const trigon_box *part = parts; part < parts + count; part++)
