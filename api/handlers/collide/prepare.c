@@ -154,20 +154,21 @@ static trigon_status prepare_body(trigon_context *context, prepare_job *job, wor
                                   uint32_t index) {
     shape_source *source = &job->scene->sources.items[index];
     trigon_body *body = &job->scene->bodies.items[index];
-    bool wraps = job->layer && job->layer->wraps;
+    bool converts = job->layer && job->crs, wraps = job->layer && job->layer->wraps;
     if (!source->geometry.data)
-        return job->crs || wraps ? convert_body(context, job, body, NULL, source->at) : TRIGON_OK;
+        return converts || wraps ? convert_body(context, job, body, NULL, source->at) : TRIGON_OK;
     shape_order order = {tools, source->geometry, job, NULL};
-    if (!job->crs) {
+    if (!converts) {
         cache_key key = cache_key_of(text_of("shape"), source->geometry);
         TRY(cache_obtain(job->cache, context, &key, make_shape, &order, &source->prepared));
     }
     const prepared_shape *cached = (prepared_shape *)source->prepared;
-    if (!cached || (job->layer && cached->declares_crs) || (wraps && may_wrap(body, cached->box))) {
+    if (converts || (job->layer && cached->declares_crs) || (wraps && may_wrap(body, cached->box))) {
         shared_release(TAKE(source->prepared));
         order.body = body;
         TRY(make_shape(context, &order, &source->prepared));
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): api_error_blame never returns TRIGON_OK
     body->shape = ((prepared_shape *)source->prepared)->shape;
     return context_spend(context, 1 + source->geometry.size / 64);
 }
