@@ -409,3 +409,26 @@ def test_a_layer_that_wraps_reads_longitudes_modulo_360(server):
     points = [[255, 39], [-465, 39], [251, 39], [250.99, 39], [615, 39]]
     reply = server.post("/v1/layers/wrapped/locate", {"points": points}).json()
     assert (reply["matches"], reply["on_boundary"]) == ([0, 0, 0, None, 0], [2])
+
+
+@pytest.mark.parametrize("query", ["", "?to_crs=EPSG:3857"])
+def test_circles_take_bulk_edits_filters_totals_and_boxes(server, query):
+    def circle(id, customer):
+        return {**feature({"type": "Point", "coordinates": [10, 60]}, id, customer=customer), "radius_m": 200}
+
+    route = "/v1/layers/circles"
+    server.put(f"{route}{query}", collection(circle("a", 1)))
+    assert server.patch(route, {"put": [circle("b", 2)], "crs": "EPSG:4326"}).json()["regions"] == 2
+    body = {
+        "points": [[10.0035, 60]] * 2 + [[10, 60.0019]],
+        "where_each": {"customer": [2, 1, 2]},
+        "crs": "4326",
+    }
+    assert server.post(f"{route}/locate", body).json()["matches"] == ["b", "a", None]
+    drawn = server.post(f"{route}/aggregate?format=geojson&where.customer=2", body).json()["features"]
+    assert [(one["id"], one["radius_m"], one["properties"]["count"]) for one in drawn] == [("b", 200, 1)]
+    for west, ids in (10.0035, ["a", "b"]), (10.0037, []):
+        listed = server.get(f"{route}/regions?bbox={west},59,11,61&crs=4326&simplify=0.001").json()[
+            "features"
+        ]
+        assert [(one["id"], one["radius_m"]) for one in listed] == [(id, 200) for id in ids]

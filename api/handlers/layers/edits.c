@@ -135,8 +135,10 @@ static trigon_status build_segments(api_call *call, const edit_request *request,
                                     prepared_edits *prepared) {
     trigon_context *context = call->context;
     segment_manager *manager = &call->service->segments;
+    SCOPED_CONVERTER crs_converter *to_degrees = NULL;
     SCOPED_BY(builder_free)
-    segment_builder builder = {.wraps = prepared->wraps, .keeps_geometry = true, .converter = converter};
+    segment_builder builder = {
+        .wraps = prepared->wraps, .keeps_geometry = true, .converter = converter, .radii = &request->radii};
     SCOPED_BY(geometry_set_free) geometry_set set = {.keeps_heights = true};
     for (size_t index = 0; index < prepared->places.count; index++) {
         edit_place place = prepared->places.items[index];
@@ -152,7 +154,12 @@ static trigon_status build_segments(api_call *call, const edit_request *request,
         }
         if (builder_size(&builder) >= manager->most_bytes)
             TRY(layer_edit_add_segment(context, manager, &builder, HOME_FILE, &prepared->edit));
-        TRY(builder_add(context, &builder, edit->set ? edit->set : &set, place.key,
+        const geometry_set *region = edit->set ? edit->set : &set;
+        if (!to_degrees && crs_kind_of(prepared->crs) == CRS_PROJECTED &&
+            disc_is_given(region, builder.radii))
+            TRY(converter_acquire(context, prepared->crs, &crs_wgs84, &to_degrees));
+        builder.to_degrees = to_degrees;
+        TRY(builder_add(context, &builder, region, place.key,
                         edit->id.data ? edit->id : inferred_id(prepared)));
     }
     return layer_edit_add_segment(context, manager, &builder, HOME_FILE, &prepared->edit);
@@ -184,7 +191,7 @@ trigon_status edits_prepare(api_call *call, const region_layer *layer, edit_requ
     SCOPED_CONVERTER crs_converter *converter = NULL;
     TRY(find_places(call, layer, request, &fresh));
     TRY(find_converter(call, layer, request, &converter));
-    fresh.crs = converter ? crs_retain(layer_effective_crs(layer)) : NULL;
+    fresh.crs = crs_retain(converter ? layer_effective_crs(layer) : layer->crs);
     if (needs_same_segments(old, &fresh)) {
         memcpy(old->places.items, fresh.places.items, fresh.places.count * sizeof(edit_place));
         return TRIGON_OK;

@@ -4,6 +4,7 @@
 
 #include "api/base/text_set.h"
 #include "api/catalog/layers/edit.h"
+#include "api/catalog/segments/discs.h"
 #include "api/handlers/request/resource.h"
 
 /* One put or delete, as it was sent. */
@@ -26,16 +27,17 @@ typedef struct prepared_edits {
     VECTOR(edit_place) places; /* by key */
     text_buffer id;            /* of the edit that has only its name */
     bool wraps;
-    coordinate_system *crs; /* that the regions were converted to; or NULL */
+    coordinate_system *crs; /* the layer's, or that which the regions were converted to; or NULL */
     layer_edit edit;
     VECTOR(uint64_t) hashes; /* for each place, that of the new region, or 0 for a delete */
 } prepared_edits;
 
-/* Starts as zeros, but for the first three members. Edit i has the id of name i. */
+/* Starts as zeros, but for the first four members. Edit i has the id of name i. */
 typedef struct edit_request {
     const char *crs;              /* the option; or NULL */
     const geometry_set *declared; /* has any system that the regions declare; NULL if there can be none */
     trigon_box box;               /* of the regions */
+    radius_rule radii;
     VECTOR(region_edit) edits;
     text_set names;
     prepared_edits prepared;

@@ -136,6 +136,8 @@ trigon_status layers_put_region(api_call *call) {
     TRY(body_read_geometry(call->context, &(body_file){call, option_text(&options[SOURCE_LAYER])}, &set));
     SCOPED_EDITS edit_request request = {
         .crs = option_text(&options[CRS]), .declared = &set, .box = geometry_set_extent(&set)};
+    TRY(radius_rule_read(call->context, option_text(&options[RADIUS]), option_text(&options[RADIUS_M]),
+                         &request.radii));
     /* A missing layer or a failed condition is reported ahead of a body that does not suit. */
     trigon_status suits = check_body(call->context, &set, target.id);
     api_error error = api_error_get(call->context);

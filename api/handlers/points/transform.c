@@ -1,4 +1,5 @@
 #include "api/handlers/points/transform.h"
+#include "api/formats/geometry/wrapped_shape.h"
 #include "core/space/box.h"
 
 trigon_status transform_open(api_call *call, const region_layer *layer, const point_hints *hints,
@@ -78,7 +79,7 @@ static void wrap_block(const trigon_point **points, size_t count, trigon_point *
             continue;
         if (*points != room)
             *points = memcpy(room, *points, count * sizeof *room);
-        room[index].x = remainder(x, 360);
+        room[index].x = wrap_longitude(x);
     }
 }
 
