@@ -67,7 +67,7 @@ def test_what_geos_writes_gives_the_doubles_that_geos_reads(server, size):
         digits = [shapely.wkb.dumps(shape, hex=True, **options) for shape in shapes]
         assert read_all(server, digits) == list(map(as_geojson, shapes))
     summary = server.get(LAYER).json()
-    assert server.put(LAYER, features_of(map(as_geojson, shapes))).json() == summary
+    assert server.put(f"{LAYER}?crs=3857", features_of(map(as_geojson, shapes))).json() == summary
 
 
 def test_what_psql_prints_is_a_layer(server, postgres):

@@ -46,7 +46,9 @@ def test_a_version_that_a_replica_cannot_load_marks_its_replies_and_metrics(star
         (200, "stale_version")
     ] * 5
     assert [warning["code"] for warning in replies[0].json()["warnings"]] == ["stale_version"]
-    assert replies[1].json() == {**old, "stale": True}
+    summary = replies[1].json()
+    assert [warning["code"] for warning in summary["warnings"]] == ["stale_version"]
+    assert summary == {**old, "stale": True, "warnings": summary["warnings"], "warning_count": 1}
     small.get("/v1/layers/row/locate?x=0&y=0", {"If-Match": new.headers["ETag"]}).problem(503, "unavailable")
     small.put("/v1/layers/row/regions/a0", SQUARE).problem(503, "unavailable")
 
