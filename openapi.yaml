@@ -20,8 +20,8 @@ info:
     for an origin that it lists and 403 for others. Pages from those origins can read every reply and its headers.
 
     Tokens are needed only where the server was started with them. Every reply has `X-Request-Id`, and those
-    under /v1 have `Server-Timing`. A reply from a version of a layer or mesh that the replica knows to be out of date
-    has `Trigon-Warnings: stale_version`.
+    under /v1 have `Server-Timing`. `Trigon-Warnings` lists the codes of any warnings about the whole request, such
+    as `stale_version` from a replica that knows that it is out of date.
   license:
     name: MIT
     identifier: MIT
@@ -54,12 +54,15 @@ paths:
   /v1/layers/{name}/locate:
     parameters:
       - $ref: "#/components/parameters/IfMatch"
-      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/LayerNames"
       - $ref: "#/components/parameters/Select"
       - $ref: "#/components/parameters/Match"
       - $ref: "#/components/parameters/Boundary"
       - $ref: "#/components/parameters/Nearest"
       - $ref: "#/components/parameters/NearestMetres"
+      - $ref: "#/components/parameters/Crs"
+      - $ref: "#/components/parameters/Fields"
+      - $ref: "#/components/parameters/Where"
     get:
       operationId: locatePoint
       tags: [Locate]
@@ -68,7 +71,7 @@ paths:
       parameters:
         - {name: x, in: query, description: Longitude or easting, schema: {type: number}, example: 2.35}
         - {name: "y", in: query, description: Latitude or northing, schema: {type: number}, example: 48.85}
-        - {name: lon, in: query, description: Another name for x, schema: {type: number}}
+        - {name: lon, in: query, description: "Another name for x. With `lat`, degrees that are converted for a projected layer", schema: {type: number}}
         - {name: lng, in: query, description: Another name for x, schema: {type: number}}
         - {name: lat, in: query, description: Another name for y, schema: {type: number}}
       responses:
@@ -76,7 +79,10 @@ paths:
           description: The point's match
           content:
             application/json:
-              schema: {$ref: "#/components/schemas/PointReply"}
+              schema:
+                anyOf:
+                  - $ref: "#/components/schemas/PointReply"
+                  - $ref: "#/components/schemas/PointReplies"
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
@@ -89,19 +95,17 @@ paths:
       tags: [Locate]
       summary: Locate many points in a layer
       description: >-
-        A binary body gets a binary reply, and takes neither `match=all` nor any `select` but `index`.
-        A CSV body comes back unchanged, with the selected values appended to each row.
+        A binary body gets a binary reply, and takes no `fields` or `match=all`, nor any `select` but `index`.
+        A CSV body comes back unchanged, with the selected values appended to each row, in the charset that its
+        byte order mark or Content-Type gives.
       parameters:
-        - {name: x_column, in: query, description: "CSV only: the column of x, if it has no usual name", schema: {type: string}}
-        - {name: y_column, in: query, description: "CSV only: the column of y, if it has no usual name", schema: {type: string}}
-        - name: decimal
-          in: query
-          description: "CSV only: the file's decimal mark. Without it, `auto`"
-          schema: {type: string, enum: [auto, point, comma]}
-        - name: prefix
-          in: query
-          description: "CSV only: begins each appended column's name, in place of `region_`"
-          schema: {type: string}
+        - $ref: "#/components/parameters/CsvXColumn"
+        - $ref: "#/components/parameters/CsvYColumn"
+        - $ref: "#/components/parameters/CsvDecimal"
+        - $ref: "#/components/parameters/CsvPrefix"
+        - $ref: "#/components/parameters/CsvOnError"
+        - $ref: "#/components/parameters/CsvEscapeFormulas"
+        - $ref: "#/components/parameters/WhereEach"
       requestBody:
         required: true
         content:
@@ -123,19 +127,105 @@ paths:
             Column-Prefix:
               description: What the appended columns' names begin with; on CSV replies, unless `prefix` was given
               schema: {type: string}
+            Coordinate-Columns:
+              description: >-
+                On CSV replies, the names of the columns of x and y, or of the one that held both. Commas, percent
+                signs and all but printable ASCII are percent-encoded
+              schema: {type: string, examples: ["lon, lat"]}
+            Rows-Skipped:
+              description: How many rows could not be read; on CSV replies with `on_error=skip`
+              schema: {type: integer, minimum: 0}
+            Trigon-Warnings:
+              description: The codes of any warnings, with commas between them
+              schema: {type: string, examples: ["skipped_rows, out_of_range"]}
             Layer-Version:
-              description: The version that answered; on binary and CSV replies only
-              schema: {$ref: "#/components/schemas/Version"}
+              description: The version of each layer that answered, with commas between; on binary and CSV replies only
+              schema: {type: string}
           content:
             application/json:
-              schema: {$ref: "#/components/schemas/LocateReply"}
+              schema:
+                anyOf:
+                  - $ref: "#/components/schemas/LocateReply"
+                  - $ref: "#/components/schemas/LocateReplies"
             application/octet-stream:
               schema:
                 type: string
                 format: binary
-                description: A little-endian int32 for each point, the region's index or -1
+                description: A little-endian int32 for each point and layer, the region's index or -1
             text/csv:
               schema: {type: string, description: The same rows with the appended columns}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Unusable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
+
+  /v1/layers/{name}/aggregate:
+    parameters:
+      - $ref: "#/components/parameters/IfMatch"
+      - $ref: "#/components/parameters/LayerNames"
+      - $ref: "#/components/parameters/Select"
+      - $ref: "#/components/parameters/Match"
+      - $ref: "#/components/parameters/Boundary"
+      - $ref: "#/components/parameters/Nearest"
+      - $ref: "#/components/parameters/NearestMetres"
+      - $ref: "#/components/parameters/Crs"
+      - $ref: "#/components/parameters/Fields"
+      - $ref: "#/components/parameters/Where"
+    post:
+      operationId: aggregatePoints
+      tags: [Locate]
+      summary: Count points, and sum their values, by region
+      description: The points and their options are those of locate. With `match=all`, a point counts in each of its regions.
+      parameters:
+        - $ref: "#/components/parameters/CsvXColumn"
+        - $ref: "#/components/parameters/CsvYColumn"
+        - $ref: "#/components/parameters/CsvDecimal"
+        - $ref: "#/components/parameters/CsvPrefix"
+        - $ref: "#/components/parameters/CsvOnError"
+        - $ref: "#/components/parameters/CsvEscapeFormulas"
+        - $ref: "#/components/parameters/WhereEach"
+        - name: sum
+          in: query
+          description: "CSV only: the columns to sum"
+          explode: false
+          schema: {type: array, items: {type: string}}
+        - name: format
+          in: query
+          schema: {$ref: "#/components/schemas/TableFormat"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/AggregateRequest"}
+            example: {points: [[2.35, 48.85], [4.84, 45.76]], sum: {fare: [12, 8.5]}}
+          application/octet-stream:
+            schema: {type: string, format: binary, description: "Little-endian float64 x,y pairs"}
+          text/csv:
+            schema: {type: string, description: A header that names the coordinates and a row for each point}
+      responses:
+        "200":
+          description: The regions that have points, in layer order
+          headers:
+            Points-Unmatched:
+              description: The points in no region of each layer, with commas between; on CSV replies only
+              schema: {type: string}
+            Layer-Version:
+              description: The version of each layer that answered; on CSV replies only
+              schema: {type: string}
+          content:
+            application/json:
+              schema:
+                anyOf:
+                  - $ref: "#/components/schemas/AggregateReply"
+                  - $ref: "#/components/schemas/AggregateReplies"
+            application/geo+json:
+              schema: {$ref: "#/components/schemas/Regions"}
+            text/csv:
+              schema: {type: string, description: "A row for each region, with `count` and a column `sum_NAME` for each sum"}
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
@@ -157,6 +247,9 @@ paths:
         - $ref: "#/components/parameters/Boundary"
         - $ref: "#/components/parameters/Nearest"
         - $ref: "#/components/parameters/NearestMetres"
+        - $ref: "#/components/parameters/Crs"
+        - $ref: "#/components/parameters/Fields"
+        - $ref: "#/components/parameters/Where"
         - $ref: "#/components/parameters/Antimeridian"
       requestBody:
         required: true
@@ -189,12 +282,15 @@ paths:
         - {name: method, in: query, schema: {$ref: "#/components/schemas/DecomposeMethod"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/PieceVertices"}}
         - {name: format, in: query, schema: {$ref: "#/components/schemas/PieceFormat"}}
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
           application/json:
             schema: {$ref: "#/components/schemas/DecomposeRequest"}
             example: {geometry: [[0, 0], [4, 0], [4, 4], [2, 1], [0, 4]], max_vertices: 8}
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       responses:
         "200":
           description: The pieces, in order of region
@@ -251,6 +347,9 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Name"
         - $ref: "#/components/parameters/Select"
+        - $ref: "#/components/parameters/Crs"
+        - $ref: "#/components/parameters/Fields"
+        - $ref: "#/components/parameters/Where"
       requestBody:
         required: true
         content:
@@ -291,6 +390,7 @@ paths:
         - {name: format, in: query, schema: {$ref: "#/components/schemas/MeshFormat"}}
         - {name: element, in: query, schema: {$ref: "#/components/schemas/Element"}}
         - {name: order, in: query, schema: {$ref: "#/components/schemas/Order"}}
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -302,6 +402,8 @@ paths:
               type: string
               format: binary
               description: Little-endian float64 x,y pairs
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       responses:
         "200": {$ref: "#/components/responses/Mesh"}
         "400": {$ref: "#/components/responses/Malformed"}
@@ -385,13 +487,18 @@ paths:
       summary: Create or replace a layer
       description: |
         Each Feature is one region, in order; any other geometry is one region. The status is 201 for a new
-        layer and 200 for a replaced one.
+        layer and 200 for a replaced one. A Point Feature with a member `radius`, or `radius_m` in metres, is a circle.
       parameters:
         - name: id_property
           in: query
           description: The property that holds each region's id
           schema: {type: string, maxLength: 255}
+        - $ref: "#/components/parameters/Crs"
+        - $ref: "#/components/parameters/ToCrs"
         - $ref: "#/components/parameters/Antimeridian"
+        - $ref: "#/components/parameters/Radius"
+        - $ref: "#/components/parameters/RadiusMetres"
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -403,6 +510,8 @@ paths:
             schema: {type: string, description: "One Feature a line, with or without record separators"}
           text/plain:
             schema: {type: string, description: "WKT or hexadecimal WKB, one region a line"}
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/Layer"}
@@ -411,6 +520,33 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "409": {$ref: "#/components/responses/ReadOnly"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Unusable"}
+        "500": {$ref: "#/components/responses/StoreFailed"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "507": {$ref: "#/components/responses/StoreFull"}
+        default: {$ref: "#/components/responses/Other"}
+    patch:
+      operationId: editLayer
+      tags: [Layers]
+      summary: Put and delete many regions
+      description: All or not at all, as one version. A region is replaced in its place, and new ones follow in the order given.
+      parameters:
+        - $ref: "#/components/parameters/Crs"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LayerEdit"}
+      security: [{}, {writeToken: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Layer"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/RegionConflict"}
         "412": {$ref: "#/components/responses/Stale"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Unusable"}
@@ -447,6 +583,21 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Name"
         - $ref: "#/components/parameters/IfNoneMatch"
+        - $ref: "#/components/parameters/ToCrs"
+        - $ref: "#/components/parameters/Where"
+        - $ref: "#/components/parameters/Fields"
+        - $ref: "#/components/parameters/WithGeometry"
+        - $ref: "#/components/parameters/Simplify"
+        - name: bbox
+          in: query
+          description: >-
+            West, south, east and north. Only the regions that meet this box. It is in `crs`, or else in the reply's
+            system. On a layer that wraps, west may be beyond east.
+          explode: false
+          schema: {type: array, items: {type: number}, minItems: 4, maxItems: 4}
+        - $ref: "#/components/parameters/Crs"
+        - {name: limit, in: query, description: The most regions on a page, schema: {type: integer, minimum: 1}}
+        - {name: after, in: query, description: "Where a page begins, as `next` has it", schema: {type: integer, minimum: 0}}
       responses:
         "200":
           description: The regions in order, with their ids, properties and coordinates as uploaded, and rings closed
@@ -460,6 +611,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
         "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Unusable"}
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
 
@@ -478,6 +630,12 @@ paths:
       operationId: getRegion
       tags: [Layers]
       summary: Get one region
+      parameters:
+        - $ref: "#/components/parameters/ToCrs"
+        - $ref: "#/components/parameters/Where"
+        - $ref: "#/components/parameters/Fields"
+        - $ref: "#/components/parameters/WithGeometry"
+        - $ref: "#/components/parameters/Simplify"
       responses:
         "200":
           description: The region. The ETag is the layer's.
@@ -493,6 +651,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/RegionConflict"}
         "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Unusable"}
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
     put:
@@ -503,6 +662,11 @@ paths:
         The body is one Feature or geometry. A Feature's own id must be the path's. The status is 200 for a region
         replaced in its place, and 201 for one appended. A version in If-None-Match is the layer's, and one in
         If-Match the layer's or the region's; `*` asks whether the region exists.
+      parameters:
+        - $ref: "#/components/parameters/Crs"
+        - $ref: "#/components/parameters/Radius"
+        - $ref: "#/components/parameters/RadiusMetres"
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -512,6 +676,8 @@ paths:
             schema: {$ref: "#/components/schemas/Geometry"}
           text/plain:
             schema: {$ref: "#/components/schemas/WellKnown"}
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/EditedLayer"}
@@ -611,6 +777,7 @@ paths:
         - {name: arc_tolerance, in: query, schema: {$ref: "#/components/schemas/ArcTolerance"}}
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -621,6 +788,8 @@ paths:
               type: string
               format: binary
               description: Little-endian float64 x,y pairs
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/StoredMesh"}
@@ -821,6 +990,11 @@ components:
       description: The server's `--write-token`, which also allows reads
 
   parameters:
+    SourceLayer:
+      name: source_layer
+      in: query
+      description: Which of a file's layers. Needed only if several have polygons; the 422 lists them.
+      schema: {type: string, maxLength: 255}
     Name:
       name: name
       in: path
@@ -852,6 +1026,92 @@ components:
       name: antimeridian
       in: query
       schema: {$ref: "#/components/schemas/Antimeridian"}
+    Crs:
+      name: crs
+      in: query
+      description: The system of the request's coordinates, in place of any that they declare
+      schema: {$ref: "#/components/schemas/Crs"}
+    Radius:
+      name: radius
+      in: query
+      description: Makes each Point with no radius of its own a circle. A number in the layer's units, or `properties.NAME`
+      schema: {type: string, maxLength: 255}
+    RadiusMetres:
+      name: radius_m
+      in: query
+      description: As `radius`, in metres on the ellipsoid, up to 10,000,000
+      schema: {type: string, maxLength: 255}
+    ToCrs:
+      name: to_crs
+      in: query
+      description: The system to convert the regions to
+      schema: {$ref: "#/components/schemas/Crs"}
+    CsvXColumn:
+      name: x_column
+      in: query
+      description: "CSV only: the column of x, if it has no usual name"
+      schema: {type: string}
+    CsvYColumn:
+      name: y_column
+      in: query
+      description: "CSV only: the column of y, if it has no usual name"
+      schema: {type: string}
+    CsvDecimal:
+      name: decimal
+      in: query
+      description: "CSV only: the file's decimal mark. Without it, `auto`"
+      schema: {type: string, enum: [auto, point, comma]}
+    CsvPrefix:
+      name: prefix
+      in: query
+      description: "CSV only: begins each appended column's name, in place of `region_`"
+      schema: {type: string}
+    CsvOnError:
+      name: on_error
+      in: query
+      description: "CSV only: with `skip`, a row that cannot be read is kept with no match. Without it, `fail`"
+      schema: {type: string, enum: [fail, skip]}
+    CsvEscapeFormulas:
+      name: escape_formulas
+      in: query
+      description: "CSV only: with `false`, appended text that looks like a formula gets no apostrophe"
+      schema: {type: boolean}
+    LayerNames:
+      name: name
+      in: path
+      required: true
+      description: A layer's name, or up to 16 with commas between them
+      schema: {type: string}
+      example: world
+    Fields:
+      name: fields
+      in: query
+      explode: false
+      schema: {$ref: "#/components/schemas/Fields"}
+    Where:
+      name: where
+      in: query
+      description: >-
+        Conditions as parameters named `where.NAME`, or `where.NAME.lt`, `.lte`, `.gt` and `.gte`. Repeat the first
+        kind for any of several values.
+      schema: {type: object, additionalProperties: {type: string}}
+      example: {where.kind: depot, where.speed.gte: "30"}
+    WithGeometry:
+      name: geometry
+      in: query
+      description: With `false`, each geometry is null
+      schema: {type: boolean, default: true}
+    Simplify:
+      name: simplify
+      in: query
+      description: For drawing, leaves out vertices that are within this distance of the rest, in the reply's units
+      schema: {type: number, minimum: 0}
+    WhereEach:
+      name: where_each
+      in: query
+      description: "CSV only: columns whose value a row's regions must have in the property of that name"
+      explode: false
+      schema: {type: array, items: {type: string}}
     IfMatch:
       name: If-Match
       in: header
@@ -1100,7 +1360,12 @@ components:
     NearestMetres:
       type: number
       minimum: 0
-      description: As `nearest`, in metres on the WGS 84 ellipsoid, for longitude and latitude. Give only one of the two.
+      description: As `nearest`, in metres on the WGS 84 ellipsoid, for a layer in degrees or of a known system. Give only one of the two.
+    Crs:
+      type: string
+      maxLength: 255
+      description: A coordinate system, as a code, a URN or a PROJ string. x is always east.
+      examples: ["EPSG:2263"]
     Distance:
       type: [number, "null"]
       minimum: 0
@@ -1116,6 +1381,10 @@ components:
         boundary: {$ref: "#/components/schemas/Boundary"}
         nearest: {$ref: "#/components/schemas/Nearest"}
         nearest_m: {$ref: "#/components/schemas/NearestMetres"}
+        crs: {$ref: "#/components/schemas/Crs"}
+        fields: {$ref: "#/components/schemas/Fields"}
+        where: {$ref: "#/components/schemas/Where"}
+        where_each: {$ref: "#/components/schemas/WhereEach"}
     InlineLocateRequest:
       type: object
       required: [regions, points]
@@ -1129,6 +1398,93 @@ components:
         boundary: {$ref: "#/components/schemas/Boundary"}
         nearest: {$ref: "#/components/schemas/Nearest"}
         nearest_m: {$ref: "#/components/schemas/NearestMetres"}
+        crs: {$ref: "#/components/schemas/Crs"}
+        fields: {$ref: "#/components/schemas/Fields"}
+        where: {$ref: "#/components/schemas/Where"}
+        where_each: {$ref: "#/components/schemas/WhereEach"}
+    AggregateRequest:
+      type: object
+      required: [points]
+      additionalProperties: false
+      properties:
+        points: {$ref: "#/components/schemas/Points"}
+        select: {$ref: "#/components/schemas/Select"}
+        match: {$ref: "#/components/schemas/Match"}
+        boundary: {$ref: "#/components/schemas/Boundary"}
+        nearest: {$ref: "#/components/schemas/Nearest"}
+        nearest_m: {$ref: "#/components/schemas/NearestMetres"}
+        crs: {$ref: "#/components/schemas/Crs"}
+        fields: {$ref: "#/components/schemas/Fields"}
+        where: {$ref: "#/components/schemas/Where"}
+        where_each: {$ref: "#/components/schemas/WhereEach"}
+        format: {$ref: "#/components/schemas/TableFormat"}
+        sum:
+          type: object
+          description: For each name, a value for each point. A null adds nothing.
+          additionalProperties: {type: array, items: {type: [number, "null"]}}
+    TableFormat:
+      type: string
+      enum: [json, csv, geojson]
+      description: Without it, CSV for a CSV body and otherwise JSON
+    AggregateReply:
+      type: object
+      required: [regions, unmatched, version]
+      properties:
+        regions:
+          type: array
+          items:
+            type: object
+            required: [match, count]
+            additionalProperties: false
+            properties:
+              match: {$ref: "#/components/schemas/Answer"}
+              count: {type: integer, minimum: 1}
+              sum: {type: object, additionalProperties: {type: number}}
+        unmatched: {type: integer, minimum: 0}
+        version: {$ref: "#/components/schemas/Version"}
+    AggregateReplies:
+      type: object
+      required: [layers]
+      properties:
+        layers:
+          type: object
+          description: Each layer's reply, by name, where the path names several
+          additionalProperties: {$ref: "#/components/schemas/AggregateReply"}
+    PointReplies:
+      type: object
+      required: [layers]
+      properties:
+        layers:
+          type: object
+          description: Each layer's reply, by name, where the path names several
+          additionalProperties: {$ref: "#/components/schemas/PointReply"}
+    LocateReplies:
+      type: object
+      required: [layers]
+      properties:
+        layers:
+          type: object
+          description: Each layer's reply, by name, where the path names several
+          additionalProperties: {$ref: "#/components/schemas/LocateReply"}
+    Fields:
+      type: array
+      description: >-
+        In place of `select`: each match is its `id` and an object `properties` of these. `LAYER:NAME` limits a name
+        to one layer.
+      minItems: 1
+      maxItems: 256
+      items: {type: string}
+    Where:
+      type: object
+      description: >-
+        Only regions that pass every condition exist for the request. For each property, give a value, an array of
+        values, or an object of bounds: `lt`, `lte`, `gt` and `gte`.
+      additionalProperties: {}
+      examples: [{kind: depot, customer: [17, 42], speed: {gte: 30, lt: 50}}]
+    WhereEach:
+      type: object
+      description: For each property, a value for each point, which its regions must have
+      additionalProperties: {type: array, items: {type: [string, number, boolean, "null"]}}
     Answer:
       description: The selected value of the point's region, or null. With `match=all`, an array of such values.
     PointReply:
@@ -1298,6 +1654,9 @@ components:
       properties:
         shapes: {$ref: "#/components/schemas/Shapes"}
         select: {$ref: "#/components/schemas/Select"}
+        crs: {$ref: "#/components/schemas/Crs"}
+        fields: {$ref: "#/components/schemas/Fields"}
+        where: {$ref: "#/components/schemas/Where"}
     LayerCollideReply:
       allOf:
         - type: object
@@ -1601,6 +1960,13 @@ components:
           description: Each added triangle's Feature, in a mesh of polygons
         removed: {$ref: "#/components/schemas/IdTriples"}
         version: {$ref: "#/components/schemas/Version"}
+    File:
+      type: string
+      format: binary
+      description: |
+        A file of geometry, recognised by its contents whatever its Content-Type: GeoJSON, WKT, WKB, a zipped
+        Shapefile or File Geodatabase, GeoPackage, FlatGeobuf, TopoJSON, Esri JSON, KML, KMZ, GML, DXF, or CSV
+        with a column of WKT or two of coordinates. Options then go in the query string.
     Warning:
       type: object
       required: [code, detail]
@@ -1623,7 +1989,7 @@ components:
     Layer:
       allOf:
         - type: object
-          required: [name, version, read_only, regions, vertices, triangles, bbox, bytes]
+          required: [name, version, read_only, regions, vertices, triangles, bbox, crs, bytes]
           properties:
             name: {$ref: "#/components/schemas/Name"}
             version: {$ref: "#/components/schemas/Version"}
@@ -1631,6 +1997,9 @@ components:
             regions: {type: integer, minimum: 0}
             vertices: {type: integer, minimum: 0}
             triangles: {type: integer, minimum: 0}
+            crs:
+              type: [string, "null"]
+              description: The coordinate system's code, or its WKT if it has none; null if it is unknown
             bbox:
               type: [array, "null"]
               description: Least x and y, then greatest; null where no polygon has a vertex
@@ -1646,15 +2015,36 @@ components:
       required: [type, features]
       properties:
         type: {type: string, const: FeatureCollection}
+        crs: {$ref: "#/components/schemas/NamedCrs"}
         features:
           type: array
           items: {$ref: "#/components/schemas/Region"}
+        next: {type: string, format: uri-reference, description: The next page. Absent on the last}
+    LayerEdit:
+      type: object
+      additionalProperties: false
+      properties:
+        put:
+          description: Features, each with an id
+          oneOf:
+            - {type: array, items: {$ref: "#/components/schemas/GeoJson"}}
+            - $ref: "#/components/schemas/GeoJson"
+        delete: {type: array, description: Ids, items: {type: [string, number]}}
+        crs: {$ref: "#/components/schemas/Crs"}
+    NamedCrs:
+      type: object
+      description: The coordinates' system, unless it is unknown or EPSG:4326
+      required: [type, properties]
+      properties:
+        type: {type: string, const: name}
+        properties: {type: object, required: [name], properties: {name: {type: string}}}
     Region:
       type: object
       required: [type, id, properties, geometry]
       properties:
         type: {type: string, const: Feature}
         id: {type: [string, number]}
+        crs: {$ref: "#/components/schemas/NamedCrs"}
         properties: {type: [object, "null"]}
         geometry: {type: [object, "null"]}
     Problem:

@@ -9,6 +9,7 @@
 typedef struct api_service api_service;
 
 typedef struct api_storage api_storage;
+typedef struct api_importer api_importer;
 
 typedef struct api_settings {
     trigon_budget *budget; /* charged for everything; outlives the service */
@@ -18,6 +19,8 @@ typedef struct api_settings {
     const char *index_dir;    /* for segment files; outlives the service; with NULL they stay in memory */
     bool keeps_segment_files; /* false in the temporary folder, where files are unlinked at once */
     size_t memory_bytes;      /* the budget's limit */
+    /* Reads the formats that need GDAL. It outlives the service; with NULL they are refused. */
+    const api_importer *importer;
     /* Logs a failure that concerns a layer or mesh and that no request may see. May be NULL. */
     void (*report)(const char *message, const char *kind, const char *name, const char *cause);
 } api_settings;
@@ -47,10 +50,12 @@ typedef struct api_request {
     size_t header_count;
     const char *body; /* aligned to 16 bytes and followed by API_BODY_PADDING zeros; never NULL */
     size_t body_size;
+    const int *body_file;  /* the descriptor of a file that begins with the body; or NULL */
+    const char *body_path; /* only of an operator's own file, which may have other parts beside it; or NULL */
 } api_request;
 
 #define API_BODY_PADDING 64
-#define API_MAX_HEADERS 8
+#define API_MAX_HEADERS 12
 
 typedef struct api_chunk {
     const void *data;
@@ -79,9 +84,10 @@ typedef struct api_response {
     unsigned status;
     problem_code problem;     /* with a status of 400 or more */
     const char *content_type; /* static; NULL with no body */
+    char charset[48];         /* the content type's parameter, or empty */
     struct {
         const char *name; /* static */
-        char value[160];
+        char value[288];
     } headers[API_MAX_HEADERS];
     size_t header_count;
     api_spool *spool;    /* may be NULL; outlasts api_response_free */
@@ -161,5 +167,8 @@ void api_visit_objects(api_service *service, api_object_visitor visit, void *use
  * what a PUT would give. */
 void api_load_layer(api_service *service, trigon_context *context, const char *name, const char *body,
                     size_t body_size, api_response *response);
+/* The same, from a request's body and query. */
+void api_load_layer_from(api_service *service, trigon_context *context, const char *name,
+                         const api_request *request, api_response *response);
 
 #endif

@@ -1,5 +1,7 @@
 /* Turning what a grid says of each point into the lowest region that holds it. */
+#include "core/discs/query.h"
 #include "core/locate/query.h"
+#include "core/locate/subset.h"
 
 enum {
     TASK_POINTS = 32768
@@ -203,11 +205,17 @@ static trigon_status locate_share(trigon_context *context, void *data, size_t sh
 trigon_status index_locate_first(trigon_context *context, index_view view, trigon_locate_options options,
                                  const trigon_point *points, size_t count, int32_t *regions,
                                  bool *on_boundary) {
+    if (view.subset)
+        return subset_locate_first(context, view, options.exclude_boundary, points, count, regions,
+                                   on_boundary);
     first_job job = {.answers.points = points, .count = count};
     job.answers.regions = regions;
     job.answers.on_boundary = on_boundary;
     /* Points in no region read bit 0 of the mask, and a mask of no regions has no such bit. */
     view.mask = view.index->regions.region_count ? view.mask : NULL;
     TRY(query_begin(context, view, options, &job.query));
-    return context_parallel(context, (count + TASK_POINTS - 1) / TASK_POINTS, locate_share, &job);
+    TRY(context_parallel(context, (count + TASK_POINTS - 1) / TASK_POINTS, locate_share, &job));
+    return view.index->discs.count ? discs_locate_first(context, view, options.exclude_boundary, points,
+                                                        count, regions, on_boundary)
+                                   : TRIGON_OK;
 }

@@ -3,8 +3,10 @@
 #ifndef TRIGON_LOCATE_INDEX_H
 #define TRIGON_LOCATE_INDEX_H
 
+#include "core/discs/index.h"
 #include "core/locate/grid.h"
 #include "core/locate/shortlist.h"
+#include "core/space/ground.h"
 #include "trigon/collide.h"
 #include "trigon/locate.h"
 
@@ -36,6 +38,7 @@ typedef struct flat_index {
     layer_grid edges;
     outline_set outlines;
     box_tree polygon_tree; /* its items are the polygons */
+    disc_index discs;      /* none, unless the caller opens them after index_open */
 } flat_index;
 
 /* The image must be aligned to 16 bytes. Constant time. */
@@ -55,11 +58,23 @@ trigon_status triangle_grid_create(trigon_context *context, const flat_index *in
 size_t triangle_grid_bytes(const triangle_grid *grid);
 void triangle_grid_destroy(triangle_grid *grid);
 
+/* A few regions, ascending, with the box of each. Testing them in turn is quicker than a grid that holds many
+ * others in the same place. */
+typedef struct region_subset {
+    const uint32_t *regions;
+    const trigon_box *boxes;
+    size_t count;
+    const uint64_t *mask; /* NULL, or as a view's */
+} region_subset;
+
 typedef struct index_view {
     const flat_index *index;
     const triangle_grid *triangles; /* or NULL */
     /* NULL, or a bit for each region. One whose bit is 0 does not exist for the query. */
     const uint64_t *mask;
+    const ground_map *ground; /* NULL, or the projection through which metres are measured */
+    /* NULL, or what stands in for the mask when points are located in an index with no discs. */
+    const region_subset *subset;
 } index_view;
 
 static inline bool mask_admits(const uint64_t *mask, uint32_t region) {

@@ -1,7 +1,8 @@
-/* The nearest ring edge, by branch and bound. A depth-first search of the polygons' tree and of their
- * outlines, nearest box first, lists candidate edges with cheap lower bounds. Only those whose bound could
- * still win are then measured. */
+/* The nearest ring edge, by branch and bound. A search of the polygons' tree and of their
+ * outlines, which dives from the nearest open box each time, lists candidate edges with cheap lower bounds.
+ * Only those whose bound could still win are then measured. */
 #include "core/base/heap.h"
+#include "core/discs/query.h"
 #include "core/exact/coordinates.h"
 #include "core/exact/distance.h"
 #include "core/exact/expansion.h"
@@ -10,16 +11,20 @@
 #include "core/space/earth.h"
 #include "core/space/plane.h"
 
+#include <float.h>
+
 /* Covers the rounding of a square, so that no box is passed over that holds a tie. */
 #define SLACK (1 + 0x1p-40)
 /* segment_distance_squared's root is off by under 8 roundings of the distance plus the edge's extent. */
 #define ESTIMATE_ERROR 0x1p-48
-/* Finer digits would differ between processors, and would break ties at random. */
-#define STEPS_A_METRE 1000.0
 /* Longitudes may be unwrapped round a pole. */
 #define MOST_LONGITUDE 1080
 
 #define IN_POLYGON_TREE UINT32_MAX
+/* With more boxes open than this, the search is depth-first, which bounds their number. */
+#define MOST_COMPARED 96
+
+_Static_assert((int)OUTLINE_FAN <= (int)BOX_TREE_FAN, "one array holds the bounds of either's boxes");
 
 /* A box of the polygons' tree, or of a polygon's outline. */
 typedef struct node {
@@ -34,14 +39,15 @@ typedef struct search {
     const flat_index *index;
     const uint64_t *mask;
     trigon_nearest_options options;
-    min_heap edges; /* each is a polygon in the high half, and a first point in the low */
+    bool holds_reach; /* every edge in reach is wanted, not only the nearest */
+    min_heap edges;   /* each is a polygon in the high half, and a first point in the low */
     trigon_point point;
     earth_place place;
     double best;
     double reach; /* no edge beyond it matters; in the plane, it and all bounds are squares */
     uint32_t region;
     size_t steps, depth;
-    node pending[BOX_TREE_LEVELS * BOX_TREE_FAN + OUTLINE_LEVELS * OUTLINE_FAN];
+    node pending[MOST_COMPARED + BOX_TREE_LEVELS * BOX_TREE_FAN + OUTLINE_LEVELS * OUTLINE_FAN];
 } search;
 
 static void search_free(search *state) {
@@ -49,10 +55,7 @@ static void search_free(search *state) {
 }
 
 /* Is more than any reach for an empty box. */
-static inline double box_bound(const search *state, trigon_box box) {
-    if (state->options.metres)
-        return box.min.x > box.max.x ? INFINITY : earth_box_bound(&state->place, box);
-    trigon_point point = state->point;
+static inline double box_bound(trigon_point point, trigon_box box) {
     trigon_point nearest = {greater(box.min.x, lesser(point.x, box.max.x)),
                             greater(box.min.y, lesser(point.y, box.max.y))};
     return point_distance_squared(nearest, point);
@@ -69,9 +72,12 @@ static inline void narrow(search *state, double distance) {
  * the point. `child` stands for the first. */
 static inline void stack_boxes(search *state, const trigon_box *boxes, uint32_t count, node child) {
     node *top = state->pending + state->depth, *nearest = top;
-    double least = INFINITY, reach = state->reach;
+    double least = INFINITY, reach = state->reach, bounds[BOX_TREE_FAN];
+    bool metres = state->options.metres;
+    if (metres)
+        earth_box_bounds(&state->place, boxes, count, bounds);
     for (uint32_t i = 0; i < count; i++, child.index++) {
-        child.bound = box_bound(state, boxes[i]);
+        child.bound = metres ? bounds[i] : box_bound(state->point, boxes[i]);
         *top = child;
         double order = child.bound + 0x1p-60 * point_distance_squared(boxes[i].min, boxes[i].max);
         nearest = order < least ? top : nearest;
@@ -124,8 +130,10 @@ static void bound_edges(search *state, const trigon_point *points, uint32_t coun
     trigon_point point = state->point;
     if (state->options.metres) {
         narrow(state, earth_point_distance(&state->place, points[count / 2]));
+        trigon_box boxes[CHAIN_EDGES] = {0};
         for (uint32_t i = 0; i < count; i++)
-            bounds[i] = earth_box_bound(&state->place, box_of_segment(points[i], points[i + 1]));
+            boxes[i] = box_of_segment(points[i], points[i + 1]);
+        earth_box_bounds(&state->place, boxes, count, bounds);
         return;
     }
     double most = INFINITY;
@@ -137,7 +145,8 @@ static void bound_edges(search *state, const trigon_point *points, uint32_t coun
         bounds[i] = least * least;
         most = lesser(most, estimate + error);
     }
-    narrow(state, most);
+    if (!state->holds_reach)
+        narrow(state, most);
 }
 
 static trigon_status open_chain(search *state, node leaf) {
@@ -153,6 +162,26 @@ static trigon_status open_chain(search *state, node leaf) {
     return TRIGON_OK;
 }
 
+/* Drops the open boxes that are out of reach, and puts the nearest on top. */
+static void choose_nearest(search *state) {
+    node *pending = state->pending;
+    size_t kept = 0, nearest = 0;
+    double least = INFINITY, reach = state->reach;
+    for (size_t i = 0, depth = state->depth; i < depth; i++) {
+        double bound = pending[i].bound;
+        pending[kept] = pending[i];
+        nearest = bound <= least ? kept : nearest;
+        least = lesser(bound, least);
+        kept += bound <= reach;
+    }
+    state->depth = kept;
+    if (nearest < kept) {
+        node last = pending[kept - 1];
+        pending[kept - 1] = pending[nearest];
+        pending[nearest] = last;
+    }
+}
+
 static trigon_status list_edges(search *state) {
     state->edges.count = 0;
     state->pending[0] = (node){.polygon = IN_POLYGON_TREE, .level = state->index->polygon_tree.levels};
@@ -162,12 +191,16 @@ static trigon_status list_edges(search *state) {
             continue;
         if (next.polygon == IN_POLYGON_TREE && next.level == 0 && !enter_polygon(state, &next))
             continue;
+        size_t depth = state->depth;
         if (next.polygon == IN_POLYGON_TREE)
             open_polygons(state, next);
         else if (next.level > 0)
             open_outline(state, next);
         else
             TRY(open_chain(state, next));
+
+        if (state->depth <= depth && state->depth <= MOST_COMPARED)
+            choose_nearest(state);
         TRY(context_spend(state->context, state->options.metres ? 64 : 16));
     }
     return TRIGON_OK;
@@ -214,7 +247,7 @@ static double measure_edge(search *state, trigon_point a, trigon_point b) {
     bool forward = point_before(a, b);
     double metres =
         earth_edge_distance(&state->place, forward ? a : b, forward ? b : a, state->reach, &state->steps);
-    return metres <= limit ? lesser(round(metres * STEPS_A_METRE) / STEPS_A_METRE, limit) : INFINITY;
+    return round_metres(metres, limit);
 }
 
 static bool ranks_before(const search *state, uint32_t region, uint32_t other) {
@@ -222,16 +255,22 @@ static bool ranks_before(const search *state, uint32_t region, uint32_t other) {
     return ranks ? ranks[region] < ranks[other] : region < other;
 }
 
-static void settle_edge(search *state, uint64_t edge) {
-    const outline_set *set = &state->index->outlines;
-    uint32_t region = set->regions[edge >> 32], first = (uint32_t)edge;
-    double distance = measure_edge(state, set->points[first], set->points[first + 1]);
-    if (distance < state->best ||
-        (distance == state->best && distance < INFINITY && ranks_before(state, region, state->region))) {
+/* Returns whether the edge is now the best. */
+static bool offer_edge(search *state, uint64_t edge, double distance) {
+    uint32_t region = state->index->outlines.regions[edge >> 32];
+    bool is_better = distance < state->best || (distance == state->best && distance < INFINITY &&
+                                                ranks_before(state, region, state->region));
+    if (is_better) {
         state->best = distance;
         state->region = region;
-        narrow(state, distance);
     }
+    return is_better;
+}
+
+static void settle_edge(search *state, uint64_t edge) {
+    const trigon_point *ends = state->index->outlines.points + (uint32_t)edge;
+    if (offer_edge(state, edge, measure_edge(state, ends[0], ends[1])))
+        narrow(state, state->best);
 }
 
 static trigon_status find_nearest(search *state) {
@@ -246,6 +285,37 @@ static trigon_status find_nearest(search *state) {
         TRY(context_spend(state->context, state->steps));
     }
     return TRIGON_OK;
+}
+
+static double measure_on_ground(const search *state, const ground_place *place, uint64_t edge) {
+    const trigon_point *ends = state->index->outlines.points + (uint32_t)edge;
+    bool forward = point_before(ends[0], ends[1]);
+    return ground_edge_distance(place, ends[!forward], ends[forward]);
+}
+
+/* The nearest edge on the map bounds the distance on the ground. That gives a reach on the map, within which
+ * every edge is measured. */
+static trigon_status find_nearest_on_ground(search *state, const ground_map *map) {
+    ground_place place;
+    if (!ground_place_of(map, state->point, &place))
+        return TRIGON_OK;
+    state->holds_reach = false;
+    state->reach = INFINITY;
+    TRY(list_edges(state));
+    if (state->edges.count == 0)
+        return TRIGON_OK;
+    double limit = state->options.limit;
+    double bound = lesser(limit, measure_on_ground(state, &place, state->edges.items->item));
+    double reach = ground_reach(&place, bound + 1 / STEPS_A_METRE);
+    state->holds_reach = true;
+    state->reach = lesser(reach * reach, DBL_MAX);
+    TRY(list_edges(state));
+    for (const heap_entry *edge = state->edges.items; edge < state->edges.items + state->edges.count;
+         edge++) {
+        offer_edge(state, edge->item, round_metres(measure_on_ground(state, &place, edge->item), limit));
+        TRY(context_spend(state->context, GROUND_STEPS));
+    }
+    return context_spend(state->context, 3 * GROUND_STEPS);
 }
 
 /* Data sets often pass a pole by a rounding error. */
@@ -270,16 +340,18 @@ static trigon_status check_options(trigon_context *context, index_view view, tri
     if (options.ranks || view.mask)
         box = box_of_candidates(&view.index->outlines, view.mask, options.ranks);
     if (!is_in_degrees(box))
-        return CONTEXT_FAIL(
-            context, TRIGON_UNSUPPORTED,
-            "distances in metres need longitude and latitude, but the regions reach %.9g in x and %.9g in y",
-            greater(-box.min.x, box.max.x), greater(-box.min.y, box.max.y));
+        return CONTEXT_FAIL(context, TRIGON_UNSUPPORTED,
+                            "distances in metres need longitude and latitude, or a known `crs`, but the "
+                            "regions reach %.9g in x and %.9g in y",
+                            greater(-box.min.x, box.max.x), greater(-box.min.y, box.max.y));
     return context_spend(context, view.index->outlines.polygon_count);
 }
 
 trigon_status index_locate_nearest(trigon_context *context, index_view view, trigon_nearest_options options,
                                    const trigon_point *points, size_t count, int32_t *regions,
                                    double *distances) {
+    bool is_on_ground = options.metres && view.ground;
+    options.metres &= !is_on_ground; /* the search itself is then in the plane */
     TRY(check_options(context, view, options));
     /* No two points in range are further apart than four times the largest magnitude. */
     options.limit = coordinate_flush(lesser(options.limit, 4 * TRIGON_MAX_MAGNITUDE));
@@ -292,10 +364,14 @@ trigon_status index_locate_nearest(trigon_context *context, index_view view, tri
         bool is_missing = isnan(points[i].x) || isnan(points[i].y);
         if (!is_missing && !point_in_range(points[i]))
             return coordinates_refuse(context, i);
-        if (!is_missing && !(options.metres && fabs(points[i].y) > 90))
-            TRY(find_nearest(&state));
+        if (!is_missing && view.index->outlines.polygon_count > 0 &&
+            !(options.metres && fabs(points[i].y) > 90))
+            TRY(is_on_ground ? find_nearest_on_ground(&state, view.ground) : find_nearest(&state));
         regions[i] = (int32_t)state.region;
         distances[i] = state.region == TRIGON_NONE ? NAN : state.best;
     }
-    return TRIGON_OK;
+    options.metres |= is_on_ground;
+    return view.index->discs.count
+               ? discs_locate_nearest(context, view, options, points, count, regions, distances)
+               : TRIGON_OK;
 }

@@ -1,12 +1,13 @@
 #include "core/space/earth.h"
 #include "core/space/plane.h"
 
-#define RADIANS (M_PI / 180)
-#define EQUATOR_RADIUS 6378137.0
-#define FLATTENING (1 / 298.257223563)
-#define ECCENTRICITY_SQUARED (FLATTENING * (2 - FLATTENING))
-/* A little under the least radius of curvature, which is the meridian's at the equator. */
-#define LEAST_RADIUS 6335000.0
+/* A little over the greatest radius of curvature, which is at the poles. */
+#define GREATEST_RADIUS 6400000.0
+/* Covers the rounding of a bound. */
+#define BOUND_SHARE (1 - 1e-12)
+/* In metres. */
+#define FAR_OFF 9e6
+#define ROUNDER 0x1.8p52
 /* An edge of this many degrees is so nearly straight that it has one nearest point. */
 #define SHORT_EDGE 0.5
 
@@ -35,7 +36,7 @@ earth_place earth_place_of(trigon_point degrees) {
     double radius = EQUATOR_RADIUS / sqrt(1 - ECCENTRICITY_SQUARED * normal.z * normal.z);
     earth_vector position = {radius * normal.x, radius * normal.y,
                              radius * (1 - ECCENTRICITY_SQUARED) * normal.z};
-    return (earth_place){degrees, position, normal, parallel};
+    return (earth_place){degrees, position, normal, parallel, radius * parallel};
 }
 
 /* Approximates the geodesic by a circular arc that has the same chord, and whose angle is that between the
@@ -51,21 +52,68 @@ double earth_point_distance(const earth_place *from, trigon_point degrees) {
     return distance_between(from, &to);
 }
 
+static inline double positive_part(double value) {
+    return (value + fabs(value)) / 2;
+}
+
 /* Taylor's series, cut where it stays just under the sine. For 0 to 90 degrees. */
-static double sine_at_least(double degrees) {
+static inline double sine_at_least(double degrees) {
     double angle = degrees * RADIANS, square = angle * angle;
     return angle * (1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040))));
 }
 
-/* The haversine formula on the smallest sphere, with each term at its least. */
-double earth_box_bound(const earth_place *from, trigon_box box) {
-    double north = greater(0, greater(box.min.y - from->degrees.y, from->degrees.y - box.max.y));
-    double offset = from->degrees.x - box_centre(box).x;
-    double east = greater(0, fabs(offset - 360 * floor(offset / 360 + 0.5)) - (box.max.x - box.min.x) / 2);
-    double up = sine_at_least(north / 2), across = sine_at_least(east / 2);
-    double parallel = sine_at_least(greater(0, 90 - greater(-box.min.y, box.max.y)));
-    double haversine = up * up + from->parallel * parallel * across * across;
+/* Lower bounds on the terms of the haversine formula, between a place and a box. */
+typedef struct {
+    double north;      /* degrees */
+    double up, across; /* the sines of half the differences in latitude and in longitude */
+    double parallel;   /* the cosine of the box's latitude */
+} box_gap;
+
+/* Has no branch, so that a loop over boxes is vectorised. Adding and taking away ROUNDER rounds to a whole
+ * number. */
+static inline box_gap gap_to_box(trigon_point from, trigon_box box) {
+    double north = positive_part(greater(box.min.y - from.y, from.y - box.max.y));
+    double offset = from.x - box_centre(box).x, turns = (offset * (1.0 / 360) + ROUNDER) - ROUNDER;
+    double east = positive_part(fabs(offset - 360 * turns) - (box.max.x - box.min.x) / 2);
+    return (box_gap){north, sine_at_least(north / 2), sine_at_least(east / 2),
+                     sine_at_least(positive_part(90 - greater(-box.min.y, box.max.y)))};
+}
+
+/* A squared chord is that within a meridian, plus 4 r1 r2 sin^2(east / 2) for parallels of radii r1 and r2.
+ * Each term is taken at its least. By Schur's comparison theorem, the path over a chord is no shorter than
+ * the flattest arc that the ellipsoid has, whose length is a series cut short. */
+static inline double chord_bound(const earth_place *from, box_gap gap) {
+    double least_sine = positive_part(fabs(from->normal.z) - gap.north * RADIANS);
+    double meridian = gap.up * (EQUATOR_RADIUS * (1 - ECCENTRICITY_SQUARED)) *
+                      (1 + 1.5 * ECCENTRICITY_SQUARED * least_sine * least_sine);
+    double radius =
+        gap.parallel * EQUATOR_RADIUS * (1 + ECCENTRICITY_SQUARED / 2 * (1 - gap.parallel * gap.parallel));
+    double half_squared = meridian * meridian + from->parallel_radius * radius * gap.across * gap.across;
+    double x = half_squared * (1 / (GREATEST_RADIUS * GREATEST_RADIUS));
+    return BOUND_SHARE * 2 * sqrt(half_squared) * (1 + x * (1.0 / 6 + x * (3.0 / 40 + x * (15.0 / 336))));
+}
+
+/* The haversine formula on the smallest sphere, which is the closer bound far off. */
+static double sphere_bound(const earth_place *from, box_gap gap) {
+    double haversine = gap.up * gap.up + from->parallel * gap.parallel * gap.across * gap.across;
     return 2 * LEAST_RADIUS * asin(sqrt(lesser(1, haversine)));
+}
+
+void earth_box_bounds(const earth_place *from, const trigon_box *boxes, size_t count,
+                      double *restrict bounds) {
+    for (size_t i = 0; i < count; i++)
+        bounds[i] = chord_bound(from, gap_to_box(from->degrees, boxes[i]));
+    for (size_t i = 0; i < count; i++)
+        if (!(bounds[i] < FAR_OFF))
+            bounds[i] = boxes[i].min.x > boxes[i].max.x
+                            ? INFINITY
+                            : sphere_bound(from, gap_to_box(from->degrees, boxes[i]));
+}
+
+double earth_box_bound(const earth_place *from, trigon_box box) {
+    double bound;
+    earth_box_bounds(from, &box, 1, &bound);
+    return bound;
 }
 
 /* Minimises the squared chord to the edge by Newton's method, starting from the middle. The derivatives come

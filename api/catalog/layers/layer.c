@@ -1,4 +1,5 @@
 #include "api/catalog/layers/layer.h"
+#include "api/base/lane.h"
 #include "api/catalog/segments/feature.h"
 #include "core/space/box.h"
 
@@ -37,6 +38,8 @@ static void destroy_layer(shared_object *object) {
     for (size_t index = 0; index < layer->segment_count; index++)
         release_segment(&layer->segments[index]);
     shared_release((shared_object *)layer->gaps);
+    crs_release(&layer->crs);
+    layer_release(&layer->whole);
     trigon_memory_free(layer);
 }
 
@@ -69,6 +72,7 @@ trigon_status layer_copy(trigon_context *context, const region_layer *layer, siz
     copy->gaps = layer->gaps ? (shared_words *)shared_retain(&layer->gaps->shared) : NULL;
     copy->next_key = layer->next_key;
     copy->wraps = layer->wraps;
+    copy->crs = crs_retain(layer->crs);
     copy->missing_ids = layer->missing_ids;
     copy->duplicate_ids = layer->duplicate_ids;
     copy->was_edited_here = layer->was_edited_here;
@@ -89,8 +93,7 @@ live_segment *layer_add_segment(region_layer *layer, layer_segment *segment) {
     return &layer->segments[layer->segment_count++];
 }
 
-/* Gives the segment a mask that no other version shares. */
-static trigon_status own_mask(trigon_context *context, live_segment *live) {
+trigon_status layer_own_mask(trigon_context *context, live_segment *live) {
     size_t count = mask_words(live->segment);
     shared_words *own = NULL;
     TRY(shared_words_create(context, count, &own));
@@ -148,13 +151,23 @@ static trigon_status measure_box(trigon_context *context, live_segment *live) {
     return context_spend(context, steps);
 }
 
-trigon_status layer_set_tombstone(trigon_context *context, live_segment *live, uint32_t region) {
-    TRY(own_mask(context, live));
-    return hide(live, region) ? measure_box(context, live) : TRIGON_OK;
+trigon_status layer_set_tombstones(trigon_context *context, region_layer *layer,
+                                   const index_vector *handles) {
+    for (size_t index = 0; index < handles->count;) {
+        live_segment *live = &layer->segments[layer_place(layer, handles->items[index]).segment];
+        size_t end = live->first_handle + contents_count(&live->segment->contents);
+        bool shrinks = false;
+        TRY(layer_own_mask(context, live));
+        for (; index < handles->count && handles->items[index] < end; index++)
+            shrinks |= hide(live, handles->items[index] - live->first_handle);
+        if (shrinks)
+            TRY(measure_box(context, live));
+    }
+    return TRIGON_OK;
 }
 
 trigon_status layer_mask_segment(trigon_context *context, live_segment *live, const uint64_t *mask) {
-    TRY(own_mask(context, live));
+    TRY(layer_own_mask(context, live));
     bool shrinks = false;
     size_t count = contents_count(&live->segment->contents);
     for (size_t word = 0; word < live->mask->count; word++)
@@ -214,6 +227,12 @@ bool layer_is_resident(const region_layer *layer) {
     return true;
 }
 
+trigon_status layer_begin_read(trigon_context *context, const region_layer *layer) {
+    if (!layer_is_resident(layer))
+        TRY(lane_allow_wait(context));
+    return context_spend(context, layer->longest_label / LABEL_BYTES_PER_STEP);
+}
+
 /* Queues the segment's first region from this one on, if it has any. Keys are exact as doubles. */
 static trigon_status queue_from(trigon_context *context, layer_cursor *cursor, size_t segment,
                                 size_t region) {
@@ -231,10 +250,24 @@ trigon_status layer_cursor_add(trigon_context *context, layer_cursor *cursor, si
     return queue_from(context, cursor, segment, 0);
 }
 
-trigon_status layer_cursor_add_all(trigon_context *context, layer_cursor *cursor) {
-    for (size_t segment = 0; segment < cursor->layer->segment_count; segment++)
-        TRY(layer_cursor_add(context, cursor, segment));
+trigon_status layer_cursor_add_from(trigon_context *context, layer_cursor *cursor, uint64_t first_key) {
+    for (size_t segment = 0; segment < cursor->layer->segment_count; segment++) {
+        const segment_contents *contents = &cursor->layer->segments[segment].segment->contents;
+        size_t low = 0;
+        for (size_t high = first_key ? contents_count(contents) : 0; low < high;) {
+            size_t middle = (low + high) / 2;
+            if (contents->keys.items[middle] < first_key)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        TRY(queue_from(context, cursor, segment, low));
+    }
     return TRIGON_OK;
+}
+
+trigon_status layer_cursor_add_all(trigon_context *context, layer_cursor *cursor) {
+    return layer_cursor_add_from(context, cursor, 0);
 }
 
 trigon_status layer_cursor_next(trigon_context *context, layer_cursor *cursor, uint32_t *handle) {

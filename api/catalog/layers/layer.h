@@ -9,6 +9,7 @@
 
 #include "api/catalog/objects/catalog.h"
 #include "api/catalog/segments/segment.h"
+#include "api/formats/crs/crs.h"
 #include "core/base/heap.h"
 
 /* Words that versions share. */
@@ -22,7 +23,8 @@ typedef struct shared_words {
 typedef struct live_segment {
     layer_segment *segment;
     shared_words *mask; /* a bit for each region, which is 0 for a tombstone; NULL if there is none */
-    bool is_clustered;  /* an upload gave it one area of the layer, so it is never merged with another */
+    const region_subset *subset; /* NULL, except in a view that one thread has to itself */
+    bool is_clustered; /* an upload gave it one area of the layer, so it is never merged with another */
     uint32_t first_handle;
     size_t regions, vertices, warnings;
     size_t bytes; /* of contents, roughly */
@@ -48,6 +50,8 @@ typedef struct region_layer {
     shared_words *gaps; /* key_gaps, ascending; or NULL */
     uint64_t next_key;
     bool wraps;
+    struct region_layer *whole; /* if this is a filtered view, a reference to the layer itself */
+    coordinate_system *crs;     /* NULL if none was declared or given */
     key_list missing_ids, duplicate_ids;
     /* Totals. */
     size_t region_count, handle_count, longest_label;
@@ -63,9 +67,12 @@ trigon_status layer_create(trigon_context *context, size_t spare, region_layer *
 trigon_status layer_copy(trigon_context *context, const region_layer *layer, size_t spare,
                          region_layer **copied);
 live_segment *layer_add_segment(region_layer *layer, layer_segment *segment);
+/* Gives the segment a mask that no other version shares. */
+trigon_status layer_own_mask(trigon_context *context, live_segment *live);
 /* Sets tombstones for the regions whose bits are 0. */
 trigon_status layer_mask_segment(trigon_context *context, live_segment *live, const uint64_t *mask);
-trigon_status layer_set_tombstone(trigon_context *context, live_segment *live, uint32_t region);
+/* The handles ascend, and have no tombstones yet. */
+trigon_status layer_set_tombstones(trigon_context *context, region_layer *layer, const index_vector *handles);
 /* Drops the segments that have no region left, and works out the handles and the totals. */
 void layer_count_up(region_layer *layer);
 
@@ -120,10 +127,24 @@ static inline int32_t layer_position(const region_layer *layer, int32_t handle) 
                : (int32_t)layer_position_of_key(layer, layer_key(layer, (uint32_t)handle));
 }
 
+/* The layer's system if it is known. Otherwise longitude and latitude if they fit, or else NULL. */
+static inline coordinate_system *layer_effective_crs(const region_layer *layer) {
+    if (crs_kind_of(layer->crs) != CRS_UNKNOWN)
+        return layer->crs;
+    return box_fits_degrees(layer->box) ? &crs_wgs84 : NULL;
+}
+
 /* The handle of the region with a key, or TRIGON_NONE. */
 uint32_t layer_find_key(const region_layer *layer, uint64_t key);
 /* Whether reading the layer would not wait for the disk, as of the last look. */
 bool layer_is_resident(const region_layer *layer);
+
+/* Copying this much of an id or of properties is a step of work. */
+#define LABEL_BYTES_PER_STEP 16
+
+/* Comes before a request reads the layer. It ends a try that would wait for the disk, or copy a huge label.
+ */
+trigon_status layer_begin_read(trigon_context *context, const region_layer *layer);
 
 /* Goes through regions in order of key: a k-way merge. Starts as zeros but for the layer, and SCOPED frees
  * it. */
@@ -132,9 +153,10 @@ typedef struct layer_cursor {
     const region_layer *layer;
 } layer_cursor;
 
-/* Adds the regions of one segment, or of all. */
+/* Adds the regions of one segment; of all; or of all, from a key on. */
 trigon_status layer_cursor_add(trigon_context *context, layer_cursor *cursor, size_t segment);
 trigon_status layer_cursor_add_all(trigon_context *context, layer_cursor *cursor);
+trigon_status layer_cursor_add_from(trigon_context *context, layer_cursor *cursor, uint64_t first_key);
 /* *handle is TRIGON_NONE after the last. */
 trigon_status layer_cursor_next(trigon_context *context, layer_cursor *cursor, uint32_t *handle);
 

@@ -126,11 +126,11 @@ static trigon_status write_geometry(trigon_context *context, segment_builder *bu
     builder->text.context = context;
     if (*source.data == '{')
         TRY(json_skip(&(json_scanner){context, source.data, MEMBER_DEPTH, false}, NULL));
-    return geometry_write_normal(source, &builder->text);
+    return geometry_write_normal(source, builder->converter, &builder->text);
 }
 
-trigon_status builder_add(trigon_context *context, segment_builder *builder, const geometry_set *set,
-                          uint64_t key, text_span id) {
+static trigon_status add_region(trigon_context *context, segment_builder *builder, const geometry_set *set,
+                                uint64_t key, text_span id) {
     const geometry_feature *feature = set->features.items;
     const geometry_set *laid = builder->wraps ? &builder->wrapped : set;
     if (builder->wraps) {
@@ -155,6 +155,38 @@ trigon_status builder_add(trigon_context *context, segment_builder *builder, con
                       (text_span){builder->text.data, builder->text.size});
 }
 
+static trigon_status push_disc(trigon_context *context, segment_builder *builder, region_disc disc) {
+    disc.region = (uint32_t)builder->keys.count;
+    return VECTOR_PUSH(context, &builder->discs, disc);
+}
+
+static trigon_status add_disc(trigon_context *context, segment_builder *builder, const geometry_set *set,
+                              uint64_t key, text_span id) {
+    region_disc disc;
+    TRY(disc_read(context, set, builder->radii,
+                  (disc_target){builder->converter, builder->to_degrees, builder->wraps}, id, &disc));
+    TRY(push_disc(context, builder, disc));
+    TRY(add_polygons(context, builder, (polygon_source){geometry_set_regions(set), NULL}));
+    TRY(properties_add_json(context, &builder->properties, set->features.items->properties,
+                            builder->keeps_geometry ? MEMBER_DEPTH : 0));
+    return end_region(context, builder, key, id, 1, FORM_NONE, (text_span){0});
+}
+
+trigon_status builder_add(trigon_context *context, segment_builder *builder, const geometry_set *set,
+                          uint64_t key, text_span id) {
+    if (disc_is_given(set, builder->radii))
+        return add_disc(context, builder, set, key, id);
+    if (!builder->converter || set->rings.points.count == 0)
+        return add_region(context, builder, set, key, id);
+    builder->converted.count = 0;
+    TRY(VECTOR_APPEND(context, &builder->converted, set->rings.points.items, set->rings.points.count));
+    TRY(converter_apply(context, builder->converter, builder->converted.items, builder->converted.count,
+                        set->features.items->at));
+    geometry_set converted = *set;
+    converted.rings.points.items = builder->converted.items;
+    return add_region(context, builder, &converted, key, id);
+}
+
 trigon_status builder_add_copy(trigon_context *context, segment_builder *builder,
                                const segment_contents *contents, uint32_t region) {
     const double *heights = contents->heights.count ? contents->heights.items : NULL;
@@ -163,6 +195,9 @@ trigon_status builder_add_copy(trigon_context *context, segment_builder *builder
         heights = NULL;
     TRY(add_polygons(context, builder,
                      (polygon_source){contents_regions(contents, region, region + 1), heights}));
+    const region_disc *disc = contents_disc(contents, region);
+    if (disc)
+        TRY(push_disc(context, builder, *disc));
     TRY(properties_add_copy(context, &builder->properties, contents, region));
     return end_region(context, builder, contents->keys.items[region], contents_id(contents, region),
                       contents->given_vertices.items[region], contents->forms.items[region],
@@ -174,7 +209,8 @@ size_t builder_size(const segment_builder *builder) {
         builder->polygon_starts.count + builder->ring_starts.count + builder->geometry_starts.count;
     return builder->keys.count * REGION_BYTES + builder->ids.count + builder->geometries.count +
            starts * sizeof(uint32_t) + builder->points.count * sizeof(trigon_point) +
-           builder->heights.count * sizeof(double) + properties_size(&builder->properties);
+           builder->heights.count * sizeof(double) + builder->discs.count * sizeof(region_disc) +
+           properties_size(&builder->properties);
 }
 
 trigon_status builder_finish(trigon_context *context, segment_builder *builder, segment_contents *contents,
@@ -195,6 +231,7 @@ trigon_status builder_finish(trigon_context *context, segment_builder *builder, 
     VECTOR_LEND(&contents->ring_starts, &builder->ring_starts);
     VECTOR_LEND(&contents->points, &builder->points);
     VECTOR_LEND(&contents->heights, &builder->heights);
+    VECTOR_LEND(&contents->discs, &builder->discs);
     VECTOR_LEND(&contents->geometry_starts, &builder->geometry_starts);
     VECTOR_LEND(&contents->geometries, &builder->geometries);
     TRY(properties_finish(context, &builder->properties, contents));
@@ -213,6 +250,12 @@ void builder_free(segment_builder *builder) {
     for (size_t index = 0; index < sizeof blocks / sizeof *blocks; index++)
         trigon_memory_free(blocks[index]);
     properties_builder_free(&builder->properties);
+    VECTOR_FREE(&builder->converted);
+    VECTOR_FREE(&builder->discs);
     geometry_set_free(&builder->wrapped);
-    *builder = (segment_builder){.wraps = builder->wraps, .keeps_geometry = builder->keeps_geometry};
+    *builder = (segment_builder){.wraps = builder->wraps,
+                                 .keeps_geometry = builder->keeps_geometry,
+                                 .converter = builder->converter,
+                                 .radii = builder->radii,
+                                 .to_degrees = builder->to_degrees};
 }

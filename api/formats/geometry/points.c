@@ -70,7 +70,7 @@ trigon_status points_read_string(json_scanner *scanner, geometry_set *set) {
     return TRIGON_OK;
 }
 
-static trigon_status read_string(json_scanner *scanner, geometry_set *set, point_source *source) {
+static trigon_status read_whole(json_scanner *scanner, geometry_set *set, point_source *source) {
     TRY(points_read_string(scanner, set));
     const uint32_t *starts = set->paths.starts.items;
     for (size_t path = 0; path + 1 < set->paths.starts.count; path++)
@@ -82,25 +82,24 @@ static trigon_status read_string(json_scanner *scanner, geometry_set *set, point
 
 trigon_status points_from_json(trigon_context *context, text_span json, point_source *source) {
     json_scanner scanner = json_scan(context, json.data);
-    SCOPED_BY(geometry_set_free) geometry_set set = {0};
+    geometry_set *set = &source->set;
     if (geometry_is_feature_list(json.data)) {
-        TRY(read_features(scanner, &set, source));
+        TRY(read_features(scanner, set, source));
         return slice_doubles(context, source->parsed.items, source->parsed.count, source);
     }
     if (*json.data == '[')
         return slice_text(context, json, source);
     if (*json.data == '"')
-        return read_string(&scanner, &set, source);
+        return read_whole(&scanner, set, source);
     if (*json.data != '{')
         return json_refuse(&scanner, "an array of positions, a MultiPoint or a FeatureCollection");
     const char *type;
     text_span contents;
-    TRY(geometry_peek(scanner, &type, &contents));
+    TRY(geometry_peek(scanner, set, &type, &contents));
     if (strcmp(type, "MultiPoint") == 0 && *contents.data == '[')
-        return slice_text(context, contents, source);
-    TRY(strcmp(type, "FeatureCollection") == 0
-            ? read_features(json_scan(context, contents.data), &set, source)
-            : read_lone_point(&scanner, &set, source));
+        return set->crs ? read_whole(&scanner, set, source) : slice_text(context, contents, source);
+    TRY(strcmp(type, "FeatureCollection") == 0 ? read_features(json_scan(context, contents.data), set, source)
+                                               : read_lone_point(&scanner, set, source));
     return slice_doubles(context, source->parsed.items, source->parsed.count, source);
 }
 
@@ -115,13 +114,14 @@ trigon_status points_check_binary(trigon_context *context, size_t size) {
 void points_free(point_source *source) {
     VECTOR_FREE(&source->slices);
     VECTOR_FREE(&source->parsed);
+    geometry_set_free(&source->set);
 }
 
 static trigon_status read_unusual_point(trigon_context *context, const char *at, trigon_point *point,
                                         const char **end) {
     json_scanner scanner = json_scan(context, at);
     double height;
-    if (json_take_null(&scanner))
+    if (json_take_null(&scanner) || position_take_missing(&scanner))
         *point = (trigon_point){NAN, NAN};
     else
         TRY(position_read_any(&scanner, point, &height));
@@ -166,4 +166,27 @@ trigon_status points_next_block(trigon_context *context, point_slice *slice, tri
         slice->count -= *count;
     }
     return TRIGON_OK;
+}
+
+const char *points_place(trigon_context *context, point_slice slice, size_t index) {
+    const char *at = slice.text.data;
+    for (trigon_point point; at && index > 0; index--) {
+        if (read_unusual_point(context, at, &point, &at) != TRIGON_OK)
+            return NULL;
+        at = json_skip_space(at) + 1;
+    }
+    return at ? json_skip_space(at) : NULL;
+}
+
+/* Positions do not nest, so the commas outside brackets are those between points. */
+trigon_status points_count(trigon_context *context, point_slice slice, size_t *count) {
+    size_t commas = 0;
+    int depth = 0;
+    for (size_t at = 0; at < slice.text.size; at++) {
+        char byte = slice.text.data[at];
+        depth += (byte == '[') - (byte == ']');
+        commas += (byte == ',') & (depth == 0);
+    }
+    *count = slice.text.data ? commas + 1 : slice.count;
+    return context_spend(context, slice.text.size / 32);
 }

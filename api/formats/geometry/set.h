@@ -18,6 +18,7 @@ typedef struct geometry_chains {
 typedef struct geometry_feature {
     const char *at;
     text_span id, properties, geometry;
+    text_span radius, radius_m;
 } geometry_feature;
 
 /* Which GeoJSON type says all that there is to say of a region's geometry. The store holds these numbers. */
@@ -39,24 +40,38 @@ typedef struct geometry_set {
     bool keeps_heights;
     region_consumer consume; /* if set, it gets each region as that ends, and the set is then emptied */
     void *consumer_data;
+    char *crs; /* the coordinate system that the source declares, in any form that PROJ reads; or NULL */
+    char *other_crs;    /* the first that is declared in other words; or NULL */
     geometry_form form; /* of all that was read since the set was empty */
+    bool is_point;      /* all of that is one Point */
     geometry_chains rings;
     index_vector polygon_starts, region_starts; /* as in trigon_regions */
     geometry_chains paths;                      /* lines, and points as paths of one vertex */
     index_vector region_paths;                  /* where each region's paths start */
     VECTOR(geometry_feature) features;
+    VECTOR(char *) texts; /* that the features point into, where that is not the body */
 } geometry_set;
 
 void geometry_set_free(geometry_set *set);
-/* Empties the set and keeps its memory. */
+/* Empties the set, and keeps its memory and any declared system. */
 void geometry_set_clear(geometry_set *set);
+void geometry_set_forget_crs(geometry_set *set);
 /* The polygons of every region, borrowed. */
 trigon_regions geometry_set_regions(const geometry_set *set);
 /* The box of the polygons from `first` up to `end`. */
 trigon_box geometry_set_box(const geometry_set *set, size_t first, size_t end);
 
+/* The box of all rings and paths. */
+trigon_box geometry_set_extent(const geometry_set *set);
+
 /* For readers: call `begin` first, and end each chain, polygon and region after its contents. */
 trigon_status geometry_set_begin(trigon_context *context, geometry_set *set);
+
+/* For readers: call this before the regions, if the format allows. */
+trigon_status geometry_set_declare_crs(trigon_context *context, geometry_set *set, text_span crs);
+
+/* For readers: pads a text as a body is, and moves it into the set, which has it until it is emptied. */
+trigon_status geometry_set_keep(geometry_set *set, text_buffer *text, text_span *kept);
 
 /* For readers: call this at the start of each geometry, with its type as GeoJSON spells it. */
 void geometry_set_note_type(geometry_set *set, const char *type);

@@ -3,8 +3,10 @@
 #include "api/formats/geometry/position.h"
 #include "api/formats/json/writer.h"
 #include "api/handlers/collide/prepare.h"
-#include "api/handlers/layers/handlers.h"
+#include "api/handlers/collide/wrapped_discs.h"
+#include "api/handlers/layers/query_crs.h"
 #include "api/handlers/layers/selection.h"
+#include "api/handlers/layers/where.h"
 #include "api/handlers/request/array_writer.h"
 
 enum {
@@ -12,6 +14,9 @@ enum {
     PAIRS,
     CONTACTS,
     SELECT,
+    FIELDS,
+    WHERE,
+    CRS,
     SLOT_COUNT
 };
 
@@ -25,6 +30,9 @@ static const option_row scene_options[] = {
 static const option_row layer_scene_options[] = {
     {"shapes", SHAPES, OPTION_STREAM, .required = true, .read = scene_read_shapes},
     {"select", SELECT, .kind = OPTION_TEXT},
+    {"fields", FIELDS, .kind = OPTION_LIST},
+    WHERE_OPTION(WHERE),
+    {"crs", CRS, .kind = OPTION_TEXT},
     {0},
 };
 
@@ -36,7 +44,7 @@ static trigon_status blame_shape(trigon_context *context, const shape_scene *sce
 }
 
 static trigon_status finish_reply(api_call *call, const shape_scene *scene, text_buffer *reply) {
-    scene_write_warnings(scene, reply);
+    scene_write_warnings(call, scene, reply);
     json_end_document(reply);
     return call_finish(call, MEDIA_JSON, reply);
 }
@@ -68,7 +76,7 @@ trigon_status collide_shapes(api_call *call) {
     SCOPED index_vector pairs = {0};
     if (options[PAIRS].given)
         TRY(scene_read_pairs(call->context, &scene, options[PAIRS].json, &pairs));
-    TRY(scene_prepare(call, &scene));
+    TRY(scene_prepare(call, &scene, NULL, NULL));
 
     trigon_collide_options chosen = {.pairs = pairs.items,
                                      .pair_count = pairs.count / 2,
@@ -109,18 +117,25 @@ static trigon_status write_matches(const void *data, size_t shape, text_buffer *
 }
 
 trigon_status collide_with_layer(api_call *call) {
-    SCOPED_LAYER region_layer *layer = NULL;
-    TRY(layers_find(call, &layer));
+    SCOPED_LAYERS layer_list layers = {0};
+    TRY(layer_list_find(call, &layers));
     SCOPED_BY(scene_free) shape_scene scene = {0};
     option_value options[SLOT_COUNT] = {[SHAPES].target = &scene};
     TRY(options_from_request(call, layer_scene_options, options));
+    TRY(where_apply(call, &options[WHERE], &layers));
+    const region_layer *layer = *layers.items;
     SCOPED_BY(free_answer) layer_answer answer = {0};
-    TRY(selection_create(call->context, layer, &options[SELECT], scene.bodies.count, &answer.selection));
-    TRY(scene_prepare(call, &scene));
+    TRY(selections_create(call, &layers, &options[SELECT], &options[FIELDS], scene.bodies.count,
+                          &answer.selection));
+    SCOPED_CRS coordinate_system *crs = NULL;
+    TRY(query_crs_from_option(call->context, layer, "crs", option_text(&options[CRS]), &crs));
+    TRY(scene_prepare(call, &scene, layer, crs));
 
     TRY(blame_shape(
         call->context, &scene,
         layer_collide(call->context, layer, scene.bodies.items, scene.bodies.count, &answer.matches)));
+    TRY(wrapped_discs_add_matches(call->context, layer, scene.bodies.items, scene.bodies.count,
+                                  &answer.matches));
 
     SCOPED text_buffer reply = {.context = call->context};
     json_begin_document(&reply);
