@@ -13,6 +13,7 @@
     X(PROBLEM_UNKNOWN_OPTION, "unknown_option", 400, "The route does not take this option")                  \
     X(PROBLEM_MISSING_OPTION, "missing_option", 400, "A required option is missing")                         \
     X(PROBLEM_BAD_OPTION, "bad_option", 400, "An option has a bad value")                                    \
+    X(PROBLEM_BAD_STATE, "bad_state", 400, "A track's state cannot be used")                                 \
     X(PROBLEM_BAD_NAME, "bad_name", 400, "The name is not allowed")                                          \
     X(PROBLEM_BAD_FRAMING, "bad_framing", 400, "The request's length is ambiguous")                          \
     X(PROBLEM_PARTIAL_BODY, "partial_body", 400, "The body is only a part")                                  \

@@ -1,6 +1,7 @@
 #include "api/formats/csv/header.h"
 #include "api/formats/csv/coordinates.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <strings.h>
 
@@ -46,11 +47,40 @@ static trigon_status find_other(trigon_context *context, const table_options *op
                   matches[best] ? "more than one" : "no", TEXT_QUOTED(name), line.text);
 }
 
+/* Letter case, punctuation and a unit in brackets make no difference. */
+static bool is_usual_name(text_span name, const char *usual) {
+    for (size_t index = 0; index < name.size && name.data[index] != '(' && name.data[index] != '['; index++) {
+        unsigned char byte = (unsigned char)name.data[index];
+        if ((isalnum(byte) || byte > 0x7F) && tolower(byte) != *usual++)
+            return false;
+    }
+    return !*usual;
+}
+
+static trigon_status find_role(trigon_context *context, const table_options *options, const role_column *role,
+                               table_header *header) {
+    if (role->name)
+        return find_other(context, options, text_of(role->name), header);
+    for (const char *const *usual = role->usual; *usual; usual++)
+        for (uint32_t column = 0; column < header_width(header); column++)
+            if (is_usual_name(header_name(header, column), *usual))
+                return VECTOR_PUSH(context, &header->others, column);
+    if (!role->option)
+        return VECTOR_PUSH(context, &header->others, TRIGON_NONE);
+    line_excerpt line =
+        charset_excerpt(context, options->charset, header->row.data, header->row.data + header->row.size);
+    return REFUSE(context, PROBLEM_MALFORMED_CSV, header->row.data,
+                  "no column has a name such as %s in `%s`; name it with `%s`", *role->usual, line.text,
+                  role->option);
+}
+
 trigon_status header_find_others(trigon_context *context, const table_options *options,
                                  table_header *header) {
     for (size_t other = 0; other < options->other_count; other++)
         TRY(find_other(context, options, options->others[other], header));
-    return context_spend(context, options->other_count * header_width(header));
+    for (size_t role = 0; role < options->role_count; role++)
+        TRY(find_role(context, options, &options->roles[role], header));
+    return context_spend(context, header->others.count * header_width(header));
 }
 
 void header_free(table_header *header) {

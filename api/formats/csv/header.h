@@ -10,7 +10,7 @@ typedef struct table_header {
     text_span row; /* in the file, without its line end */
     cell_list names;
     row_layout layout;
-    index_vector others; /* the column of each of the options' other names */
+    index_vector others; /* the column of each of the options' other names and roles, or TRIGON_NONE */
 } table_header;
 
 trigon_status header_find(trigon_context *context, text_span file, const table_options *options,

@@ -13,6 +13,13 @@ typedef enum value_kind {
     VALUES_NOT_DEGREES, /* likewise */
 } value_kind;
 
+/* A column that has a part to play, such as a time, and goes by several names. */
+typedef struct role_column {
+    const char *name;         /* NULL for the first of the usual ones that the header has */
+    const char *const *usual; /* in lower case, without punctuation; ends with NULL */
+    const char *option;       /* that names it; NULL if the file may lack it */
+} role_column;
+
 typedef struct table_options {
     const text_charset *charset;
     const char *names[AXIS_COUNT]; /* NULL for a usual one */
@@ -22,6 +29,8 @@ typedef struct table_options {
     trigon_box area;
     const text_span *others; /* the names of more columns to read */
     size_t other_count;
+    const role_column *roles; /* to read after those */
+    size_t role_count;
     bool skips_faults; /* a row that cannot be read has no point, and is counted */
     size_t kept_bytes; /* the most memory for rows that need not be read again */
 } table_options;

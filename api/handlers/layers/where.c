@@ -113,6 +113,10 @@ static trigon_status apply(trigon_context *context, const condition *test, layer
     return TRIGON_OK;
 }
 
+trigon_status where_apply_cell(trigon_context *context, text_span name, text_span cell, layer_list *layers) {
+    return apply(context, &(condition){.name = name, .values = {&cell, 1, 1}}, layers);
+}
+
 static trigon_status add_json_value(json_scanner *scanner, void *test) {
     text_span value;
     TRY(json_skip(scanner, &value));
@@ -142,7 +146,7 @@ static trigon_status refuse_count(trigon_context *context, const char *at) {
     return REFUSE(context, PROBLEM_OVER_LIMIT, at, "`where` has more than %d conditions", LIMIT_FIELDS);
 }
 
-static trigon_status apply_json(json_scanner scanner, layer_list *layers) {
+trigon_status where_apply_json(json_scanner scanner, layer_list *layers) {
     TRY(json_open(&scanner, '{', "an object of conditions, such as {\"kind\":\"depot\"}"));
     for (size_t count = 0;; count++) {
         json_word name;
@@ -243,6 +247,6 @@ static trigon_status apply_query(api_call *call, layer_list *layers) {
 trigon_status where_apply(api_call *call, const option_value *where, layer_list *layers) {
     if (!where->given)
         return TRIGON_OK;
-    return where->json.data ? apply_json(json_scan(call->context, where->json.data), layers)
+    return where->json.data ? where_apply_json(json_scan(call->context, where->json.data), layers)
                             : apply_query(call, layers);
 }

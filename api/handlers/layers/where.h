@@ -6,12 +6,17 @@
 #include "api/handlers/layers/layer_list.h"
 #include "api/handlers/request/option_table.h"
 
-#define WHERE_OPTION(slot) {"where", slot, .kind = OPTION_DOTTED}
+#define WHERE_OPTION(slot)                                                                                   \
+    { "where", slot, .kind = OPTION_DOTTED }
 
 /* Replaces each layer that has a property of the conditions with a view in which only the regions that pass
- * them exist. The conditions are the option's JSON, or else are in the query string. Does nothing if the option
- * was not given. */
+ * them exist. The conditions are the option's JSON, or else are in the query string. Does nothing if the
+ * option was not given. */
 trigon_status where_apply(api_call *call, const option_value *where, layer_list *layers);
+/* The same on any thread: for an object of conditions, and for a property that must equal a cell of a CSV
+ * file. */
+trigon_status where_apply_json(json_scanner scanner, layer_list *layers);
+trigon_status where_apply_cell(trigon_context *context, text_span name, text_span cell, layer_list *layers);
 
 /* The keys that one given value stands for. Text from a URL or a CSV file has no type, so it stands for a
  * string, and for the number or boolean that it reads as. */

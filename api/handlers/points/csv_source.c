@@ -75,7 +75,9 @@ trigon_status csv_source_open(point_job *job) {
     text_span others[2 * LIMIT_FIELDS];
     name_others(job, others);
     reading.others = others;
-    reading.other_count = point_job_columns(job);
+    reading.other_count = point_job_columns(job) - job->role_count;
+    reading.roles = job->roles;
+    reading.role_count = job->role_count;
     point_table *table;
     TRY(ALLOCATE_ZEROED(call->context, &table, 1));
     job->source_state = table;

@@ -3,6 +3,7 @@
 #ifndef TRIGON_API_POINTS_DRIVER_H
 #define TRIGON_API_POINTS_DRIVER_H
 
+#include "api/formats/csv/options.h"
 #include "api/handlers/points/answer.h"
 #include "api/handlers/points/columns.h"
 #include "api/handlers/points/options.h"
@@ -18,6 +19,8 @@ typedef struct point_job {
     const struct point_operator *operation;
     const answer_form *form;
     const point_columns *each, *sums; /* a point has a cell for each of the first, and then of the second */
+    const role_column *roles;         /* and then, in a CSV file, of these */
+    size_t role_count;
 
     void *source_state, *sink_state; /* their own; NULL until they set them */
     size_t slice_count;
@@ -33,7 +36,7 @@ static inline size_t point_job_layers(const point_job *job) {
 }
 
 static inline size_t point_job_columns(const point_job *job) {
-    return point_columns_count(job->each) + point_columns_count(job->sums);
+    return point_columns_count(job->each) + point_columns_count(job->sums) + job->role_count;
 }
 
 /* One thread's work on one slice. */

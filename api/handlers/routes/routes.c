@@ -7,6 +7,7 @@
 #include "api/handlers/locate/handlers.h"
 #include "api/handlers/meshes/handlers.h"
 #include "api/handlers/sample/handlers.h"
+#include "api/handlers/track/handlers.h"
 #include "api/handlers/triangulate/handlers.h"
 
 #include <stdio.h>
@@ -28,6 +29,7 @@ static const route routes[] = {
     {"GET", "/v1/layers/*/locate", locate_one_point, TAKES_LAYERS},
     {"POST", "/v1/layers/*/locate", locate_in_layer, TAKES_LAYERS | STREAMS_POINTS},
     {"POST", "/v1/layers/*/aggregate", aggregate_in_layer, TAKES_LAYERS | STREAMS_POINTS},
+    {"POST", "/v1/layers/*/track", track_in_layer, 0},
     {"POST", "/v1/locate", locate_in_regions, 0},
     {"POST", "/v1/decompose", decompose_geometry, 0},
     {"POST", "/v1/collide", collide_shapes, 0},
