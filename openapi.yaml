@@ -163,6 +163,73 @@ paths:
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
 
+  /v1/layers/{name}/track:
+    parameters:
+      - $ref: "#/components/parameters/IfMatch"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/Select"
+      - $ref: "#/components/parameters/Crs"
+      - $ref: "#/components/parameters/Fields"
+      - $ref: "#/components/parameters/Where"
+    post:
+      operationId: followTracks
+      tags: [Locate]
+      summary: Turn positions into fence events
+      description: Motion between fixes is straight and even. The server keeps nothing, so send each track's `state` back with its next fixes.
+      parameters:
+        - {name: dwell_s, in: query, schema: {$ref: "#/components/schemas/Dwell"}}
+        - {name: margin, in: query, schema: {$ref: "#/components/schemas/Margin"}}
+        - {name: margin_m, in: query, schema: {$ref: "#/components/schemas/MarginMetres"}}
+        - {name: max_gap_s, in: query, schema: {$ref: "#/components/schemas/MaxGap"}}
+        - {name: units, in: query, schema: {$ref: "#/components/schemas/TrackUnits"}}
+        - $ref: "#/components/parameters/CsvXColumn"
+        - $ref: "#/components/parameters/CsvYColumn"
+        - $ref: "#/components/parameters/CsvDecimal"
+        - $ref: "#/components/parameters/CsvPrefix"
+        - $ref: "#/components/parameters/CsvOnError"
+        - $ref: "#/components/parameters/CsvEscapeFormulas"
+        - $ref: "#/components/parameters/WhereEach"
+        - name: id_column
+          in: query
+          description: "CSV only: the column of track ids, if it has no usual name"
+          schema: {type: string}
+        - name: time_column
+          in: query
+          description: "CSV only: the column of times, if it has no usual name"
+          schema: {type: string}
+        - name: report
+          in: query
+          description: "CSV only: what the reply lists; events by default"
+          schema: {type: string, enum: [events, totals]}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/TrackRequest"}
+            example: {tracks: [{id: van, fixes: [[2.35, 48.85, 0], [4.35, 50.85, 12600]]}]}
+          text/csv:
+            schema: {type: string, description: "A header, and a row of id, time and position for each fix"}
+      responses:
+        "200":
+          description: Each track's events, totals and state, in the order given
+          headers:
+            Layer-Version:
+              description: The version of the layer that answered; on CSV replies only
+              schema: {type: string}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TrackReply"}
+            text/csv:
+              schema: {type: string, description: "A row for each event, or for each track and region"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Unusable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
+
   /v1/layers/{name}/aggregate:
     parameters:
       - $ref: "#/components/parameters/IfMatch"
@@ -1327,6 +1394,97 @@ components:
         fields: {$ref: "#/components/schemas/Fields"}
         where: {$ref: "#/components/schemas/Where"}
         where_each: {$ref: "#/components/schemas/WhereEach"}
+    Dwell:
+      type: number
+      minimum: 0
+      description: A visit that lasts this many seconds gives one `dwell` event
+    Margin:
+      type: number
+      minimum: 0
+      description: A track exits only on getting further than this from the region, in the layer's units
+    MarginMetres:
+      type: number
+      minimum: 0
+      maximum: 100000
+      description: The same as `margin`, in metres
+    MaxGap:
+      type: number
+      minimum: 0
+      description: Across a gap of more seconds than this, only the fixes count
+    TrackUnits:
+      type: string
+      enum: [layer, m]
+      description: Of `length`; the layer's by default
+    TrackTime:
+      description: Seconds, or RFC 3339 text
+      oneOf: [{type: number}, {type: string}]
+    TrackId:
+      oneOf: [{type: string}, {type: number}]
+    Track:
+      type: object
+      additionalProperties: false
+      properties:
+        id: {$ref: "#/components/schemas/TrackId"}
+        state: {type: [string, "null"], description: From the track's last reply}
+        where: {$ref: "#/components/schemas/Where"}
+        fixes:
+          type: array
+          items: {type: array, description: "x, y and a time", minItems: 3, maxItems: 3, items: {$ref: "#/components/schemas/TrackTime"}}
+    TrackRequest:
+      type: object
+      required: [tracks]
+      additionalProperties: false
+      properties:
+        tracks: {type: array, items: {$ref: "#/components/schemas/Track"}}
+        dwell_s: {$ref: "#/components/schemas/Dwell"}
+        margin: {$ref: "#/components/schemas/Margin"}
+        margin_m: {$ref: "#/components/schemas/MarginMetres"}
+        max_gap_s: {$ref: "#/components/schemas/MaxGap"}
+        units: {$ref: "#/components/schemas/TrackUnits"}
+        select: {$ref: "#/components/schemas/Select"}
+        crs: {$ref: "#/components/schemas/Crs"}
+        fields: {$ref: "#/components/schemas/Fields"}
+        where: {$ref: "#/components/schemas/Where"}
+    TrackEvent:
+      type: object
+      required: [type, match, t, at]
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [enter, dwell, exit]}
+        match: {$ref: "#/components/schemas/Answer"}
+        deleted:
+          description: On the exit from a region that the layer no longer has, its id
+          oneOf: [{type: string}, {type: number}]
+        t: {$ref: "#/components/schemas/TrackTime"}
+        at:
+          type: [array, "null"]
+          description: Null if the request's system has no such place
+          items: {type: number}
+    TrackTotal:
+      type: object
+      required: [match, seconds, length]
+      additionalProperties: false
+      properties:
+        match: {$ref: "#/components/schemas/Answer"}
+        seconds: {type: number, minimum: 0}
+        length: {type: [number, "null"], description: Null for metres if the track leaves the layer's map}
+    TrackAnswer:
+      type: object
+      required: [id, events, totals, state]
+      additionalProperties: false
+      properties:
+        id: {$ref: "#/components/schemas/TrackId"}
+        events: {type: array, items: {$ref: "#/components/schemas/TrackEvent"}}
+        totals: {type: array, items: {$ref: "#/components/schemas/TrackTotal"}}
+        state: {type: string}
+    TrackReply:
+      type: object
+      required: [tracks, version]
+      properties:
+        tracks: {type: array, items: {$ref: "#/components/schemas/TrackAnswer"}}
+        version: {$ref: "#/components/schemas/Version"}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+        warning_count: {type: integer, minimum: 1}
     AggregateRequest:
       type: object
       required: [points]

@@ -114,7 +114,7 @@ static trigon_status apply(trigon_context *context, const condition *test, layer
 }
 
 trigon_status where_apply_cell(trigon_context *context, text_span name, text_span cell, layer_list *layers) {
-    return apply(context, &(condition){.name = name, .values = {&cell, 1, 1}}, layers);
+    return apply(context, &(condition){.name = name, .values = {&cell, cell.size > 0, 1}}, layers);
 }
 
 static trigon_status add_json_value(json_scanner *scanner, void *test) {
