@@ -44,6 +44,27 @@ static bool edge_holds(trigon_segment edge, trigon_point point) {
            orientation(edge.from, edge.to, point) == 0;
 }
 
+static bool has_edge_through(const outline_set *set, uint32_t polygon, trigon_point point, size_t *steps) {
+    outline_cursor cursor;
+    outline_search(&cursor, set, polygon, (trigon_box){point, point});
+    for (const outline_chain *chain = NULL; (chain = outline_next_chain(&cursor)); *steps += CHAIN_EDGES)
+        for (const trigon_point *at = set->points + chain->first; at < set->points + chain->last; at++)
+            if (!point_equal(at[0], at[1]) && edge_holds((trigon_segment){at[0], at[1]}, point))
+                return true;
+    return false;
+}
+
+bool passages_may_hold(const flat_index *index, uint32_t region, trigon_point point, size_t *steps) {
+    const outline_set *set = &index->outlines;
+    const uint32_t *polygons = index->regions.region_starts + region;
+    trigon_segment any_leg = {point, {point.x == 0 ? 1 : 0, point.y}};
+    for (uint32_t polygon = polygons[0]; polygon < polygons[1]; polygon++, ++*steps)
+        if (box_holds(outline_box(set, polygon), point) &&
+            (has_edge_through(set, polygon, point, steps) || holds_moved_start(set, polygon, any_leg, steps)))
+            return true;
+    return polygons[0] == polygons[1];
+}
+
 /* Adds the part of the leg that is on the edge. */
 static trigon_status add_contact(passage_finder *finder, uint32_t fence, trigon_segment leg,
                                  const trigon_edge_hit *hit) {
@@ -108,7 +129,7 @@ static trigon_status add_enclosing(passage_finder *finder, const fence_source *s
     for (size_t i = 0; i < finder->near.count; i++) {
         uint32_t polygon = finder->near.items[i];
         if (index->outlines.regions[polygon] == region && !hits_polygon(hits, count, polygon - polygons[0]) &&
-            outline_side(&index->outlines, polygon, leg.from, &steps) == SIDE_INSIDE)
+            holds_moved_start(&index->outlines, polygon, leg, &steps))
             TRY(VECTOR_PUSH(finder->context, &finder->found,
                             (passage){source->first + region, true, {0, leg.from}, {1, leg.to}}));
     }

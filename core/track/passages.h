@@ -18,6 +18,9 @@ void passage_finder_free(passage_finder *finder);
  * Those of a region's polygons may overlap. */
 trigon_status passages_add(passage_finder *finder, const fence_source *source, trigon_segment leg,
                            const trigon_edge_hit *hits, size_t count);
+/* For a region in which locate finds a point: false if that is only for a ring of one point, which has no
+ * edge for a leg to meet. Adds the work done to *steps. */
+bool passages_may_hold(const flat_index *index, uint32_t region, trigon_point point, size_t *steps);
 /* Sorts them by fence and then along the leg, and joins those that meet. */
 void passages_join(passage_vector *passages);
 

@@ -58,17 +58,20 @@ static trigon_status find_hits(tracker *follower) {
 static trigon_status add_holders(tracker *follower, trigon_point point) {
     trigon_context *context = follower->log.context;
     const fence_set *fences = follower->log.fences;
+    size_t steps = fences->count;
     for (const fence_source *source = fences->sources; source < fences->sources + fences->count; source++) {
         if (!box_holds(source->view.index->box, point) && source->view.index->discs.count == 0)
             continue;
         SCOPED_BY(trigon_matches_free) trigon_matches matches = {0};
+        bool on_boundary = false;
         TRY(index_locate_all(context, source->view, (trigon_locate_options){0}, &point, 1, SIZE_MAX, &matches,
-                             NULL));
+                             &on_boundary));
         for (size_t i = 0; i < matches.starts[1]; i++)
-            TRY(VECTOR_PUSH(context, &follower->finder.found,
-                            (passage){source->first + matches.regions[i], true, {1, point}, {1, point}}));
+            if (!on_boundary || passages_may_hold(source->view.index, matches.regions[i], point, &steps))
+                TRY(VECTOR_PUSH(context, &follower->finder.found,
+                                (passage){source->first + matches.regions[i], true, {1, point}, {1, point}}));
     }
-    return context_spend(context, fences->count);
+    return context_spend(context, steps);
 }
 
 static trigon_status add_passages(tracker *follower, size_t leg, trigon_segment line) {

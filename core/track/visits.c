@@ -79,7 +79,7 @@ static trigon_status stay(fence_walk *walk) {
 }
 
 static trigon_status add_total(visit_log *log, const open_visit *visit, double time) {
-    if (!visit->is_new && time == visit->counted_from)
+    if (!visit->is_new && time == visit->counted_from && visit->length == 0)
         return TRIGON_OK;
     uint32_t fence = visit->visit.region;
     return VECTOR_PUSH(log->context, &log->ended,

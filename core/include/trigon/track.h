@@ -76,6 +76,8 @@ typedef struct trigon_track_result {
  * once. Whether it does is decided exactly, but an absence shorter than the rounding of a coordinate may be
  * missed.
  *
+ * A ring of one point holds nothing.
+ *
  * Enter and exit alternate for each region, and the events are the same however the fixes are split among
  * calls. If the state does not agree with the index, as after an edit, the first events settle that at the
  * state's fix.

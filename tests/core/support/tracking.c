@@ -41,6 +41,19 @@ static bool is_visiting(const trigon_track_result *whole, uint32_t region, doubl
     return is_in;
 }
 
+/* Such a ring holds its point for the oracle, and nothing for a track. */
+static bool is_collapsed_ring(const trigon_regions *regions, uint32_t region, trigon_point at) {
+    for (uint32_t ring = regions->polygon_starts[regions->region_starts[region]];
+         ring < regions->polygon_starts[regions->region_starts[region + 1]]; ring++) {
+        uint32_t next = regions->ring_starts[ring], end = regions->ring_starts[ring + 1];
+        while (next < end && regions->points[next].x == at.x && regions->points[next].y == at.y)
+            next++;
+        if (next == end && end > regions->ring_starts[ring])
+            return true;
+    }
+    return false;
+}
+
 static void check_leg(const trigon_regions *regions, const trigon_track_result *whole, trigon_fix from,
                       trigon_fix to, bool has_margin) {
     for (int probe = 0; probe <= PROBES; probe++) {
@@ -49,7 +62,8 @@ static void check_leg(const trigon_regions *regions, const trigon_track_result *
                            from.at.y + share * (to.at.y - from.at.y)};
         for (uint32_t region = 0; region < regions->region_count; region++) {
             bool holds = rational_locate(regions, region, at) != RATIONAL_OUTSIDE;
-            cr_assert(holds == is_visiting(whole, region, time) || (has_margin && !holds));
+            cr_assert(holds == is_visiting(whole, region, time) || (has_margin && !holds) ||
+                      is_collapsed_ring(regions, region, at));
         }
     }
 }
@@ -59,7 +73,8 @@ static void check_state(const trigon_regions *regions, const trigon_track_state 
     for (uint32_t region = 0; region < regions->region_count; region++) {
         bool holds = rational_locate(regions, region, state->fix.at) != RATIONAL_OUTSIDE;
         bool is_open = next < state->visit_count && state->visits[next].region == region;
-        cr_assert(holds == is_open || (has_margin && is_open));
+        cr_assert(holds == is_open || (has_margin && is_open) ||
+                  is_collapsed_ring(regions, region, state->fix.at));
         next += is_open;
     }
     cr_assert(next == state->visit_count);
