@@ -349,12 +349,15 @@ paths:
         - {name: method, in: query, schema: {$ref: "#/components/schemas/DecomposeMethod"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/PieceVertices"}}
         - {name: format, in: query, schema: {$ref: "#/components/schemas/PieceFormat"}}
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
           application/json:
             schema: {$ref: "#/components/schemas/DecomposeRequest"}
             example: {geometry: [[0, 0], [4, 0], [4, 4], [2, 1], [0, 4]], max_vertices: 8}
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       responses:
         "200":
           description: The pieces, in order of region
@@ -454,6 +457,7 @@ paths:
         - {name: format, in: query, schema: {$ref: "#/components/schemas/MeshFormat"}}
         - {name: element, in: query, schema: {$ref: "#/components/schemas/Element"}}
         - {name: order, in: query, schema: {$ref: "#/components/schemas/Order"}}
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -465,6 +469,8 @@ paths:
               type: string
               format: binary
               description: Little-endian float64 x,y pairs
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       responses:
         "200": {$ref: "#/components/responses/Mesh"}
         "400": {$ref: "#/components/responses/Malformed"}
@@ -559,6 +565,7 @@ paths:
         - $ref: "#/components/parameters/Antimeridian"
         - $ref: "#/components/parameters/Radius"
         - $ref: "#/components/parameters/RadiusMetres"
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -570,6 +577,8 @@ paths:
             schema: {type: string, description: "One Feature a line, with or without record separators"}
           text/plain:
             schema: {type: string, description: "WKT or hexadecimal WKB, one region a line"}
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/Layer"}
@@ -578,6 +587,33 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "409": {$ref: "#/components/responses/ReadOnly"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Unusable"}
+        "500": {$ref: "#/components/responses/StoreFailed"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "507": {$ref: "#/components/responses/StoreFull"}
+        default: {$ref: "#/components/responses/Other"}
+    patch:
+      operationId: editLayer
+      tags: [Layers]
+      summary: Put and delete many regions
+      description: All or not at all, as one version. A region is replaced in its place, and new ones follow in the order given.
+      parameters:
+        - $ref: "#/components/parameters/Crs"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LayerEdit"}
+      security: [{}, {writeToken: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Layer"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/RegionConflict"}
         "412": {$ref: "#/components/responses/Stale"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Unusable"}
@@ -615,6 +651,20 @@ paths:
         - $ref: "#/components/parameters/Name"
         - $ref: "#/components/parameters/IfNoneMatch"
         - $ref: "#/components/parameters/ToCrs"
+        - $ref: "#/components/parameters/Where"
+        - $ref: "#/components/parameters/Fields"
+        - $ref: "#/components/parameters/WithGeometry"
+        - $ref: "#/components/parameters/Simplify"
+        - name: bbox
+          in: query
+          description: >-
+            West, south, east and north. Only the regions that meet this box. It is in `crs`, or else in the reply's
+            system. On a layer that wraps, west may be beyond east.
+          explode: false
+          schema: {type: array, items: {type: number}, minItems: 4, maxItems: 4}
+        - $ref: "#/components/parameters/Crs"
+        - {name: limit, in: query, description: The most regions on a page, schema: {type: integer, minimum: 1}}
+        - {name: after, in: query, description: "Where a page begins, as `next` has it", schema: {type: integer, minimum: 0}}
       responses:
         "200":
           description: The regions in order, with their ids, properties and coordinates as uploaded, and rings closed
@@ -649,6 +699,10 @@ paths:
       summary: Get one region
       parameters:
         - $ref: "#/components/parameters/ToCrs"
+        - $ref: "#/components/parameters/Where"
+        - $ref: "#/components/parameters/Fields"
+        - $ref: "#/components/parameters/WithGeometry"
+        - $ref: "#/components/parameters/Simplify"
       responses:
         "200":
           description: The region. The ETag is the layer's.
@@ -679,6 +733,7 @@ paths:
         - $ref: "#/components/parameters/Crs"
         - $ref: "#/components/parameters/Radius"
         - $ref: "#/components/parameters/RadiusMetres"
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -688,6 +743,8 @@ paths:
             schema: {$ref: "#/components/schemas/Geometry"}
           text/plain:
             schema: {$ref: "#/components/schemas/WellKnown"}
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/EditedLayer"}
@@ -787,6 +844,7 @@ paths:
         - {name: arc_tolerance, in: query, schema: {$ref: "#/components/schemas/ArcTolerance"}}
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
+        - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
         content:
@@ -797,6 +855,8 @@ paths:
               type: string
               format: binary
               description: Little-endian float64 x,y pairs
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/StoredMesh"}
@@ -997,6 +1057,11 @@ components:
       description: The server's `--write-token`, which also allows reads
 
   parameters:
+    SourceLayer:
+      name: source_layer
+      in: query
+      description: Which of a file's layers. Needed only if several have polygons; the 422 lists them.
+      schema: {type: string, maxLength: 255}
     Name:
       name: name
       in: path
@@ -1098,6 +1163,16 @@ components:
         kind for any of several values.
       schema: {type: object, additionalProperties: {type: string}}
       example: {where.kind: depot, where.speed.gte: "30"}
+    WithGeometry:
+      name: geometry
+      in: query
+      description: With `false`, each geometry is null
+      schema: {type: boolean, default: true}
+    Simplify:
+      name: simplify
+      in: query
+      description: For drawing, leaves out vertices that are within this distance of the rest, in the reply's units
+      schema: {type: number, minimum: 0}
     WhereEach:
       name: where_each
       in: query
@@ -2043,6 +2118,13 @@ components:
           description: Each added triangle's Feature, in a mesh of polygons
         removed: {$ref: "#/components/schemas/IdTriples"}
         version: {$ref: "#/components/schemas/Version"}
+    File:
+      type: string
+      format: binary
+      description: |
+        A file of geometry, recognised by its contents whatever its Content-Type: GeoJSON, WKT, WKB, a zipped
+        Shapefile or File Geodatabase, GeoPackage, FlatGeobuf, TopoJSON, Esri JSON, KML, KMZ, GML, DXF, or CSV
+        with a column of WKT or two of coordinates. Options then go in the query string.
     Warning:
       type: object
       required: [code, detail]
@@ -2095,6 +2177,18 @@ components:
         features:
           type: array
           items: {$ref: "#/components/schemas/Region"}
+        next: {type: string, format: uri-reference, description: The next page. Absent on the last}
+    LayerEdit:
+      type: object
+      additionalProperties: false
+      properties:
+        put:
+          description: Features, each with an id
+          oneOf:
+            - {type: array, items: {$ref: "#/components/schemas/GeoJson"}}
+            - $ref: "#/components/schemas/GeoJson"
+        delete: {type: array, description: Ids, items: {type: [string, number]}}
+        crs: {$ref: "#/components/schemas/Crs"}
     NamedCrs:
       type: object
       description: The coordinates' system, unless it is unknown or EPSG:4326

@@ -23,6 +23,7 @@ void tracker_close(tracker *follower) {
     forget_hits(follower);
     visit_log_free(&follower->log);
     passage_finder_free(&follower->finder);
+    VECTOR_FREE(&follower->sieve.near);
     VECTOR_FREE(&follower->order);
     VECTOR_FREE(&follower->legs);
     VECTOR_FREE(&follower->met);
@@ -36,7 +37,7 @@ static bool moves(const track_leg *leg) {
 static trigon_status find_hits(tracker *follower) {
     trigon_context *context = follower->log.context;
     const fence_set *fences = follower->log.fences;
-    trigon_segment lines[BATCH_LEGS];
+    trigon_segment lines[BATCH_LEGS], kept[BATCH_LEGS];
     trigon_box box = BOX_EMPTY;
     for (size_t i = 0; i < follower->legs.count; i++) {
         const track_leg *leg = &follower->legs.items[i];
@@ -48,8 +49,9 @@ static trigon_status find_hits(tracker *follower) {
         bool is_near = boxes_meet(box, source->view.index->box);
         if (is_near || source->view.index->discs.count > 0)
             TRY(VECTOR_PUSH(context, &follower->met, (source_hits){.source = source}));
-        if (is_near)
-            TRY(index_locate_edges(context, source->view, lines, follower->legs.count, SIZE_MAX,
+        if (!is_near) continue;
+        TRY(sieve_legs(context, &follower->sieve, source->view, lines, follower->legs.count, kept));
+            TRY(index_locate_edges(context, source->view, kept, follower->legs.count, SIZE_MAX,
                                    &follower->met.items[follower->met.count - 1].hits));
     }
     return context_spend(context, fences->count + follower->legs.count * follower->met.count);

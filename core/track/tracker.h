@@ -3,6 +3,7 @@
 #define TRIGON_TRACK_TRACKER_H
 
 #include "core/track/passages.h"
+#include "core/track/sieve.h"
 #include "core/track/visits.h"
 
 /* The edges of one source that a batch of legs meets. */
@@ -14,6 +15,7 @@ typedef struct source_hits {
 typedef struct tracker {
     visit_log log;
     passage_finder finder;
+    leg_sieve sieve;
     VECTOR(const trigon_fix *) order;
     VECTOR(track_leg) legs;
     VECTOR(source_hits) met;

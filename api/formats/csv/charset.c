@@ -104,6 +104,8 @@ static trigon_status measure_unit(trigon_context *context, text_charset *charset
     return TRIGON_OK;
 }
 
+const text_charset charset_utf8 = {.unit = 1};
+
 trigon_status charset_find(trigon_context *context, text_span file, const char *content_type,
                            text_charset *charset) {
     for (size_t index = 0; index < sizeof marked / sizeof *marked; index++) {
