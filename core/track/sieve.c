@@ -5,8 +5,8 @@ enum {
     MOST_POLYGONS = 48
 };
 
-static trigon_status sieve_group(trigon_context *context, leg_sieve *sieve, index_view view, trigon_segment *legs,
-                                 size_t count) {
+static trigon_status sieve_group(trigon_context *context, leg_sieve *sieve, index_view view,
+                                 trigon_segment *legs, size_t count) {
     const outline_set *outlines = &view.index->outlines;
     trigon_box boxes[GROUP_LEGS], whole = BOX_EMPTY;
     for (size_t leg = 0; leg < count; leg++) {
@@ -30,8 +30,8 @@ static trigon_status sieve_group(trigon_context *context, leg_sieve *sieve, inde
     return context_spend(context, count * sieve->near.count / 4);
 }
 
-trigon_status sieve_legs(trigon_context *context, leg_sieve *sieve, index_view view, const trigon_segment *legs,
-                         size_t count, trigon_segment *kept) {
+trigon_status sieve_legs(trigon_context *context, leg_sieve *sieve, index_view view,
+                         const trigon_segment *legs, size_t count, trigon_segment *kept) {
     memcpy(kept, legs, count * sizeof *legs);
     for (size_t first = 0; first < count; first += GROUP_LEGS) {
         size_t size = count - first < GROUP_LEGS ? count - first : GROUP_LEGS;

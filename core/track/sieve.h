@@ -11,9 +11,9 @@ typedef struct leg_sieve {
     size_t pause; /* legs to let through untested, which pays for a search that found too much */
 } leg_sieve;
 
-/* Copies the legs, with a NaN in each that misses the boxes of all the view's polygons. One that has a NaN already
- * has it in `from`. */
-trigon_status sieve_legs(trigon_context *context, leg_sieve *sieve, index_view view, const trigon_segment *legs,
-                         size_t count, trigon_segment *kept);
+/* Copies the legs, with a NaN in each that misses the boxes of all the view's polygons. One that has a NaN
+ * already has it in `from`. */
+trigon_status sieve_legs(trigon_context *context, leg_sieve *sieve, index_view view,
+                         const trigon_segment *legs, size_t count, trigon_segment *kept);
 
 #endif

@@ -49,10 +49,11 @@ static trigon_status find_hits(tracker *follower) {
         bool is_near = boxes_meet(box, source->view.index->box);
         if (is_near || source->view.index->discs.count > 0)
             TRY(VECTOR_PUSH(context, &follower->met, (source_hits){.source = source}));
-        if (!is_near) continue;
+        if (!is_near)
+            continue;
         TRY(sieve_legs(context, &follower->sieve, source->view, lines, follower->legs.count, kept));
-            TRY(index_locate_edges(context, source->view, kept, follower->legs.count, SIZE_MAX,
-                                   &follower->met.items[follower->met.count - 1].hits));
+        TRY(index_locate_edges(context, source->view, kept, follower->legs.count, SIZE_MAX,
+                               &follower->met.items[follower->met.count - 1].hits));
     }
     return context_spend(context, fences->count + follower->legs.count * follower->met.count);
 }

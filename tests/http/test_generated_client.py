@@ -25,7 +25,7 @@ CALLS = {
     "locatePoint": ("params: { path: layer, query: { x: 1, y: 1 } }", "data.match === region.id"),
     "locatePoints": ("params: { path: layer }, body: { points }", "data.matches[0] === region.id"),
     "followTracks": (
-        "params: { path: layer }, body: { tracks: [{ id: 1, fixes: points.map((at, t) => [at[0], at[1], t]) }] }",
+        "params: { path: layer }, body: { tracks: [{ id: 1, fixes: [[1, 1, 0]] }] }",
         'data.tracks[0].events[0].type === "enter"',
     ),
     "aggregatePoints": ("params: { path: layer }, body: { points }", "data.regions[0].count === 3"),

@@ -31,8 +31,8 @@ static trigon_status use_layer(track_worker *worker, const region_layer *layer) 
     TRY(VECTOR_RESIZE(worker->out->context, &worker->sources, layer->segment_count));
     for (size_t index = 0; index < layer->segment_count; index++) {
         const live_segment *live = &layer->segments[index];
-        index_view view = {&live->segment->index, NULL, live->mask ? live->mask->words : NULL,
-                           worker->fences.ground};
+        index_view view = {&live->segment->index, .mask = live->mask ? live->mask->words : NULL,
+                           .ground = worker->fences.ground};
         worker->sources.items[index] =
             (fence_source){view, live->first_handle, live->segment->contents.keys.items};
     }
