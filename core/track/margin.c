@@ -79,7 +79,7 @@ static trigon_status add_ranges(margin_search *search, const outline_set *set, u
     trigon_point step = scale_step(scale, point_minus(piece.to, piece.from));
     outline_cursor cursor;
     outline_search(&cursor, set, polygon, box);
-    for (const outline_chain *chain = NULL; (chain = outline_next_chain(&cursor));)
+    for (const outline_chain *chain = NULL; !search->is_covered && (chain = outline_next_chain(&cursor));)
         for (uint32_t edge = chain->first; edge < chain->last; edge++) {
             trigon_point a = set->points[edge], b = set->points[edge + 1];
             if (!boxes_meet(box, box_of_segment(a, b)))
@@ -87,6 +87,7 @@ static trigon_status add_ranges(margin_search *search, const outline_set *set, u
             share_range range =
                 range_near_edge(step, scale_step(scale, point_minus(a, piece.from)),
                                 scale_step(scale, point_minus(b, piece.from)), search->margin);
+            search->is_covered |= range.low <= 0 && range.high >= 1;
             if (range.low <= range.high && range.high >= 0 && range.low <= 1)
                 TRY(VECTOR_PUSH(search->context, &search->ranges, range));
         }
@@ -102,12 +103,13 @@ static trigon_status find_ranges(margin_search *search, uint32_t fence, local_sc
     double reach = 1.001 * search->margin / fabs(point_cross(scale.x, scale.y));
     trigon_point spread = {reach * point_length(scale.y), reach * point_length(scale.x)};
     search->ranges.count = 0;
+    search->is_covered = false;
     for (int turns = -search->wraps; turns <= search->wraps && !isnan(reach); turns++) {
         trigon_segment turned = {{piece.from.x + 360 * turns, piece.from.y},
                                  {piece.to.x + 360 * turns, piece.to.y}};
         trigon_box box = box_of_segment(turned.from, turned.to);
         box = (trigon_box){point_minus(box.min, spread), point_along(box.max, spread, 1)};
-        for (uint32_t polygon = polygons[0]; polygon < polygons[1]; polygon++)
+        for (uint32_t polygon = polygons[0]; polygon < polygons[1] && !search->is_covered; polygon++)
             if (index->outlines.polygons[polygon].chain_count &&
                 boxes_meet(box, outline_box(&index->outlines, polygon)))
                 TRY(add_ranges(search, &index->outlines, polygon, scale, turned, box));

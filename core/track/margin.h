@@ -16,6 +16,7 @@ typedef struct margin_search {
     bool in_metres, wraps;
 
     VECTOR(share_range) ranges;
+    bool is_covered; /* one of them is the whole piece, so no more are needed */
 } margin_search;
 
 /* Whether a point is within the margin of a fence's boundary. A masked fence has none. */

@@ -17,7 +17,7 @@ void visit_log_free(visit_log *log) {
 trigon_status visits_begin(visit_log *log, const trigon_track_state *state) {
     log->margin = (margin_search){log->context,        log->fences,
                                   log->options.margin, log->options.margin_in_metres,
-                                  log->options.wraps,  log->margin.ranges};
+                                  log->options.wraps,  .ranges = log->margin.ranges};
     log->ended.count = log->events.count = log->totals.count = 0;
     TRY(VECTOR_RESIZE(log->context, &log->open, state->visit_count));
     for (size_t i = 0; i < state->visit_count; i++)
