@@ -28,7 +28,9 @@ def upload(server, features, query=""):
 
 
 def ask(server, fixes, state=None, **options):
-    return server.post(LAYER + "/track", {"tracks": [{"id": "van", "fixes": fixes, "state": state}], **options})
+    return server.post(
+        LAYER + "/track", {"tracks": [{"id": "van", "fixes": fixes, "state": state}], **options}
+    )
 
 
 def follow(server, fixes, state=None, **options):
@@ -73,7 +75,10 @@ def test_a_drive_through_has_both_events(server):
 def test_noise_within_the_margin_ends_no_visit(server):
     upload(server, [YARD])
     fixes = [[3.9, 3, 0], [4.1, 3, 10], [3.9, 3, 20], [4.1, 3, 30]]
-    assert brief(follow(server, fixes, margin=0.5, dwell_s=25)) == [("enter", "yard", 0), ("dwell", "yard", 25)]
+    assert brief(follow(server, fixes, margin=0.5, dwell_s=25)) == [
+        ("enter", "yard", 0),
+        ("dwell", "yard", 25),
+    ]
     assert [one["type"] for one in follow(server, fixes, dwell_s=25)["events"]] == ["enter", "exit"] * 2
 
 
@@ -200,7 +205,10 @@ def test_a_changed_fence_gives_its_events_at_the_states_fix(server):
 def test_a_state_of_the_first_version_is_read(server):
     upload(server, [YARD])
     state = "AQFOFIGEBV3MAgAAAAAAAAhAAAAAAAAACEAAAAAAAAAUQAAAAAAAAAAAAAAAAAAAFEAABgAAACJ5YXJkIqkqUqs"
-    assert brief(follow(server, [[5, 3, 15]], state, dwell_s=2)) == [("dwell", "yard", 7), ("exit", "yard", 10)]
+    assert brief(follow(server, [[5, 3, 15]], state, dwell_s=2)) == [
+        ("dwell", "yard", 7),
+        ("exit", "yard", 10),
+    ]
 
 
 def test_a_damaged_or_foreign_state_is_refused_by_the_tracks_name(server):
@@ -233,10 +241,15 @@ def test_times_as_text_are_those_of_the_calendar(server):
     times += [epoch + timedelta(days=day, microseconds=day * 500) for day in range(10950, 11400)]
     zones = [timezone(timedelta(minutes=generator.randrange(-700, 700))) for _ in times]
     tracks = [{"fixes": [[3, 3, time.astimezone(zone).isoformat()]]} for time, zone in zip(times, zones)]
-    found = [one["events"][0]["t"] for one in server.post(LAYER + "/track", {"tracks": tracks}).json()["tracks"]]
+    found = [
+        one["events"][0]["t"] for one in server.post(LAYER + "/track", {"tracks": tracks}).json()["tracks"]
+    ]
     assert list(map(datetime.fromisoformat, found)) == times
     reply = ask(server, [[0, 3, "2024-02-29 23:59:30"], [6, 3, "2024-03-01 01:00:30+01"]]).json()
-    assert [one["t"] for one in reply["tracks"][0]["events"]] == ["2024-02-29T23:59:50Z", "2024-03-01T00:00:10Z"]
+    assert [one["t"] for one in reply["tracks"][0]["events"]] == [
+        "2024-02-29T23:59:50Z",
+        "2024-03-01T00:00:10Z",
+    ]
     assert reply["warnings"][0]["code"] == "no_time_zone"
 
 
@@ -277,7 +290,9 @@ def test_a_track_crosses_the_antimeridian_of_a_layer_that_wraps(server):
         assert [one["t"] for one in track["events"]] == approx([10, 15, 25, 30])
         assert [total["length"] for total in track["totals"]] == approx([222638.98, 111319.49])
     upload(server, [feature(polygon(box(179, -1, 179.75, 1)), "isle")], "?antimeridian=wrap")
-    assert follow(server, [[179.5, 0, 0], [-179.5, 0, 40]], margin=0.5)["events"][1]["at"] == approx([-179.75, 0])
+    assert follow(server, [[179.5, 0, 0], [-179.5, 0, 40]], margin=0.5)["events"][1]["at"] == approx(
+        [-179.75, 0]
+    )
     upload(server, [YARD])
     assert ask(server, [[179, 0, 0], [-179, 0, 9]]).headers["Trigon-Warnings"] == "antimeridian"
 
@@ -297,7 +312,9 @@ def test_metres_are_on_the_ground_and_places_in_the_requests_system(server, quer
     assert start == approx(fixes[0][:2], abs=1e-7)
     assert metres(corner, left) == approx(1000, 1e-3)
     assert [metres(centre, came), metres(centre, went)] == approx([900, 1900], abs=3e-3)
-    assert [one["length"] for one in track["totals"]] == approx([metres(start, left), metres(came, went)], 1e-5)
+    assert [one["length"] for one in track["totals"]] == approx(
+        [metres(start, left), metres(came, went)], 1e-5
+    )
 
 
 def test_metres_need_a_known_system(server):
@@ -332,7 +349,9 @@ def test_a_file_gives_what_json_does_on_any_number_of_threads(start):
         server = start("--threads", threads)
         upload(server, fences)
         answers = server.post(LAYER + "/track?margin=0.1", {"tracks": tracks}).json()["tracks"]
-        replies.append((answers, rows_of(server, text, "margin=0.1"), rows_of(server, text, "margin=0.1&report=totals")))
+        replies.append(
+            (answers, rows_of(server, text, "margin=0.1"), rows_of(server, text, "margin=0.1&report=totals"))
+        )
     assert replies[0] == replies[1]
     answers, events, totals = replies[0]
     assert events[0] == ["track", "region_id", "type", "t", "x", "y"] and len(events) > 1000
@@ -348,7 +367,9 @@ def test_a_file_gives_what_json_does_on_any_number_of_threads(start):
 
 def test_a_spreadsheets_log_is_answered_in_its_style(server):
     upload(server, [YARD])
-    text = "id;Device;Date;Time;Lon;Lat\r\n1;=van;2025-05-01;08:00:00;2,5;3\r\n2;=van;2025-05-01;08:01:00;;\r\n"
+    text = (
+        "id;Device;Date;Time;Lon;Lat\r\n1;=van;2025-05-01;08:00:00;2,5;3\r\n2;=van;2025-05-01;08:01:00;;\r\n"
+    )
     reply = server.post(LAYER + "/track", text.encode("utf-16"), CSV)
     assert reply.body.decode("utf-8-sig").splitlines()[1:] == ["'=van;yard;enter;2025-05-01T08:00:00Z;2,5;3"]
     assert reply.headers["Trigon-Warnings"] == "no_time_zone"
@@ -363,4 +384,6 @@ def test_a_files_columns_may_be_named_and_its_faults_skipped(server):
     assert rows_of(server, text, query + "&on_error=skip")[1:] == [["a", "yard", "enter", "0", "3", "3"]]
     for text, warning in ("t,x,y\n0,3,3\n", "no_id_column"), ("id,t,x,y\n1,0,3,3\n2,1,3,3\n", "lone_fixes"):
         assert server.post(LAYER + "/track", text, CSV).headers["Trigon-Warnings"] == warning
-    assert rows_of(server, "id,t,x,y\n", "report=totals&units=m") == [["track", "region_id", "seconds", "length_m"]]
+    assert rows_of(server, "id,t,x,y\n", "report=totals&units=m") == [
+        ["track", "region_id", "seconds", "length_m"]
+    ]

@@ -40,8 +40,7 @@ static trigon_status read_options(api_call *call, const point_format *format, op
             *end++ = *row;
     *end = (option_row){0};
     stage_timer_enter(API_PARSE);
-    return format == &csv_points ? format->read_options(call, table, options)
-                                 : options_from_request(call, table, options);
+    return format->read_options(call, table, options);
 }
 
 /* Leaves *number alone unless the option was given. */

@@ -21,8 +21,8 @@ START = 1_750_000_000
 ROUTE = "/v1/layers/bench/track"
 
 # Both give the passages of vehicles through fences, as `entered` and `exited`, with null for no event.
-# The first is about seven times as quick, and is the peer. It adds a few events where a track crosses itself, so
-# the second is the oracle.
+# The first is several times as quick, and is the peer. It adds a few events where a track crosses itself,
+# so the second is the oracle.
 BY_VEHICLE = f"""
     WITH track AS (SELECT ST_MakeLine(ST_MakePoint(ST_X(shape), ST_Y(shape), t) ORDER BY t) shape
                    FROM fixes GROUP BY vehicle)
@@ -51,7 +51,9 @@ def scene() -> tuple[Regions, NDArray[np.float64]]:
         return found
 
     rings = places(FENCES)[:, None] + random.uniform(*RADII, (FENCES, 1, 1)) * regular_ring(CORNERS, 1)
-    headings = random.uniform(0, 2 * np.pi, (VEHICLES, 1)) + random.normal(0, 0.2, (VEHICLES, FIXES)).cumsum(1)
+    headings = random.uniform(0, 2 * np.pi, (VEHICLES, 1)) + random.normal(0, 0.2, (VEHICLES, FIXES)).cumsum(
+        1
+    )
     moves = STEP * np.stack([np.cos(headings), np.sin(headings)], axis=2)
     fences = Regions([[[np.concatenate([ring, ring[:1]])]] for ring in rings])
     return fences, (places(VEHICLES)[:, None] + moves.cumsum(1)).round(6)
@@ -79,7 +81,9 @@ def events_in(database: Postgis, query: str) -> tuple[float, int, float]:
     return seconds, int(count), float(total)
 
 
-def beside_postgis(report: Report, fences: Regions, points: Points, ours: float, times: list[list[float]]) -> None:
+def beside_postgis(
+    report: Report, fences: Regions, points: Points, ours: float, times: list[list[float]]
+) -> None:
     with postgis(fences, subdivides=False) as database:
         report.table(f"{len(points):,} fixes, {FENCES:,} fences", database.name)
         database.load_points("positions", points)
@@ -92,8 +96,12 @@ def beside_postgis(report: Report, fences: Regions, points: Points, ours: float,
         peer, found, _ = min(events_in(database, BY_VEHICLE) for _ in range(min(report.rounds, 3)))
         _, count, total = events_in(database, BY_LEG)
     checked = [time for track in times[:CHECKED] for time in track]
-    report.check("events, PostGIS's", abs(count - len(checked)) + (abs(total - sum(checked)) > 0.01), quiet=True)
-    report.versus(f"{sum(map(len, times)):,} events, as JSON", ours * 1e3, peer * 1e3, "ms", 30, f"it finds {found:,}")
+    report.check(
+        "events, PostGIS's", abs(count - len(checked)) + (abs(total - sum(checked)) > 0.01), quiet=True
+    )
+    report.versus(
+        f"{sum(map(len, times)):,} events, as JSON", ours * 1e3, peer * 1e3, "ms", 30, f"it finds {found:,}"
+    )
 
 
 def scaling(report: Report, upload: bytes, tracks: bytes) -> None:
@@ -105,7 +113,9 @@ def scaling(report: Report, upload: bytes, tracks: bytes) -> None:
             costs.append((server.peak_growth(body), *report.race(partial(server.exchange, body), slow=True)))
     (memory, seconds), (more_memory, more_seconds) = costs
     report.amount("ten times the fixes: time", more_seconds / seconds, "x", 12)
-    report.amount("ten times the fixes: memory", more_memory / memory, "x", 12, f"{more_memory >> 20} MiB")
+    report.amount(
+        "ten times the fixes: memory", more_memory / memory, "x", 12, f"{more_memory / 2**20:.0f} MiB"
+    )
 
 
 def run(report: Report) -> None:
