@@ -24,6 +24,10 @@ CALLS = {
     "getRegions": ("params: { path: world, query: chosen }", "data.features.length === 1"),
     "locatePoint": ("params: { path: layer, query: { x: 1, y: 1 } }", "data.match === region.id"),
     "locatePoints": ("params: { path: layer }, body: { points }", "data.matches[0] === region.id"),
+    "followTracks": (
+        "params: { path: layer }, body: { tracks: [{ id: 1, fixes: [[1, 1, 0]] }] }",
+        'data.tracks[0].events[0].type === "enter"',
+    ),
     "aggregatePoints": ("params: { path: layer }, body: { points }", "data.regions[0].count === 3"),
     "collideWithLayer": ("params: { path: layer }, body: { shapes }", "data.matches[0][0] === region.id"),
     "deleteRegion": ("params: { path: region }", "response.status === 204"),
