@@ -566,6 +566,9 @@ paths:
         - $ref: "#/components/parameters/Radius"
         - $ref: "#/components/parameters/RadiusMetres"
         - $ref: "#/components/parameters/SourceLayer"
+        - $ref: "#/components/parameters/CsvXColumn"
+        - $ref: "#/components/parameters/CsvYColumn"
+        - $ref: "#/components/parameters/CsvDecimal"
       requestBody:
         required: true
         content:
@@ -734,6 +737,9 @@ paths:
         - $ref: "#/components/parameters/Radius"
         - $ref: "#/components/parameters/RadiusMetres"
         - $ref: "#/components/parameters/SourceLayer"
+        - $ref: "#/components/parameters/CsvXColumn"
+        - $ref: "#/components/parameters/CsvYColumn"
+        - $ref: "#/components/parameters/CsvDecimal"
       requestBody:
         required: true
         content:

@@ -1,8 +1,11 @@
 #include "api/catalog/segments/discs.h"
 #include "api/base/error.h"
 #include "api/base/number.h"
+#include "api/formats/csv/numbers.h"
 #include "api/formats/json/values.h"
 #include "core/exact/coordinates.h"
+
+#include <strings.h>
 
 #define PROPERTY_PREFIX "properties."
 /* ground_reach takes a circle on the map for an ellipse on the ground, which a large one is only roughly. */
@@ -37,9 +40,35 @@ bool disc_is_given(const geometry_set *set, const radius_rule *rule) {
            (rule->is_given || feature->radius.data || feature->radius_m.data);
 }
 
+/* Letter case counts only where it decides. *value is absent if there is no such property. */
+static trigon_status find_property(trigon_context *context, const geometry_feature *feature, const char *name,
+                                   text_span id, text_span *value) {
+    TRY(json_get_member(context, feature->properties, name, value));
+    if (value->data || !feature->properties.data || *feature->properties.data != '{')
+        return TRIGON_OK;
+    json_scanner scanner = json_scan(context, feature->properties.data);
+    TRY(json_open(&scanner, '{', "an object"));
+    json_word member;
+    member.text = text_of("");
+    for (;;) {
+        bool found;
+        TRY(json_next_member(&scanner, &member, &found));
+        if (!found)
+            return TRIGON_OK;
+        bool fits =
+            member.text.size == strlen(name) && strncasecmp(member.text.data, name, member.text.size) == 0;
+        if (fits && value->data)
+            return REFUSE(context, PROBLEM_UNUSABLE, feature->at,
+                          "Feature %.*s has several properties like `%.60s`; give the letter case of one",
+                          TEXT_QUOTED(id), name);
+        TRY(json_skip(&scanner, fits ? value : NULL));
+    }
+}
+
 /* A number in a string counts, since tables often hold them so. */
-static trigon_status read_radius(trigon_context *context, const geometry_feature *feature,
-                                 const radius_rule *rule, text_span id, region_disc *disc) {
+static trigon_status read_radius(trigon_context *context, const geometry_set *set, const radius_rule *rule,
+                                 text_span id, region_disc *disc) {
+    const geometry_feature *feature = set->features.items;
     if (feature->radius.data && feature->radius_m.data)
         return REFUSE(context, PROBLEM_BAD_GEOMETRY, feature->at,
                       "Feature %.*s has both `radius` and `radius_m`", TEXT_QUOTED(id));
@@ -50,11 +79,18 @@ static trigon_status read_radius(trigon_context *context, const geometry_feature
     if (!name)
         return TRIGON_OK;
     if (!value.data)
-        TRY(json_get_member(context, feature->properties, name, &value));
+        TRY(find_property(context, feature, name, id, &value));
     if (!value.data)
         return REFUSE(context, PROBLEM_UNUSABLE, feature->at,
                       "Feature %.*s has no property `%.60s` for its radius", TEXT_QUOTED(id), name);
     text_span digits = *value.data == '"' ? (text_span){value.data + 1, value.size - 2} : value;
+    cell_number number;
+    if (set->has_unclear_numbers && *value.data == '"' && cell_read_number(digits, 0, &number) &&
+        number.doubtful)
+        return REFUSE(context, PROBLEM_UNUSABLE, feature->at,
+                      "`%.30s` of Feature %.*s is unclear, as %.*s; say which marks decimals with "
+                      "`decimal=point` or `decimal=comma`",
+                      name, TEXT_QUOTED(id), TEXT_QUOTED(value));
     if (!parse_radius(digits, disc->in_metres, &disc->radius))
         return REFUSE(context, PROBLEM_UNUSABLE, feature->at, "`%.30s` of Feature %.*s must be %s; not %.*s",
                       name, TEXT_QUOTED(id), range_of(disc->in_metres), TEXT_QUOTED(value));
@@ -99,7 +135,7 @@ trigon_status disc_read(trigon_context *context, const geometry_set *set, const 
     const geometry_feature *feature = set->features.items;
     double height = set->paths.heights.count ? *set->paths.heights.items : NAN;
     *disc = (region_disc){*set->paths.points.items, {NAN, NAN}, .height = isfinite(height) ? height : NAN};
-    TRY(read_radius(context, feature, rule, id, disc));
+    TRY(read_radius(context, set, rule, id, disc));
     disc->radius = coordinate_flush(disc->radius);
     TRY(disc_convert(context, target.converter, id, feature->at, disc));
     disc->centre = point_flush(disc->centre);

@@ -248,6 +248,11 @@ static trigon_status refuse_missing(const header_search *search, const table_hea
             context, PROBLEM_BAD_OPTION, at,
             "`x_column` and `y_column` name the same column, which must then hold WKT or WKB points, "
             "or pairs whose order its name gives, as lat_lon does");
+    if (search->options->is_of_features)
+        return REFUSE(
+            context, PROBLEM_MALFORMED_CSV, at,
+            "the CSV needs a header, and a column of WKT or WKB, in quotes if it holds the separator, "
+            "or two such as lon and lat; name others with `x_column` and `y_column`");
     return REFUSE(context, PROBLEM_MALFORMED_CSV, at,
                   "no header in the first %d lines has two columns such as lon and lat; name them with "
                   "`x_column` and `y_column`. This line is `%s`",

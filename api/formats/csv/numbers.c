@@ -64,10 +64,23 @@ static char *make_plain(char *begin, char mark, cell_number *number) {
     return begin;
 }
 
+/* Copies a cell, with a plain space for each no-break space, wide or narrow. Returns the size written. */
+static size_t copy_plain_spaces(text_span cell, char *out) {
+    size_t size = 0;
+    for (const char *at = cell.data, *end = at + cell.size; at < end;) {
+        size_t space = end - at >= 2 && memcmp(at, "\u00A0", 2) == 0   ? 2
+                       : end - at >= 3 && memcmp(at, "\u202F", 3) == 0 ? 3
+                                                                       : 0;
+        out[size++] = (char)(space ? ' ' : *at);
+        at += space ? space : 1;
+    }
+    return size;
+}
+
 static bool read_any_style(text_span cell, char mark, cell_number *number) {
     char text[LIMIT_CSV_NUMBER_BYTES + 16]; /* decimal_read looks ahead */
     *number = (cell_number){.value = NAN};
-    memcpy(text, cell.data, cell.size);
+    cell.size = copy_plain_spaces(cell, text);
     char *end = memset(text + cell.size, 0, 16);
     size_t sign = memcmp(text, MINUS_SIGN, 3) == 0 ? 3 : *text == '-' || *text == '+';
     bool negative = sign && *text != '+';

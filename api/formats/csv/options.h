@@ -31,6 +31,8 @@ typedef struct table_options {
     size_t other_count;
     const role_column *roles; /* to read after those */
     size_t role_count;
+    /* The rows are to be regions. So there is no area to go by, and WKT would have served too. */
+    bool is_of_features;
     bool skips_faults; /* a row that cannot be read has no point, and is counted */
     size_t kept_bytes; /* the most memory for rows that need not be read again */
 } table_options;

@@ -2,8 +2,8 @@
 #include "api/api.h"
 #include "api/formats/csv/table.h"
 #include "api/formats/import/csv_layout.h"
+#include "api/formats/import/csv_types.h"
 #include "api/formats/import/feature.h"
-#include "api/formats/json/decimal.h"
 #include "api/formats/json/strings.h"
 #include "api/formats/json/writer.h"
 #include "api/limits.h"
@@ -14,27 +14,18 @@
 
 #define NO_COLUMN SIZE_MAX
 
-static const table_options any_columns = {.charset = &charset_utf8,
-                                          .area = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}}};
-
-/* A column is of numbers or of booleans only if every cell that is filled is one. So a postcode such as 01234
- * keeps its whole column as text. */
-enum {
-    CELL_NUMBER = 1,
-    CELL_BOOLEAN = 2,
-    CELL_TEXT = 4
-};
-
 typedef struct {
     size_t name_end; /* in `names` */
-    unsigned kinds;
+    column_survey survey;
+    column_type type;
     bool is_unnamed;
 } csv_column;
 
 typedef struct {
     trigon_context *context;
     geometry_set *set;
-    char separator;
+    file_marks marks;
+    csv_doubts doubts;
     VECTOR(csv_column) columns;
     text_buffer names; /* as JSON strings, end to end */
     const char *wanted;
@@ -87,18 +78,25 @@ static void take_name(void *data, size_t column, text_span cell) {
         reader->status = REFUSE(reader->context, PROBLEM_OVER_LIMIT, NULL, "there are more than %d columns",
                                 LIMIT_CSV_COLUMNS);
     if (reader->status == TRIGON_OK)
-        reader->status =
-            VECTOR_PUSH(reader->context, &reader->columns, (csv_column){reader->names.size, 0, is_unnamed});
+        reader->status = VECTOR_PUSH(reader->context, &reader->columns,
+                                     (csv_column){reader->names.size, .is_unnamed = is_unnamed});
 }
 
-static void note_kind(void *data, size_t column, text_span cell) {
+static void survey_cell(void *data, size_t column, text_span cell) {
     feature_reader *reader = data;
-    cell = cell_trim(cell);
-    if (column < reader->columns.count && cell.size > 0)
-        reader->columns.items[column].kinds |=
-            decimal_read(cell.data, NULL) == cell.data + cell.size ? CELL_NUMBER
-            : is_word(cell, "true") || is_word(cell, "false")      ? CELL_BOOLEAN
-                                                                   : CELL_TEXT;
+    if (column < reader->columns.count && column != reader->geometry_column)
+        column_survey_add(&reader->columns.items[column].survey, cell_trim(cell));
+}
+
+static void settle_types(feature_reader *reader) {
+    csv_column *columns = reader->columns.items;
+    for (size_t column = 0; column < reader->columns.count; column++)
+        file_marks_add(&reader->marks, &columns[column].survey);
+    for (size_t column = 0; column < reader->columns.count; column++) {
+        column_type type = columns[column].type = column_type_of(&columns[column].survey, &reader->marks);
+        reader->set->has_unclear_numbers |= type.is_unclear;
+        reader->doubts.numbers_as_text |= type.is_unclear || type.has_stray_words;
+    }
 }
 
 static void take_cell(void *data, size_t column, text_span cell) {
@@ -109,21 +107,21 @@ static void take_cell(void *data, size_t column, text_span cell) {
     if (column == reader->geometry_column || column >= reader->columns.count)
         return;
     text_buffer *out = &reader->properties;
-    unsigned kinds = reader->columns.items[column].kinds;
-    if (kinds == 0 && reader->columns.items[column].is_unnamed) /* as after a separator that ends each line */
+    const csv_column *own = &reader->columns.items[column];
+    if (!own->survey.is_filled && own->is_unnamed) /* as after a separator that ends each line */
         return;
     json_write_raw(out, NULL, name_of(reader, column));
     text_add(out, ":");
     if (trimmed.size == 0)
         text_add(out, "null");
-    else if (kinds == CELL_NUMBER)
-        text_add_span(out, trimmed);
-    else if (kinds == CELL_BOOLEAN)
-        text_add(out, is_word(trimmed, "true") ? "true" : "false");
-    else
+    else if (own->type.kind == COLUMN_OF_TEXT)
         add_string(reader, out, cell);
-    if (column == reader->height_column && kinds == CELL_NUMBER && trimmed.size > 0)
-        decimal_read(trimmed.data, &reader->height);
+    else
+        column_write_value(out, own->type, trimmed);
+    cell_number height;
+    if (column == reader->height_column && own->type.kind == COLUMN_OF_NUMBERS && trimmed.size > 0 &&
+        cell_read_number(trimmed, own->type.mark, &height))
+        reader->height = height.value;
 }
 
 static void write_point(text_buffer *out, trigon_point point, double height) {
@@ -158,7 +156,7 @@ static trigon_status add_row(feature_reader *reader, const row_reader *row, cons
     for (size_t column = row->cells; column < reader->columns.count; column++)
         take_cell(reader, column, text_of(""));
     json_end_object(&reader->properties);
-    if (point)
+    if (point && (!reader->doubts.out_of_range || point_fits_degrees(*point)))
         write_point(&reader->geometry, *point, reader->height);
     geometry_feature feature = {.properties = pad(&reader->properties), .geometry = pad(&reader->geometry)};
     TRY(reader->properties.status);
@@ -180,7 +178,7 @@ static const trigon_point *find_point(const table_slice *slice, text_span row, s
 static trigon_status read_rows(feature_reader *reader, text_span text, cell_visitor visit,
                                const table_slice *points) {
     SCOPED_BY(rows_close)
-    row_reader row = rows_open(reader->context, &charset_utf8, text, reader->separator, visit, reader);
+    row_reader row = rows_open(reader->context, &charset_utf8, text, reader->marks.separator, visit, reader);
     for (size_t next = 0; row.at < row.end;) {
         reader->properties.size = reader->geometry.size = 0;
         reader->height = NAN;
@@ -196,13 +194,29 @@ static trigon_status read_rows(feature_reader *reader, text_span text, cell_visi
     return reader->names.status;
 }
 
-static trigon_status read_points(feature_reader *reader, text_span file) {
+static table_options options_of(const csv_hints *hints) {
+    return (table_options){.charset = &charset_utf8,
+                           .names = {hints->names[AXIS_X], hints->names[AXIS_Y]},
+                           .decimal_mark = hints->decimal_mark,
+                           .values = hints->values,
+                           .area = BOX_EMPTY,
+                           .is_of_features = true};
+}
+
+static trigon_status read_points(feature_reader *reader, text_span file, const csv_hints *hints) {
+    table_options options = options_of(hints);
     SCOPED_BY(table_free) point_table table = {0};
-    TRY(table_read(reader->context, file, &any_columns, &table));
-    reader->separator = table.header.separator;
+    TRY(table_read(reader->context, file, &options, &table));
+    /* Where no point fits, it is the coordinate system that is wrong, and the layer says so. */
+    const degree_tally *tally = &table.evidence.degrees;
+    reader->doubts = csv_doubts_of(&table, table.is_degrees && tally->misfits && tally->fitting);
+    if (table.is_mark_certain)
+        reader->marks.mark = table.decimal_mark;
+    reader->marks.separator = table.header.separator;
     TRY(read_rows(reader, table.header.row, take_name, NULL));
     for (size_t index = 0; index < table.slices.count; index++)
-        TRY(read_rows(reader, table.slices.items[index].text, note_kind, NULL));
+        TRY(read_rows(reader, table.slices.items[index].text, survey_cell, NULL));
+    settle_types(reader);
     for (size_t index = 0; index < table.slices.count; index++) {
         table_slice *slice = &table.slices.items[index];
         TRY(table_load_slice(reader->context, &table, slice));
@@ -226,44 +240,40 @@ static trigon_status choose_column(feature_reader *reader, const csv_layout *lay
 
 static trigon_status read_geometries(feature_reader *reader, text_span file, const csv_layout *layout) {
     text_span rows = text_between(layout->header.data + layout->header.size, file.data + file.size);
-    reader->separator = layout->separator;
+    reader->marks.separator = layout->separator;
     TRY(read_rows(reader, layout->header, take_name, NULL));
     TRY(choose_column(reader, layout));
-    TRY(read_rows(reader, rows, note_kind, NULL));
+    TRY(read_rows(reader, rows, survey_cell, NULL));
+    settle_types(reader);
     return read_rows(reader, rows, take_cell, NULL);
 }
 
-static trigon_status find_coordinates(trigon_context *context, text_span file, bool *found) {
+static trigon_status find_coordinates(trigon_context *context, text_span file, const csv_hints *hints,
+                                      bool *found) {
     SCOPED_BY(header_free) table_header header = {0};
-    trigon_status status = header_find(context, file, &any_columns, &header);
+    table_options options = options_of(hints);
+    trigon_status status = header_find(context, file, &options, &header);
     *found = status == TRIGON_OK;
     return status < REFUSAL_FIRST_STATUS ? status : TRIGON_OK;
 }
 
-trigon_status csv_has_features(trigon_context *context, text_span file, bool *found) {
+trigon_status csv_has_features(trigon_context *context, text_span file, const csv_hints *hints, bool *found) {
     SCOPED_BY(csv_layout_free) csv_layout layout = {0};
     TRY(csv_layout_find(context, file, &layout));
     *found = layout.separator;
-    return *found ? TRIGON_OK : find_coordinates(context, file, found);
-}
-
-/* The reader of coordinates would tell the client to name its columns, in options that an upload lacks. */
-static trigon_status explain_missing_columns(trigon_context *context) {
-    if (!strstr(context->error.detail, "x_column"))
-        return context->error.status;
-    return REFUSE(context, PROBLEM_MALFORMED_CSV, NULL,
-                  "the CSV needs a header, and either a column of WKT or WKB, in quotes if it holds the "
-                  "separator, or one pair of columns named as lon and lat or as x and y");
+    return *found ? TRIGON_OK : find_coordinates(context, file, hints, found);
 }
 
 trigon_status csv_read_features(trigon_context *context, text_span file, const char *column,
-                                geometry_set *set) {
+                                const csv_hints *hints, geometry_set *set, csv_doubts *doubts) {
     SCOPED_BY(csv_layout_free) csv_layout layout = {0};
-    TRY(csv_layout_find(context, file, &layout));
+    if (!hints->names[AXIS_X] && !hints->names[AXIS_Y])
+        TRY(csv_layout_find(context, file, &layout));
     TRY(geometry_set_begin(context, set));
     SCOPED_BY(reader_free)
     feature_reader reader = {.context = context,
                              .set = set,
+                             .marks = {.mark = hints->decimal_mark, .is_given = hints->decimal_mark != 0},
                              .names.context = context,
                              .wanted = layout.separator ? column : NULL,
                              .geometry_column = NO_COLUMN,
@@ -271,9 +281,8 @@ trigon_status csv_read_features(trigon_context *context, text_span file, const c
                              .properties.context = context,
                              .geometry.context = context};
     trigon_status status =
-        layout.separator ? read_geometries(&reader, file, &layout) : read_points(&reader, file);
-    if (status != TRIGON_OK && reader.columns.count == 0)
-        status = explain_missing_columns(context);
+        layout.separator ? read_geometries(&reader, file, &layout) : read_points(&reader, file, hints);
+    *doubts = reader.doubts;
     if (status == TRIGON_OK || !context->error_place)
         return status;
     return import_blame(context, "line", charset_line_of(&charset_utf8, file.data, context->error_place));

@@ -75,7 +75,8 @@ static trigon_status read_request(api_call *call, option_value *options, geometr
     memset(options, 0, SLOT_COUNT * sizeof *options);
     options[GEOMETRY].given = true;
     TRY(options_from_query(call, decompose_options, options));
-    return body_read_geometry(call->context, &(body_file){call, option_text(&options[SOURCE_LAYER])}, set);
+    return body_read_geometry(call->context,
+                              &(body_file){call, .source_layer = option_text(&options[SOURCE_LAYER])}, set);
 }
 
 trigon_status decompose_geometry(api_call *call) {

@@ -53,6 +53,9 @@ static trigon_status put_layer(api_call *call, bool read_only) {
         TO_CRS,
         RADIUS,
         RADIUS_M,
+        X_COLUMN,
+        Y_COLUMN,
+        DECIMAL,
         SLOT_COUNT
     };
     static const option_row table[] = {
@@ -63,6 +66,9 @@ static trigon_status put_layer(api_call *call, bool read_only) {
         {"to_crs", TO_CRS, .kind = OPTION_TEXT},
         {"radius", RADIUS, .kind = OPTION_TEXT},
         {"radius_m", RADIUS_M, .kind = OPTION_TEXT},
+        {"x_column", X_COLUMN, .kind = OPTION_TEXT},
+        {"y_column", Y_COLUMN, .kind = OPTION_TEXT},
+        {"decimal", DECIMAL, OPTION_CHOICE, .words = decimal_words},
         {0}};
     option_value values[SLOT_COUNT] = {0};
     TRY(options_from_query(call, table, values));
@@ -85,7 +91,8 @@ static trigon_status put_layer(api_call *call, bool read_only) {
                               to_crs,
                               .is_ballpark = &is_ballpark,
                               .radii = &radii};
-    body_file file = {call, option_text(&values[SOURCE_LAYER])};
+    body_file file = {call, option_text(&values[SOURCE_LAYER]),
+                      body_csv_hints(&values[X_COLUMN], &values[Y_COLUMN], &values[DECIMAL], crs)};
     stage_timer_enter(API_PARSE);
     TRY(layer_upload(call->context, &call->service->segments, body_read_geometry, &file, options, &layer));
     if (is_ballpark)

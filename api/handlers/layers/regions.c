@@ -1,6 +1,7 @@
 /* /v1/layers/{name}/regions/{id}: one region of a layer. */
 #include "api/catalog/layers/ids.h"
 #include "api/catalog/segments/feature.h"
+#include "api/formats/import/signatures.h"
 #include "api/handlers/layers/download.h"
 #include "api/handlers/layers/edits.h"
 #include "api/handlers/layers/handlers.h"
@@ -115,6 +116,17 @@ static trigon_status begin_edit(api_call *call, resource_change *change, region_
     return TRIGON_OK;
 }
 
+/* Coordinates with no `crs` are in the layer's system, which so chooses among a CSV file's columns. A missing
+ * layer is reported later. */
+static void hint_from_layer(api_call *call, csv_hints *hints) {
+    catalog_item *item = NULL;
+    if (*signature_skip_lead((text_span){call->request->body, call->request->body_size}) != '{' &&
+        resource_find(call, &layers_kind, &item) == TRIGON_OK &&
+        crs_kind_of(layer_effective_crs((region_layer *)item)) != CRS_DEGREES)
+        hints->values = VALUES_NOT_DEGREES;
+    shared_release((shared_object *)item);
+}
+
 trigon_status layers_put_region(api_call *call) {
     SCOPED_BY(target_free) region_target target = {0};
     enum {
@@ -122,18 +134,30 @@ trigon_status layers_put_region(api_call *call) {
         SOURCE_LAYER,
         RADIUS,
         RADIUS_M,
+        X_COLUMN,
+        Y_COLUMN,
+        DECIMAL,
         SLOT_COUNT
     };
     static const option_row table[] = {{"crs", CRS, .kind = OPTION_TEXT},
                                        {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT},
                                        {"radius", RADIUS, .kind = OPTION_TEXT},
                                        {"radius_m", RADIUS_M, .kind = OPTION_TEXT},
+                                       {"x_column", X_COLUMN, .kind = OPTION_TEXT},
+                                       {"y_column", Y_COLUMN, .kind = OPTION_TEXT},
+                                       {"decimal", DECIMAL, OPTION_CHOICE, .words = decimal_words},
                                        {0}};
     option_value options[SLOT_COUNT] = {0};
     TRY(options_from_query(call, table, options));
     SCOPED_BY(geometry_set_free) geometry_set set = {.keeps_heights = true};
     TRY(read_path(call, &target));
-    TRY(body_read_geometry(call->context, &(body_file){call, option_text(&options[SOURCE_LAYER])}, &set));
+    SCOPED_CRS coordinate_system *crs = NULL;
+    TRY(crs_require(call->context, "crs", option_text(&options[CRS]), &crs));
+    body_file file = {call, option_text(&options[SOURCE_LAYER]),
+                      body_csv_hints(&options[X_COLUMN], &options[Y_COLUMN], &options[DECIMAL], crs)};
+    if (!crs)
+        hint_from_layer(call, &file.csv);
+    TRY(body_read_geometry(call->context, &file, &set));
     SCOPED_EDITS edit_request request = {
         .crs = option_text(&options[CRS]), .declared = &set, .box = geometry_set_extent(&set)};
     TRY(radius_rule_read(call->context, option_text(&options[RADIUS]), option_text(&options[RADIUS_M]),

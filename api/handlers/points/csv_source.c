@@ -1,5 +1,6 @@
 #include "api/handlers/points/csv_source.h"
 #include "api/formats/json/decimal.h"
+#include "api/handlers/request/body_csv.h"
 #include "api/handlers/request/chunks.h"
 
 #include <stdio.h>
@@ -46,30 +47,13 @@ static bool drops_misfits(const point_job *job) {
            (table->is_named_degrees || (table->is_degrees && !job->options[SLOT_NEAREST].given));
 }
 
-static void warn_of_doubts(const point_job *job) {
-    const point_table *table = csv_source_table(job);
-    if (job->call->charset.is_unknown)
-        call_warn(job->call, "unknown_charset", "the declared charset is not supported, and was ignored");
-    if (table->header.layout.is_odd)
-        call_warn(job->call, "odd_columns", "the columns taken as x and y are not named alike");
-    if (table->evidence.has_doubtful_long_row)
-        call_warn(job->call, "long_rows",
-                  "a row has more cells than the header, and numbers in other places too");
-    if (table->evidence.skipped_rows)
-        call_warn(job->call, "skipped_rows", "rows that cannot be read have no match");
-    if (drops_misfits(job))
-        call_warn(job->call, "out_of_range",
-                  "points beyond the range of longitude and latitude have no match");
-}
-
 trigon_status csv_source_open(point_job *job) {
-    static const char marks[] = {[DECIMAL_AUTO] = 0, [DECIMAL_POINT] = '.', [DECIMAL_COMMA] = ','};
     const api_call *call = job->call;
     const option_value *options = job->options;
     table_options reading = {
         .charset = &call->charset,
         .names = {option_text(&options[SLOT_X_COLUMN]), option_text(&options[SLOT_Y_COLUMN])},
-        .decimal_mark = marks[options[SLOT_DECIMAL].choice],
+        .decimal_mark = body_csv_mark(&options[SLOT_DECIMAL]),
         .skips_faults = options[SLOT_ON_ERROR].choice == ON_ERROR_SKIP,
         .kept_bytes = KEPT_WINDOWS * chunks_window_bytes(call)};
     describe_values(job, &reading);
@@ -88,7 +72,7 @@ trigon_status csv_source_open(point_job *job) {
     table->options.others = NULL;
     job->hints.is_named_degrees = table->is_named_degrees;
     job->hints.skips_faults = reading.skips_faults;
-    warn_of_doubts(job);
+    body_csv_warn(job->call, csv_doubts_of(table, drops_misfits(job)));
     return TRIGON_OK;
 }
 
@@ -114,7 +98,8 @@ trigon_status csv_source_load_slice(slice_task *task) {
 
 const char *csv_source_read_number(const point_job *job, text_span cell, double *value) {
     const point_table *table = csv_source_table(job);
-    if (table->decimal_mark == '.' && table->header.separator != ';' && cell.size > 0 && decimal_read(cell.data, value) == cell.data + cell.size)
+    if (table->decimal_mark == '.' && table->header.separator != ';' && cell.size > 0 &&
+        decimal_read(cell.data, value) == cell.data + cell.size)
         return NULL;
     cell_number number = {.value = NAN};
     if (cell.size > 0 &&

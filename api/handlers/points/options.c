@@ -1,12 +1,11 @@
 #include "api/handlers/points/options.h"
 #include "api/formats/geometry/antimeridian.h"
 #include "api/handlers/layers/where.h"
+#include "api/handlers/request/body_csv.h"
 
 static const char *const match_words[] = {[MATCH_FIRST] = "first", [MATCH_ALL] = "all", NULL};
 static const char *const boundary_words[] = {
     [BOUNDARY_INCLUDE] = "include", [BOUNDARY_EXCLUDE] = "exclude", NULL};
-static const char *const decimal_words[] = {
-    [DECIMAL_AUTO] = "auto", [DECIMAL_POINT] = "point", [DECIMAL_COMMA] = "comma", NULL};
 static const char *const on_error_words[] = {[ON_ERROR_FAIL] = "fail", [ON_ERROR_SKIP] = "skip", NULL};
 
 static const char *const format_words[] = {

@@ -40,11 +40,6 @@ enum {
     BOUNDARY_EXCLUDE
 };
 enum {
-    DECIMAL_AUTO,
-    DECIMAL_POINT,
-    DECIMAL_COMMA
-};
-enum {
     ON_ERROR_FAIL,
     ON_ERROR_SKIP
 };

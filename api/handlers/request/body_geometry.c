@@ -3,7 +3,6 @@
 #include "api/formats/csv/header.h"
 #include "api/formats/geometry/reader.h"
 #include "api/formats/geometry/well_known.h"
-#include "api/formats/import/csv.h"
 #include "api/formats/import/importer.h"
 #include "api/formats/import/records.h"
 #include "api/formats/import/signatures.h"
@@ -77,6 +76,23 @@ static trigon_status decode_body(const api_call *call, text_buffer *decoded) {
     return text_seal(decoded, API_BODY_PADDING);
 }
 
+csv_hints body_csv_hints(const option_value *x_column, const option_value *y_column,
+                         const option_value *decimal, const coordinate_system *crs) {
+    return (csv_hints){{option_text(x_column), option_text(y_column)},
+                       body_csv_mark(decimal),
+                       !crs                       ? VALUES_UNKNOWN
+                       : crs->kind == CRS_DEGREES ? VALUES_DEGREES
+                                                  : VALUES_NOT_DEGREES};
+}
+
+static trigon_status read_csv(trigon_context *context, const body_file *file, text_span text,
+                              geometry_set *set) {
+    csv_doubts doubts = {0};
+    TRY(csv_read_features(context, text, file->source_layer, &file->csv, set, &doubts));
+    body_csv_warn(file->call, doubts);
+    return TRIGON_OK;
+}
+
 trigon_status body_read_geometry(trigon_context *context, const void *source, geometry_set *set) {
     const body_file *file = source;
     text_span body = body_of(file->call);
@@ -87,13 +103,14 @@ trigon_status body_read_geometry(trigon_context *context, const void *source, ge
     bool is_csv = false;
     TRY(decode_body(file->call, &decoded));
     text_span text = {decoded.data, decoded.size};
-    if (text.data && may_be_csv(text))
-        TRY(csv_has_features(context, text, &is_csv));
-    if (is_csv)
-        return csv_read_features(context, text, file->source_layer, set);
+    if (text.data && may_be_csv(text)) {
+        TRY(csv_has_features(context, text, &file->csv, &is_csv));
+        if (is_csv || header_seems_present(text))
+            return read_csv(context, file, text, set);
+    }
     if (!may_be_csv(body))
         return geometry_read_document(context, body, set);
-    TRY(csv_has_features(context, body, &is_csv));
+    TRY(csv_has_features(context, body, &file->csv, &is_csv));
     if (!is_csv) {
         trigon_status status = geometry_read_document(context, body, set);
         const char *first = signature_skip_lead(body);
@@ -103,7 +120,7 @@ trigon_status body_read_geometry(trigon_context *context, const void *source, ge
         if (status < REFUSAL_FIRST_STATUS || !seems_csv)
             return status;
     }
-    return csv_read_features(context, body, file->source_layer, set);
+    return read_csv(context, file, body, set);
 }
 
 /* An array of float64 may happen to begin as WKT or CSV does, but does not go on as text. */
@@ -127,7 +144,8 @@ trigon_status body_is_file(const api_call *call, bool *found) {
     if (*found || (call_body_is(call, MEDIA_BINARY) && !begins_as_text(body)))
         return TRIGON_OK;
     *found = signature_is_well_known(first) || (may_be_csv(body) && call_body_is(call, MEDIA_CSV));
-    return *found || !may_be_csv(body) ? TRIGON_OK : csv_has_features(call->context, body, found);
+    return *found || !may_be_csv(body) ? TRIGON_OK
+                                       : csv_has_features(call->context, body, &(csv_hints){0}, found);
 }
 
 trigon_status body_turns_out_file(api_call *call, trigon_status status, bool *found) {

@@ -2,13 +2,18 @@
 #ifndef TRIGON_API_REQUEST_BODY_GEOMETRY_H
 #define TRIGON_API_REQUEST_BODY_GEOMETRY_H
 
-#include "api/formats/geometry/set.h"
-#include "api/handlers/request/call.h"
+#include "api/formats/import/csv.h"
+#include "api/handlers/request/body_csv.h"
 
 typedef struct body_file {
     api_call *call;
     const char *source_layer; /* which of the file's layers; or NULL */
+    csv_hints csv;
 } body_file;
+
+/* From the options `x_column`, `y_column` and `decimal`, and the body's coordinate system, or NULL. */
+csv_hints body_csv_hints(const option_value *x_column, const option_value *y_column,
+                         const option_value *decimal, const coordinate_system *crs);
 
 /* Appends the regions of a body_file to the set. */
 trigon_status body_read_geometry(trigon_context *context, const void *source, geometry_set *set);

@@ -160,7 +160,8 @@ static trigon_status read_file(api_call *call, mesh_request *request) {
     option_value values[SLOT_COUNT] = {[GEOMETRY].given = true};
     TRY(read_options(call, values, true));
     TRY(take_options(call, values, request));
-    TRY(body_read_geometry(call->context, &(body_file){call, option_text(&values[SOURCE_LAYER])},
+    TRY(body_read_geometry(call->context,
+                           &(body_file){call, .source_layer = option_text(&values[SOURCE_LAYER])},
                            &request->parts.set));
     return take_input(call, values, request);
 }
