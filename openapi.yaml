@@ -601,6 +601,8 @@ paths:
       description: All or not at all, as one version. A region is replaced in its place, and new ones follow in the order given.
       parameters:
         - $ref: "#/components/parameters/Crs"
+        - $ref: "#/components/parameters/Radius"
+        - $ref: "#/components/parameters/RadiusMetres"
       requestBody:
         required: true
         content:

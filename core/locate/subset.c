@@ -8,7 +8,8 @@ typedef struct {
     size_t next, steps;
 } subset_search;
 
-static trigon_status begin_search(trigon_context *context, subset_search *search, const trigon_point *points, size_t index) {
+static trigon_status begin_search(trigon_context *context, subset_search *search, const trigon_point *points,
+                                  size_t index) {
     trigon_point point = points[index];
     if (!point_in_range(point) && !isnan(point.x) && !isnan(point.y))
         return coordinates_refuse(context, index);
@@ -22,7 +23,8 @@ static polygon_side region_side(subset_search *search, uint32_t region) {
     const flat_index *index = search->view.index;
     const uint32_t *polygons = index->regions.region_starts + region;
     polygon_side best = SIDE_OUTSIDE;
-    for (uint32_t polygon = polygons[0]; polygon < polygons[1] && best != SIDE_INSIDE; polygon++, search->steps++) {
+    for (uint32_t polygon = polygons[0]; polygon < polygons[1] && best != SIDE_INSIDE;
+         polygon++, search->steps++) {
         if (index->outlines.polygons[polygon].chain_count == 0)
             continue;
         polygon_side side = outline_side(&index->outlines, polygon, search->point, &search->steps);
@@ -48,7 +50,8 @@ static uint32_t next_match(subset_search *search, bool *touching) {
 }
 
 trigon_status subset_locate_first(trigon_context *context, index_view view, bool exclude_boundary,
-                                  const trigon_point *points, size_t count, int32_t *regions, bool *on_boundary) {
+                                  const trigon_point *points, size_t count, int32_t *regions,
+                                  bool *on_boundary) {
     subset_search search = {view, .exclude_boundary = exclude_boundary};
     for (size_t index = 0; index < count; index++) {
         bool touching = false;
@@ -61,8 +64,8 @@ trigon_status subset_locate_first(trigon_context *context, index_view view, bool
 }
 
 trigon_status subset_locate_all(trigon_context *context, index_view view, bool exclude_boundary,
-                                const trigon_point *points, size_t count, size_t match_limit, trigon_matches *matches,
-                                bool *on_boundary) {
+                                const trigon_point *points, size_t count, size_t match_limit,
+                                trigon_matches *matches, bool *on_boundary) {
     subset_search search = {view, .exclude_boundary = exclude_boundary};
     SCOPED size_t *starts = NULL;
     SCOPED index_vector regions = {0};
@@ -74,7 +77,8 @@ trigon_status subset_locate_all(trigon_context *context, index_view view, bool e
         for (uint32_t region; (region = next_match(&search, &touching)) != TRIGON_NONE;)
             TRY(VECTOR_PUSH(context, &regions, region));
         if (regions.count > match_limit)
-            return CONTEXT_FAIL(context, TRIGON_TOO_LARGE, "the points have more than %zu matches", match_limit);
+            return CONTEXT_FAIL(context, TRIGON_TOO_LARGE, "the points have more than %zu matches",
+                                match_limit);
         starts[index + 1] = regions.count;
         if (on_boundary)
             on_boundary[index] = touching;

@@ -5,9 +5,10 @@
 #include "core/locate/index.h"
 
 trigon_status subset_locate_first(trigon_context *context, index_view view, bool exclude_boundary,
-                                  const trigon_point *points, size_t count, int32_t *regions, bool *on_boundary);
+                                  const trigon_point *points, size_t count, int32_t *regions,
+                                  bool *on_boundary);
 trigon_status subset_locate_all(trigon_context *context, index_view view, bool exclude_boundary,
-                                const trigon_point *points, size_t count, size_t match_limit, trigon_matches *matches,
-                                bool *on_boundary);
+                                const trigon_point *points, size_t count, size_t match_limit,
+                                trigon_matches *matches, bool *on_boundary);
 
 #endif

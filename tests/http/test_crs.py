@@ -382,3 +382,52 @@ def test_many_systems_at_once_each_give_their_own_answer(server):
         answers = list(pool.map(ask, range(80)))
     assert all(matches == plain.json()["matches"] for matches, plain in answers)
     assert len({matches[0] for matches, _ in answers}) > 3
+
+
+def test_a_csv_file_with_both_kinds_of_columns_suits_every_layer(server):
+    upload(server, {**feature(MANHATTAN), "id": "ny"}, "?crs=2263")
+    rows = "x,y,lon,lat\n988000,211000,-73.9857,40.7484\n"
+    reply = server.post("/v1/layers/a,world/locate?fields=id,name", rows, CSV)
+    assert reply.body.decode().splitlines()[1].split(",")[4::2] == ["ny", "United States of America"]
+    other_map = "x,y,lon,lat\n585600,4511300,-73.9857,40.7484\n"
+    assert server.post("/v1/layers/a/locate", other_map, CSV).body.endswith(b",ny\n")
+
+
+def test_swapped_degrees_and_placeholders_are_noticed_on_a_map_that_holds_its_origin(server):
+    upload(server, polygon(box(-3e6, -3e6, 3e6, 3e6)), "?crs=5070")
+    problem = server.post("/v1/layers/a/locate", "lon,lat\n37.77,-122.42\n", CSV).problem(422)
+    assert "swapped" in problem["detail"]
+    reply = server.get("/v1/layers/a/locate?lon=37.77&lat=-122.42")
+    assert (reply.json()["match"], codes(reply)) == (None, ["out_of_range"])
+    reply = server.post("/v1/layers/a/locate", "lon,lat\n-122.42,37.77\n" + "-9999,-9999\n" * 2, CSV)
+    assert [line.split(b",")[2] for line in reply.body.splitlines()[1:]] == [b"0", b"", b""]
+
+
+def test_swapped_points_get_a_warning_on_a_layer_of_unknown_system(server):
+    assert codes(server.post("/v1/layers/world/locate", {"points": [[35.6, 139.7]]})) == ["out_of_range"]
+    upload(server, polygon(box(0, 0, 10, 10)))
+    assert codes(server.post("/v1/layers/a/locate", {"points": [[5, 500]]})) == []
+
+
+def test_one_features_system_is_not_taken_for_anothers_in_a_patch(server):
+    upload(server, polygon(box(0, 0, 1, 1)), "?crs=4326")
+    puts = [feature(f"SRID=3857;{SHAPE.wkt}", "a"), feature(polygon(box(5, 5, 6, 6)), "b")]
+    assert server.patch("/v1/layers/a", {"put": puts}).problem(422, "unusable")["pointer"] == "/put/1"
+    assert (
+        server.patch("/v1/layers/a", {"put": collection(*puts, crs=named("EPSG:3857"))}).json()["regions"]
+        == 3
+    )
+
+
+@pytest.mark.parametrize(
+    "query, ids",
+    [
+        ("bbox=-180,-85,180,85&crs=4326", [0, 1]),
+        ("bbox=0,-85,180,85&crs=4326", [1]),
+        ("bbox=-2e7,-2e7,2e7,2e7&crs=3857", [0, 1]),
+    ],
+)
+def test_a_box_may_cross_the_seam_of_the_layers_map(server, query, ids):
+    places = feature(polygon(box(-100, 30, -90, 40))), feature(polygon(box(144, 13, 145, 14)))
+    upload(server, collection(*places), "?to_crs=5070")
+    assert [one["id"] for one in server.get(f"/v1/layers/a/regions?{query}").json()["features"]] == ids

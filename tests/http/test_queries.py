@@ -432,3 +432,27 @@ def test_circles_take_bulk_edits_filters_totals_and_boxes(server, query):
             "features"
         ]
         assert [(one["id"], one["radius_m"]) for one in listed] == [(id, 200) for id in ids]
+
+
+def test_marks_for_no_value_units_and_empty_rows_change_no_total(server, fences):
+    rows = "x,y,customer,fare\nm,m,id,EUR\n1,1,17,#N/A\n,,,\n1,1,17,-\n1,1,17,2\n1,1,N/A,4\n"
+    reply = server.post(f"{fences}/aggregate?sum=fare&where_each=customer", rows, CSV)
+    assert (reply.body, reply.headers["Points-Unmatched"]) == (b"region_id,count,sum_fare\na,3,2\n", "2")
+
+
+def test_doubtful_filters_get_a_warning(server, fences):
+    reply = server.post(f"{fences}/locate?where_each=name", b"x,y,name\n1,1,D\xe9p\xf4t\n", CSV)
+    assert reply.headers["Trigon-Warnings"] == "mixed_encodings"
+    assert (
+        server.get(f"{fences}/locate?x=1&y=1&where.name.gt=30").headers["Trigon-Warnings"]
+        == "compared_as_text"
+    )
+
+
+def test_a_patch_takes_a_radius_and_a_shape_does_not(server):
+    place = feature({"type": "Point", "coordinates": [10, 60]}, "a")
+    server.put("/v1/layers/places", collection())
+    server.patch("/v1/layers/places?radius_m=200", {"put": [place]}).json()
+    assert server.get("/v1/layers/places/locate?lon=10.0035&lat=60").json()["match"] == "a"
+    shapes = {"shapes": [{"geometry": {**place, "radius_m": 5}}]}
+    assert "circle" in server.post("/v1/layers/places/collide", shapes).problem(422, "unusable")["detail"]

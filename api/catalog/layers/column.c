@@ -17,7 +17,8 @@ static trigon_status find_first_region(trigon_context *context, const live_segme
 }
 
 /* Queues the first region of each of a segment's columns, by key. */
-static trigon_status queue_first_regions(trigon_context *context, const live_segment *live, min_heap *firsts) {
+static trigon_status queue_first_regions(trigon_context *context, const live_segment *live,
+                                         min_heap *firsts) {
     const segment_contents *contents = &live->segment->contents;
     for (uint32_t column = 0, region; column < contents->columns.count; column++) {
         TRY(find_first_region(context, live, column, &region));
@@ -91,7 +92,8 @@ trigon_status layer_column_index(trigon_context *context, layer_column *column, 
     const region_layer *layer = column->layer;
     TRY(ALLOCATE_ZEROED(context, &column->indexes, layer->segment_count));
     for (size_t segment = 0; segment < layer->segment_count; segment++)
-        TRY(column_index_obtain(context, layer->segments[segment].segment, column->numbers[segment], has_boxes, &column->indexes[segment]));
+        TRY(column_index_obtain(context, layer->segments[segment].segment, column->numbers[segment],
+                                has_boxes, &column->indexes[segment]));
     return TRIGON_OK;
 }
 
@@ -107,8 +109,8 @@ text_span layer_column_value(const layer_column *column, uint32_t handle) {
     return properties_value(place.contents, column->numbers[place.segment], place.region);
 }
 
-trigon_status layer_column_mark_equal(trigon_context *context, layer_column *column, size_t segment, text_span key,
-                                      uint64_t *mask) {
+trigon_status layer_column_mark_equal(trigon_context *context, layer_column *column, size_t segment,
+                                      text_span key, uint64_t *mask) {
     TRY(layer_column_index(context, column, false));
     const column_index *index = column->indexes[segment];
     return context_spend(context, column_index_mark(index, text_set_find(&index->keys, key), mask));
@@ -133,8 +135,8 @@ static trigon_status mark_numbers(trigon_context *context, const segment_content
 trigon_status layer_column_mark_ordered(trigon_context *context, layer_column *column, size_t segment,
                                         text_span key, unsigned orders, uint64_t *mask) {
     if (value_key_type(key) == VALUE_NUMBER && fabs(value_key_number(key)) < VALUE_LEAST_LONG)
-        return mark_numbers(context, &column->layer->segments[segment].segment->contents, column->numbers[segment],
-                            value_key_number(key), orders, mask);
+        return mark_numbers(context, &column->layer->segments[segment].segment->contents,
+                            column->numbers[segment], value_key_number(key), orders, mask);
     TRY(layer_column_index(context, column, false));
     const column_index *index = column->indexes[segment];
     for (uint32_t value = 0; value < text_set_count(&index->keys); value++) {

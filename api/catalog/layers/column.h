@@ -30,12 +30,16 @@ void layer_column_free(layer_column *column);
 text_span layer_column_value(const layer_column *column, uint32_t handle);
 
 /* Orders that a value may have to a bound, as bits. */
-enum { ORDER_BELOW = 1, ORDER_EQUAL = 2, ORDER_ABOVE = 4 };
+enum {
+    ORDER_BELOW = 1,
+    ORDER_EQUAL = 2,
+    ORDER_ABOVE = 4
+};
 
 /* Each sets, in a mask of one segment, the bits of the regions whose value has a key, or has the type of a
  * key and one of these orders to it. */
-trigon_status layer_column_mark_equal(trigon_context *context, layer_column *column, size_t segment, text_span key,
-                                      uint64_t *mask);
+trigon_status layer_column_mark_equal(trigon_context *context, layer_column *column, size_t segment,
+                                      text_span key, uint64_t *mask);
 trigon_status layer_column_mark_ordered(trigon_context *context, layer_column *column, size_t segment,
                                         text_span key, unsigned orders, uint64_t *mask);
 

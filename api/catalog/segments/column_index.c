@@ -11,7 +11,8 @@ typedef struct {
 static void destroy_index(shared_object *object) {
     column_index *index = (column_index *)object;
     text_set_free(&index->keys);
-    void *const blocks[] = {index->region_values, index->starts, index->boxes, index->regions, index->common.items, index->masks, index};
+    void *const blocks[] = {index->region_values, index->starts, index->boxes, index->regions,
+                            index->common.items,  index->masks,  index};
     for (size_t block = 0; block < sizeof blocks / sizeof *blocks; block++)
         trigon_memory_free(blocks[block]);
 }
@@ -32,7 +33,8 @@ static trigon_status number_values(trigon_context *context, const index_order *o
     const segment_column *column = &contents->columns.items[order->column];
     for (uint32_t cell = 0; cell < column->cell_count; cell++) {
         key.size = 0;
-        TRY(value_key_add_json(&key, text_at(contents->cells.items, contents->cell_starts.items, column->first_cell + cell)));
+        TRY(value_key_add_json(
+            &key, text_at(contents->cells.items, contents->cell_starts.items, column->first_cell + cell)));
         TRY(text_set_add(context, &index->keys, (text_span){key.data, key.size}, &value));
         index->region_values[properties_region(contents, order->column, cell)] = value;
         TRY(context_spend(context, 2 + key.size / 16));
@@ -88,19 +90,27 @@ static trigon_status make_index(trigon_context *context, const void *data, share
     TRY(ALLOCATE_ZEROED(context, &index->masks, index->common.count * index->words));
     for (size_t common = 0; common < index->common.count; common++)
         mark_listed(index, index->common.items[common], index->masks + common * index->words);
-    const void *const blocks[] = {index, index->region_values, index->starts, index->boxes, index->regions, index->masks,
-                                  index->keys.bytes.items, index->keys.starts.items, index->keys.slots.items};
+    const void *const blocks[] = {index,
+                                  index->region_values,
+                                  index->starts,
+                                  index->boxes,
+                                  index->regions,
+                                  index->masks,
+                                  index->keys.bytes.items,
+                                  index->keys.starts.items,
+                                  index->keys.slots.items};
     for (size_t block = 0; block < sizeof blocks / sizeof *blocks; block++)
         index->shared.bytes += memory_size(blocks[block]);
     *object = &TAKE(index)->shared;
     return TRIGON_OK;
 }
 
-trigon_status column_index_obtain(trigon_context *context, const layer_segment *segment, uint32_t column, bool has_boxes,
- column_index **index) {
+trigon_status column_index_obtain(trigon_context *context, const layer_segment *segment, uint32_t column,
+                                  bool has_boxes, column_index **index) {
     char name[sizeof segment->id + sizeof column];
     memcpy(mempcpy(name, &segment->id, sizeof segment->id), &column, sizeof column);
-    cache_key key = cache_key_of(text_of(has_boxes ? "column with boxes" : "column"), (text_span){name, sizeof name});
+    cache_key key =
+        cache_key_of(text_of(has_boxes ? "column with boxes" : "column"), (text_span){name, sizeof name});
     shared_object *object = NULL;
     TRY(cache_obtain(segment->manager->cache, context, &key, make_index,
                      &(index_order){segment, column, has_boxes}, &object));

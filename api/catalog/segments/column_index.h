@@ -14,14 +14,14 @@ typedef struct column_index {
     uint32_t *region_values; /* for each region */
     uint32_t *starts;        /* for each value, in `regions` */
     uint32_t *regions;
-    trigon_box *boxes; /* of each of those, if they were asked for */
-    index_vector common;     /* the values that so many regions have that a mask is smaller than a list */
-    uint64_t *masks;         /* for each of those */
+    trigon_box *boxes;   /* of each of those, if they were asked for */
+    index_vector common; /* the values that so many regions have that a mask is smaller than a list */
+    uint64_t *masks;     /* for each of those */
 } column_index;
 
 /* The column may be TRIGON_NONE. The caller owns a reference. */
-trigon_status column_index_obtain(trigon_context *context, const layer_segment *segment, uint32_t column, bool has_boxes,
-                                  column_index **index);
+trigon_status column_index_obtain(trigon_context *context, const layer_segment *segment, uint32_t column,
+                                  bool has_boxes, column_index **index);
 
 static inline size_t column_index_count(const column_index *index, uint32_t value) {
     return value == TRIGON_NONE ? 0 : index->starts[value + 1] - index->starts[value];

@@ -52,7 +52,8 @@ void value_key_add_literal(text_buffer *out, text_span text) {
     if ((text.size == 4 && strncasecmp(text.data, "true", 4) == 0) ||
         (text.size == 5 && strncasecmp(text.data, "false", 5) == 0))
         add_boolean(out, text.size == 4);
-    else if (number_parse(text.data, text.data + text.size, &value) == text.data + text.size && isfinite(value))
+    else if (number_parse(text.data, text.data + text.size, &value) == text.data + text.size &&
+             isfinite(value))
         add_number(out, text, value);
 }
 
@@ -98,7 +99,13 @@ int value_key_compare(text_span a, text_span b) {
 }
 
 const char *value_types_name(unsigned types) {
-    static const char *const names[] = {"only nulls, arrays or objects", "booleans", "numbers", "booleans and numbers",
-                                        "text", "booleans and text", "numbers and text", "booleans, numbers and text"};
+    static const char *const names[] = {"only nulls, arrays or objects",
+                                        "booleans",
+                                        "numbers",
+                                        "booleans and numbers",
+                                        "text",
+                                        "booleans and text",
+                                        "numbers and text",
+                                        "booleans, numbers and text"};
     return names[(types & (VALUE_BOOLEAN | VALUE_NUMBER | VALUE_STRING)) / VALUE_BOOLEAN];
 }

@@ -12,6 +12,8 @@
 typedef struct degree_tally {
     size_t fitting, misfits; /* neither counts 0, 0, which stands for no place in any system */
     bool fits_only_as_is;    /* a point that fits would not with x and y swapped */
+    size_t placeholders;     /* misfits with equal values, such as -999 and -999, which stand for no place */
+    bool far_misfit_in_area; /* one that would not fit if swapped either */
     bool misfit_in_area;     /* so the values may be plane coordinates */
     /* Of the misfits that would fit if swapped. */
     size_t swapped;

@@ -111,6 +111,8 @@ static verdict weigh(const header_view *header, const row_layout *plain, const r
         return TAKE_PLAIN;
     if (!rival_fits)
         return is_favoured || (own.in_area && rival.count) ? TAKE_PLAIN : TAKE_NEITHER;
+    if (header->options->converts_degrees && !own.in_area && !own_fit)
+        return TAKE_OTHER;
     if (header->options->values == VALUES_UNKNOWN)
         return is_favoured || (own.in_area && !own_fit) ? TAKE_PLAIN : TAKE_NEITHER;
     if (!own_fit)

@@ -2,6 +2,7 @@
 #include "api/formats/json/decimal.h"
 #include "api/limits.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <strings.h>
 
@@ -92,6 +93,18 @@ bool cell_read_number(text_span cell, char mark, cell_number *number) {
     number->mark = memchr(cell.data, '.', cell.size) ? '.' : 0;
     number->doubtful = number->is_angle = number->has_hemisphere = false;
     return true;
+}
+
+bool cell_is_placeholder(text_span cell) {
+    char letters[sizeof "null"] = "";
+    for (size_t at = 0, count = 0; at < cell.size; at++) {
+        unsigned char byte = (unsigned char)cell.data[at];
+        if (isdigit(byte) || byte >= 0x80 || (isalpha(byte) && count + 1 == sizeof letters))
+            return false;
+        if (isalpha(byte))
+            letters[count++] = (char)byte;
+    }
+    return means_empty(letters) || strcasecmp(letters, "None") == 0;
 }
 
 bool cell_is_whole(text_span cell) {

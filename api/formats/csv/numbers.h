@@ -13,6 +13,9 @@ typedef struct cell_number {
 
 /* Reads a row reader's cell, trimmed. `mark` is the decimal mark, or 0 to take it from the cell. */
 bool cell_read_number(text_span cell, char mark, cell_number *number);
+/* Whether it is empty or a mark for no value, such as #N/A: no digit, and no letters but NA, NaN, null or
+ * None. */
+bool cell_is_placeholder(text_span cell);
 /* Whether it is digits, perhaps after a minus sign. */
 bool cell_is_whole(text_span cell);
 

@@ -25,6 +25,7 @@ typedef struct table_options {
     const char *names[AXIS_COUNT]; /* NULL for a usual one */
     char decimal_mark;             /* 0 to take it from the file */
     value_kind values;
+    bool converts_degrees; /* under VALUES_UNKNOWN, degrees would be converted, and so can match */
     /* Where coordinates can match as they stand, or an empty box. It tells between two likely readings. */
     trigon_box area;
     const text_span *others; /* the names of more columns to read */

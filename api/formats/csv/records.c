@@ -21,6 +21,7 @@ void evidence_merge(row_evidence *evidence, const row_evidence *later) {
         keep_first(&evidence->axes[axis].negative_row, later->axes[axis].negative_row);
     }
     degree_tally_merge(&evidence->degrees, &later->degrees);
+    evidence->empty_rows += later->empty_rows;
     evidence->skipped_rows += later->skipped_rows;
     evidence->has_angles |= later->has_angles;
     evidence->has_doubtful_long_row |= later->has_doubtful_long_row;
@@ -274,6 +275,8 @@ trigon_status records_next(record_reader *reader) {
     TRY(other_cells_add_row(others, reader->header));
     size_t skipped = reader->evidence.skipped_rows;
     TRY(read_any_row(reader));
+    reader->evidence.empty_rows +=
+        reader->rows.cells > 0 && reader->rows.filled == 0 && reader->evidence.skipped_rows == skipped;
     if (reader->rows.cells == 0 || reader->evidence.skipped_rows > skipped)
         others->places.count = first;
     return reader->rows.cells && others->places.count == first ? other_cells_add_row(others, reader->header)

@@ -25,7 +25,7 @@ typedef struct row_evidence {
     mark_evidence marks[2]; /* point, comma */
     axis_evidence axes[AXIS_COUNT];
     degree_tally degrees;
-    size_t skipped_rows;
+    size_t skipped_rows, empty_rows; /* the latter have only separators */
     bool has_angles, has_doubtful_long_row;
 } row_evidence;
 

@@ -219,8 +219,10 @@ static trigon_status read_region(json_scanner *scanner, void *set) {
     if (json_peek(scanner) != '[' && *scanner->at != '"')
         TRY(peek_type(*scanner, &type));
     geometry_feature feature = {.at = scanner->at};
+    size_t declarations = ((geometry_set *)set)->declarations;
     TRY(type && type->role == ROLE_FEATURE ? read_feature(scanner, set, &feature)
                                            : read_geometry(scanner, set, &feature.geometry));
+    feature.declarations = ((geometry_set *)set)->declarations - declarations;
     return geometry_end_region(scanner->context, set, &feature);
 }
 

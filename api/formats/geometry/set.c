@@ -47,6 +47,7 @@ void geometry_set_clear(geometry_set *set) {
 }
 
 trigon_status geometry_set_declare_crs(trigon_context *context, geometry_set *set, text_span crs) {
+    set->declarations++;
     if (set->other_crs || (set->crs && text_is(crs, set->crs)))
         return TRIGON_OK;
     char **kept = set->crs ? &set->other_crs : &set->crs;

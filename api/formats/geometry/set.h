@@ -19,6 +19,7 @@ typedef struct geometry_feature {
     const char *at;
     text_span id, properties, geometry;
     text_span radius, radius_m;
+    size_t declarations; /* of a coordinate system, within it */
 } geometry_feature;
 
 /* Which GeoJSON type says all that there is to say of a region's geometry. The store holds these numbers. */
@@ -41,9 +42,10 @@ typedef struct geometry_set {
     region_consumer consume; /* if set, it gets each region as that ends, and the set is then emptied */
     void *consumer_data;
     char *crs; /* the coordinate system that the source declares, in any form that PROJ reads; or NULL */
-    char *other_crs;    /* the first that is declared in other words; or NULL */
-    geometry_form form; /* of all that was read since the set was empty */
-    bool is_point;      /* all of that is one Point */
+    char *other_crs;     /* the first that is declared in other words; or NULL */
+    size_t declarations; /* how often any was declared */
+    geometry_form form;  /* of all that was read since the set was empty */
+    bool is_point;       /* all of that is one Point */
     geometry_chains rings;
     index_vector polygon_starts, region_starts; /* as in trigon_regions */
     geometry_chains paths;                      /* lines, and points as paths of one vertex */

@@ -80,7 +80,10 @@ static trigon_status take_slice(point_job *job, text_span written) {
 }
 
 static trigon_status finish(const point_job *job, text_buffer *reply) {
-    return aggregate_reply_send(job, job->sink_state, reply);
+    layer_totals *totals = job->sink_state;
+    for (size_t layer = 0; layer < point_job_layers(job); layer++)
+        totals[layer].unmatched -= job->empty_rows;
+    return aggregate_reply_send(job, totals, reply);
 }
 
 static void close_sink(point_job *job) {

@@ -13,7 +13,7 @@ typedef struct {
     shared_object shared;
     trigon_shape *shape;
     trigon_box box; /* as it was given */
-    bool declares_crs;
+    bool declares_crs, has_radius;
 } prepared_shape;
 
 /* What one chunk reuses from shape to shape. A chunk that finds everything cached allocates none of it. */
@@ -135,6 +135,10 @@ static trigon_status make_shape(trigon_context *context, const void *data, share
         (shared_object){1, memory_size(prepared) + trigon_shape_bytes(prepared->shape), destroy_shape};
     prepared->box = box;
     prepared->declares_crs = order->tools->set.crs != NULL;
+    const geometry_set *given = &order->tools->set;
+    for (size_t index = 0; given->rings.points.count == 0 && index < given->features.count; index++)
+        prepared->has_radius |=
+            given->features.items[index].radius.data || given->features.items[index].radius_m.data;
     *object = &TAKE(prepared)->shared;
     return TRIGON_OK;
 }
@@ -170,6 +174,10 @@ static trigon_status prepare_body(trigon_context *context, prepare_job *job, wor
     }
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): api_error_blame never returns TRIGON_OK
     body->shape = ((prepared_shape *)source->prepared)->shape;
+    if (job->layer && ((prepared_shape *)source->prepared)->has_radius)
+        return REFUSE(context, PROBLEM_UNUSABLE, source->geometry.data,
+                      "a shape cannot be a Feature with a radius; send it as a `circle`, or locate its point "
+                      "with `nearest_m`");
     return context_spend(context, 1 + source->geometry.size / 64);
 }
 

@@ -7,6 +7,8 @@
 
 /* A side is curved in another system, and is followed there in this many straight steps. */
 #define SIDE_STEPS ((size_t)256)
+/* A box that crosses a projection's seam is halved this often, to leave out a strip of a few millimetres. */
+#define SEAM_HALVINGS 32
 
 trigon_status bbox_read(trigon_context *context, const region_layer *layer, const coordinate_system *crs,
                         const char *text, trigon_box *box) {
@@ -91,9 +93,10 @@ static double unrolled_width(const trigon_point *points, size_t count) {
 }
 
 /* A box with no area is a path. One that goes twice round the globe, as a web map's view may, becomes the
- * band of its latitudes. */
+ * band of its latitudes. One that crosses the seam of the layer's map is not added, and sets *crosses_seam.
+ */
 static trigon_status add_box(trigon_context *context, const region_layer *layer, crs_converter *converter,
-                             trigon_box box, geometry_set *set) {
+                             trigon_box box, geometry_set *set, bool *crosses_seam) {
     bool has_area = box.min.x < box.max.x && box.min.y < box.max.y;
     geometry_chains *chains = has_area ? &set->rings : &set->paths;
     size_t steps = converter ? SIDE_STEPS : 1, first = chains->points.count, count = 4 * steps + 1;
@@ -101,9 +104,11 @@ static trigon_status add_box(trigon_context *context, const region_layer *layer,
         TRY(VECTOR_PUSH(context, &chains->points, outline_point(box, steps, step)));
     trigon_point *points = chains->points.items + first;
     TRY(converter_apply(context, converter, points, count, NULL));
-    if (converter && crs_kind_of(layer->crs) == CRS_PROJECTED && jumps(points, count))
-        return REFUSE(context, PROBLEM_UNUSABLE, NULL,
-                      "`bbox` crosses the edge of the layer's map; send it in the layer's coordinate system");
+    *crosses_seam = converter && crs_kind_of(layer->crs) == CRS_PROJECTED && jumps(points, count);
+    if (*crosses_seam) {
+        chains->points.count = first;
+        return TRIGON_OK;
+    }
     if (converter && layer_effective_crs(layer)->kind == CRS_DEGREES &&
         unrolled_width(points, count) >= 2 * TURN - SLACK) {
         trigon_box band = box_of_points(points, count);
@@ -113,6 +118,27 @@ static trigon_status add_box(trigon_context *context, const region_layer *layer,
     }
     TRY(geometry_end_chain(context, chains));
     return has_area ? geometry_end_polygon(context, set) : TRIGON_OK;
+}
+
+/* Finds a seam that runs north and south by bisection, and adds what lies on either side. */
+static trigon_status add_around_seam(trigon_context *context, const region_layer *layer,
+                                     crs_converter *converter, trigon_box box, geometry_set *set) {
+    bool crosses;
+    TRY(add_box(context, layer, converter, box, set, &crosses));
+    for (int round = 0; crosses && round < SEAM_HALVINGS; round++) {
+        trigon_box west = box, east = box;
+        bool west_crosses, east_crosses;
+        west.max.x = east.min.x = box_centre(box).x;
+        TRY(add_box(context, layer, converter, west, set, &west_crosses));
+        TRY(add_box(context, layer, converter, east, set, &east_crosses));
+        if (west_crosses && east_crosses)
+            return REFUSE(
+                context, PROBLEM_UNUSABLE, NULL,
+                "`bbox` crosses the edge of the layer's map; send it in the layer's coordinate system");
+        crosses = west_crosses || east_crosses;
+        box = west_crosses ? west : east;
+    }
+    return TRIGON_OK;
 }
 
 static trigon_status lay_box(trigon_context *context, const region_layer *layer, coordinate_system *crs,
@@ -127,10 +153,10 @@ static trigon_status lay_box(trigon_context *context, const region_layer *layer,
     TRY(geometry_set_begin(context, set));
     for (const trigon_box *part = parts; part < parts + count; part++)
         if (boxes_meet(*part, near))
-            TRY(add_box(context, layer, converter,
-                        (trigon_box){{fmax(part->min.x, near.min.x), fmax(part->min.y, near.min.y)},
-                                     {fmin(part->max.x, near.max.x), fmin(part->max.y, near.max.y)}},
-                        set));
+            TRY(add_around_seam(context, layer, converter,
+                                (trigon_box){{fmax(part->min.x, near.min.x), fmax(part->min.y, near.min.y)},
+                                             {fmin(part->max.x, near.max.x), fmin(part->max.y, near.max.y)}},
+                                set));
     return geometry_end_region(context, set, &(geometry_feature){0});
 }
 

@@ -114,6 +114,13 @@ static trigon_status find_converter(api_call *call, const region_layer *layer, c
     if (!crs && query_crs_suspects_degrees(layer, NULL) && box.min.x <= box.max.x && box_fits_degrees(box) &&
         !boxes_meet(box, layer->box))
         query_crs_warn_of_degrees(call);
+    bool is_per_feature = request->own_declarations == request->declared->declarations;
+    if (crs && !request->crs && request->undeclared && is_per_feature &&
+        !crs_equal(crs, layer_effective_crs(layer)))
+        return REFUSE(
+            call->context, PROBLEM_UNUSABLE, request->undeclared,
+            "this Feature declares no coordinate system, and another declares %.40s; put them in one system",
+            crs->name);
     return query_crs_acquire(call, crs, layer_effective_crs(layer), converter);
 }
 

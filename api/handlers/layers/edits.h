@@ -32,12 +32,14 @@ typedef struct prepared_edits {
     VECTOR(uint64_t) hashes; /* for each place, that of the new region, or 0 for a delete */
 } prepared_edits;
 
-/* Starts as zeros, but for the first four members. Edit i has the id of name i. */
+/* Starts as zeros, but for the first six members. Edit i has the id of name i. */
 typedef struct edit_request {
     const char *crs;              /* the option; or NULL */
     const geometry_set *declared; /* has any system that the regions declare; NULL if there can be none */
     trigon_box box;               /* of the regions */
     radius_rule radii;
+    size_t own_declarations; /* of a system, within Features */
+    const char *undeclared;  /* the first Feature that declares none; or NULL */
     VECTOR(region_edit) edits;
     text_set names;
     prepared_edits prepared;

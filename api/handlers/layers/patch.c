@@ -21,6 +21,9 @@ static trigon_status add_put(trigon_context *context, const geometry_set *set, v
     const geometry_feature *feature = set->features.items;
     if (!feature->id.data)
         return REFUSE(context, PROBLEM_UNUSABLE, feature->at, "each of `put` must be a Feature with an `id`");
+    request->own_declarations += feature->declarations;
+    if (!request->undeclared && feature->declarations == 0)
+        request->undeclared = feature->at;
     request->box = box_union(request->box, geometry_set_extent(set));
     return add_edit(context, request, (region_edit){.id = feature->id, .at = feature->at});
 }
@@ -50,11 +53,15 @@ trigon_status layers_patch(api_call *call) {
         PUT,
         DELETE,
         CRS,
+        RADIUS,
+        RADIUS_M,
         SLOT_COUNT
     };
     static const option_row table[] = {{"put", PUT, OPTION_STREAM, .read = read_puts},
                                        {"delete", DELETE, OPTION_STREAM, .read = read_deletes},
                                        {"crs", CRS, .kind = OPTION_TEXT},
+                                       {"radius", RADIUS, .kind = OPTION_TEXT},
+                                       {"radius_m", RADIUS_M, .kind = OPTION_TEXT},
                                        {0}};
     SCOPED_EDITS edit_request request = {.box = BOX_EMPTY};
     SCOPED_BY(geometry_set_free) geometry_set set = {.consume = add_put, .consumer_data = &request};
@@ -62,6 +69,8 @@ trigon_status layers_patch(api_call *call) {
     TRY(options_from_request(call, table, options));
     request.crs = option_text(&options[CRS]);
     request.declared = &set;
+    TRY(radius_rule_read(call->context, option_text(&options[RADIUS]), option_text(&options[RADIUS_M]),
+                         &request.radii));
     TRY(edits_prepare_ahead(call, &request));
 
     SCOPED_CHANGE resource_change change = {0};

@@ -73,7 +73,8 @@ static trigon_status make_table(trigon_context *context, label_selection *select
 }
 
 /* With no property, the field is the region's id. */
-static trigon_status add_field(trigon_context *context, label_selection *selection, text_span name, text_span property) {
+static trigon_status add_field(trigon_context *context, label_selection *selection, text_span name,
+                               text_span property) {
     uint32_t number = 0;
     TRY(text_set_add(context, &selection->names, name, &number));
     if (number < selection->fields.count)
@@ -88,14 +89,15 @@ static trigon_status add_field(trigon_context *context, label_selection *selecti
     return property.data ? layer_column_open(context, selection->layer, property, &field->column) : TRIGON_OK;
 }
 
-static trigon_status read_fields(trigon_context *context, const layer_list *layers, const option_value *fields,
-                                 label_selection *selections) {
+static trigon_status read_fields(trigon_context *context, const layer_list *layers,
+                                 const option_value *fields, label_selection *selections) {
     SCOPED_BY(text_set_free) text_set names = {0};
     TRY(name_list_read(context, fields, &names));
     for (size_t number = 0; number < text_set_count(&names); number++) {
         text_span name = text_set_at(&names, number);
         layer_field field;
-        trigon_status status = layer_list_find_field(context, layers, "fields", name, fields->json.data, &field);
+        trigon_status status =
+            layer_list_find_field(context, layers, "fields", name, fields->json.data, &field);
         if (status != REFUSAL_STATUS(PROBLEM_BAD_OPTION) || !text_is(name, "id"))
             TRY(status);
         for (size_t layer = 0; layer < layers->count; layer++)
@@ -115,9 +117,10 @@ static trigon_status read_property(api_call *call, text_span name, label_selecti
     return add_field(call->context, selection, name, found.data ? found : name);
 }
 
-static trigon_status read_kind(trigon_context *context, const option_value *select, const option_value *fields,
-                               label_kind *kind) {
-    static const char *const names[] = {[LABEL_ID] = "id", [LABEL_INDEX] = "index", [LABEL_PROPERTIES] = "properties"};
+static trigon_status read_kind(trigon_context *context, const option_value *select,
+                               const option_value *fields, label_kind *kind) {
+    static const char *const names[] = {
+        [LABEL_ID] = "id", [LABEL_INDEX] = "index", [LABEL_PROPERTIES] = "properties"};
     if (select->given && fields->given)
         return REFUSE(context, PROBLEM_BAD_OPTION, fields->json.data, "give `select` or `fields`, not both");
     *kind = fields->given ? LABEL_FIELDS : LABEL_ID;
@@ -125,7 +128,8 @@ static trigon_status read_kind(trigon_context *context, const option_value *sele
         ++*kind;
     if (*kind == LABEL_PROPERTY && strncmp(select->text, PROPERTY_PREFIX, strlen(PROPERTY_PREFIX)) != 0)
         return REFUSE(context, PROBLEM_BAD_OPTION, select->json.data,
-                      "`select` must be one of id, index, properties, properties.NAME; not `%.40s`", select->text);
+                      "`select` must be one of id, index, properties, properties.NAME; not `%.40s`",
+                      select->text);
     return TRIGON_OK;
 }
 

@@ -31,8 +31,8 @@ typedef struct label_selection {
     uint32_t *table_starts;
 } label_selection;
 
-/* Makes one for each layer, which it borrows. Free them even if this fails. `uses` is about how many labels will
- * be written: a job too small to meet a region twice pays nothing for the size of the layer. */
+/* Makes one for each layer, which it borrows. Free them even if this fails. `uses` is about how many labels
+ * will be written: a job too small to meet a region twice pays nothing for the size of the layer. */
 trigon_status selections_create(api_call *call, const layer_list *layers, const option_value *select,
                                 const option_value *fields, size_t uses, label_selection *selections);
 void selection_free(label_selection *selection);
@@ -46,8 +46,8 @@ trigon_status selection_write_member(const label_selection *selection, const cha
 /* Writes a region's fields as members of the open object. One that the region lacks is null. */
 void selection_write_fields(const label_selection *selection, uint32_t handle, text_buffer *out);
 
-/* A region's field or, if the selection has none, its id, as JSON that stays valid while the layer does. Absent
- * if it has none. */
+/* A region's field or, if the selection has none, its id, as JSON that stays valid while the layer does.
+ * Absent if it has none. */
 text_span selection_find(const label_selection *selection, uint32_t handle, size_t field);
 
 /* Records that a reply of labels is over its limits. */

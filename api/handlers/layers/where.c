@@ -54,10 +54,16 @@ typedef struct {
     const char *at;  /* in the body; NULL for a condition in the query string */
     unsigned orders; /* 0 for equality */
     VECTOR(text_span) values;
+    api_call *call; /* to warn, for a condition in the query string */
 } condition;
 
 static void condition_free(condition *test) {
     VECTOR_FREE(&test->values);
+}
+
+/* The value is followed by a zero byte. */
+static bool is_list_of_numbers(text_span value) {
+    return value.size > 0 && strspn(value.data, "0123456789.-, ") == value.size;
 }
 
 static trigon_status mark_value(trigon_context *context, const condition *test, layer_column *column,
@@ -68,6 +74,10 @@ static trigon_status mark_value(trigon_context *context, const condition *test, 
         if (!test->orders) {
             TRY(layer_column_mark_equal(context, column, segment, *key, mask));
         } else if (value_key_type(*key) & (VALUE_NUMBER | VALUE_STRING)) {
+            if (test->call && value_key_type(*key) == VALUE_STRING && is_list_of_numbers(value) &&
+                !strchr(value.data + 1, '-'))
+                call_warn(test->call, "compared_as_text",
+                          "a bound is a number, but its property holds text, in which 9 comes after 120");
             return layer_column_mark_ordered(context, column, segment, *key, test->orders, mask);
         } else if (key + 1 == wanted.keys + wanted.count) {
             return REFUSE(context, PROBLEM_WRONG_TYPE, test->at ? value.data : NULL,
@@ -204,10 +214,6 @@ static trigon_status read_query(api_call *call, query_conditions *query) {
     return query->text.status;
 }
 
-static bool is_list_of_numbers(text_span value) {
-    return strspn(value.data, "0123456789.-, ") == value.size;
-}
-
 /* A comma may be part of a text, so only numbers are listed with commas. */
 static trigon_status add_query_value(api_call *call, text_span value, condition *test) {
     const char *comma = memchr(value.data, ',', value.size);
@@ -226,7 +232,7 @@ static trigon_status apply_query(api_call *call, layer_list *layers) {
     SCOPED_BY(query_free) query_conditions query = {.text.context = call->context};
     TRY(read_query(call, &query));
     for (size_t name = 0; name < text_set_count(&query.names); name++) {
-        SCOPED_BY(condition_free) condition test = {.name = text_set_at(&query.names, name)};
+        SCOPED_BY(condition_free) condition test = {.name = text_set_at(&query.names, name), .call = call};
         const char *dot = memrchr(test.name.data, '.', test.name.size);
         test.orders = dot ? orders_of(text_between(dot + 1, test.name.data + test.name.size)) : 0;
         test.name = test.orders ? text_between(test.name.data, dot) : test.name;

@@ -1,5 +1,6 @@
 #include "api/handlers/locate/each.h"
 #include "api/catalog/segments/value_key.h"
+#include "api/formats/csv/numbers.h"
 
 #include <math.h>
 
@@ -74,7 +75,9 @@ static trigon_status find_values(const slice_task *task, const each_filter *filt
         if (has_value && where_read_value(&column->column, column->name, cell, filter->is_json, &worker->room,
                                           &wanted) != TRIGON_OK) {
             wanted.count = 0;
-            TRY(slice_task_refuse_cell(task, point));
+            if (filter->is_json || task->context->error.status < REFUSAL_FIRST_STATUS ||
+                !cell_is_placeholder(cell))
+                TRY(slice_task_refuse_cell(task, point));
         }
         for (size_t segment = 0; segment < filter->layer->segment_count; segment++)
             for (size_t key = 0; key < 2; key++)
@@ -147,7 +150,8 @@ static trigon_status mark_many(trigon_context *context, const each_filter *filte
 }
 
 /* Returns how many regions the column lists that lists the fewest. */
-static size_t choose_column(const each_filter *filter, const each_worker *worker, size_t segment, size_t *best) {
+static size_t choose_column(const each_filter *filter, const each_worker *worker, size_t segment,
+                            size_t *best) {
     size_t fewest = SIZE_MAX;
     for (size_t column = 0; column < filter->columns.count; column++) {
         const column_index *index = index_of(filter, segment, column);
@@ -160,16 +164,19 @@ static size_t choose_column(const each_filter *filter, const each_worker *worker
 }
 
 /* Returns NULL unless the column lists few polygons, under one value. */
-static const region_subset *make_subset(const each_filter *filter, each_worker *worker, size_t segment, size_t count) {
+static const region_subset *make_subset(const each_filter *filter, each_worker *worker, size_t segment,
+                                        size_t count) {
     const live_segment *live = &filter->layer->segments[segment];
     each_marks *marks = &worker->marks.items[segment];
     const column_index *index = index_of(filter, segment, marks->column);
     const uint32_t *values = values_of(filter, worker, segment, marks->column);
-    if (count > MOST_IN_SUBSET || live->segment->index.discs.count > 0 || (values[0] != TRIGON_NONE && values[1] != TRIGON_NONE))
+    if (count > MOST_IN_SUBSET || live->segment->index.discs.count > 0 ||
+        (values[0] != TRIGON_NONE && values[1] != TRIGON_NONE))
         return NULL;
     size_t start = count ? index->starts[values[values[0] == TRIGON_NONE]] : 0;
     const shared_words *mask = filter->columns.count > 1 ? worker->view->segments[segment].mask : live->mask;
-    marks->subset = (region_subset){index->regions + start, index->boxes + start, count, mask ? mask->words : NULL};
+    marks->subset =
+        (region_subset){index->regions + start, index->boxes + start, count, mask ? mask->words : NULL};
     return &marks->subset;
 }
 
@@ -182,10 +189,12 @@ static trigon_status mark_group(trigon_context *context, const each_filter *filt
         *marks = (each_marks){0};
         size_t listed = choose_column(filter, worker, segment, &marks->column);
         *count += listed;
-        const region_subset *subset = worker->view->segments[segment].subset = make_subset(filter, worker, segment, listed);
+        const region_subset *subset = worker->view->segments[segment].subset =
+            make_subset(filter, worker, segment, listed);
         if (subset && filter->columns.count == 1 && !form->has_distances)
             continue;
-        marks->kind = column_index_is_common(index_of(filter, segment, marks->column), listed) ? MARKED_MANY : MARKED_FEW;
+        marks->kind = column_index_is_common(index_of(filter, segment, marks->column), listed) ? MARKED_MANY
+                                                                                               : MARKED_FEW;
         TRY(marks->kind == MARKED_MANY ? mark_many(context, filter, worker, segment)
                                        : mark_few(context, filter, worker, segment, marks->column, listed));
     }

@@ -1,5 +1,6 @@
 /* The `where_each` option: each point sees only the regions that have its values. A block's points are
- * grouped by their values, and each group is located under a mask of its own, or in a subset if it has few regions. */
+ * grouped by their values, and each group is located under a mask of its own, or in a subset if it has few
+ * regions. */
 #ifndef TRIGON_API_LOCATE_EACH_H
 #define TRIGON_API_LOCATE_EACH_H
 
@@ -28,8 +29,12 @@ void each_filter_free(each_filter *filter);
 
 /* How a group's regions in one segment were picked out. */
 typedef struct each_marks {
-    enum { MARKED_NONE, MARKED_FEW, MARKED_MANY } kind; /* in the mask */
-    size_t column;                                      /* that lists the fewest regions */
+    enum {
+        MARKED_NONE,
+        MARKED_FEW,
+        MARKED_MANY
+    } kind;        /* in the mask */
+    size_t column; /* that lists the fewest regions */
     region_subset subset;
 } each_marks;
 

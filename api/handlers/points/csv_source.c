@@ -13,22 +13,25 @@ trigon_status csv_source_read_options(api_call *call, const option_row *table, o
     return options_from_query(call, table, options);
 }
 
-/* What is known of the coordinates. A layer beyond the range of degrees may still be sent degrees. */
+/* What is known of the coordinates. A layer beyond the range of degrees may still be sent degrees. Beside a
+ * layer in degrees it must be, since nothing else suits both. */
 static void describe_values(const point_job *job, table_options *reading) {
     const coordinate_system *given = job->hints.crs;
-    bool fits = false;
-    reading->area = BOX_EMPTY;
+    trigon_box areas[2] = {BOX_EMPTY, BOX_EMPTY}; /* of other layers, and of those in degrees */
+    bool has_degrees = false, has_projected = false;
     for (size_t index = 0; index < point_job_layers(job); index++) {
         const region_layer *layer = job->form->layers->items[index];
-        fits |=
-            layer->region_count && box_fits_degrees(layer->box) && crs_kind_of(layer->crs) != CRS_PROJECTED;
+        bool is_projected = crs_kind_of(layer->crs) == CRS_PROJECTED;
+        bool in_degrees = layer->region_count && box_fits_degrees(layer->box) && !is_projected;
+        has_degrees |= in_degrees;
+        has_projected |= is_projected;
         if (!given || crs_equal(given, layer_effective_crs(layer)))
-            reading->area = box_union(reading->area, layer->box);
+            areas[in_degrees] = box_union(areas[in_degrees], layer->box);
     }
-    if (given)
-        reading->values = given->kind == CRS_DEGREES ? VALUES_DEGREES : VALUES_NOT_DEGREES;
-    else
-        reading->values = fits && box_fits_degrees(reading->area) ? VALUES_DEGREES : VALUES_UNKNOWN;
+    bool are_degrees = given ? given->kind == CRS_DEGREES : has_degrees;
+    reading->values = are_degrees ? VALUES_DEGREES : given ? VALUES_NOT_DEGREES : VALUES_UNKNOWN;
+    reading->converts_degrees = has_projected && reading->values == VALUES_UNKNOWN;
+    reading->area = areas[are_degrees];
 }
 
 /* A column of `where_each` is named as its property is, without any layer's name. */
@@ -86,6 +89,10 @@ trigon_status csv_source_open(point_job *job) {
                    table));
     job->slice_count = table->slices.count;
     table->options.others = NULL;
+    job->empty_rows = table->evidence.empty_rows;
+    if (!table->is_utf8 && point_columns_count(job->each) > 0)
+        call_warn(job->call, "mixed_encodings",
+                  "the file is not UTF-8, so its accented values match no property; declare its charset");
     job->hints.is_named_degrees = table->is_named_degrees;
     job->hints.skips_faults = reading.skips_faults;
     warn_of_doubts(job);
@@ -109,15 +116,21 @@ trigon_status csv_source_load_slice(slice_task *task) {
     for (size_t cell = 0; cell < others->places.count; cell++)
         cells[cell] = (text_span){others->text.data + others->places.items[cell].start,
                                   others->places.items[cell].size};
+    /* A row with no point, such as one of units, has no values either. */
+    size_t width = point_job_columns(task->job);
+    for (size_t row = 0; row < slice->points.count; row++)
+        for (size_t column = 0; isnan(slice->points.items[row].x) && column < width; column++)
+            cells[row * width + column].size = 0;
     return TRIGON_OK;
 }
 
 const char *csv_source_read_number(const point_job *job, text_span cell, double *value) {
     const point_table *table = csv_source_table(job);
-    if (table->decimal_mark == '.' && table->header.separator != ';' && cell.size > 0 && decimal_read(cell.data, value) == cell.data + cell.size)
+    if (table->decimal_mark == '.' && table->header.separator != ';' && cell.size > 0 &&
+        decimal_read(cell.data, value) == cell.data + cell.size)
         return NULL;
     cell_number number = {.value = NAN};
-    if (cell.size > 0 &&
+    if (!cell_is_placeholder(cell) &&
         !cell_read_number(cell, table->is_mark_certain ? table->decimal_mark : '\0', &number))
         return table->decimal_mark == ',' ? "not a number, such as 1234,5" : "not a number, such as 1234.5";
     *value = number.value;

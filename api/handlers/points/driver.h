@@ -24,6 +24,7 @@ typedef struct point_job {
 
     void *source_state, *sink_state; /* their own; NULL until they set them */
     size_t slice_count;
+    size_t empty_rows; /* which have their place among the points, but are none */
     point_hints hints; /* the source may add what it knows */
     point_transform transforms[LIMIT_QUERY_LAYERS];
     size_t shares;                       /* how many times LIMIT_MATCHES and LIMIT_REPLY_BYTES it may have */

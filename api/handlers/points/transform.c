@@ -21,6 +21,8 @@ trigon_status transform_open(api_call *call, const region_layer *layer, const po
     if (crs_kind_of(system) != CRS_UNKNOWN)
         transform->expects_degrees =
             system->kind == CRS_DEGREES && (transform->from || box_fits_degrees(layer->box));
+    transform->may_be_degrees =
+        transform->expects_degrees || (crs_kind_of(system) == CRS_UNKNOWN && box_fits_degrees(layer->box));
     SCOPED_CONVERTER crs_converter *converter = NULL;
     TRY(query_crs_acquire(call, transform->from, layer_effective_crs(layer), &converter));
     transform->to = converter ? layer_effective_crs(layer) : NULL;
@@ -71,6 +73,15 @@ static bool has_impossible_degrees(const trigon_point *points, size_t count) {
     return impossible > 0;
 }
 
+/* A layer of unknown system may be a small plane, where a far point is nothing odd unless it would be in the
+ * layer's box with x and y swapped. */
+static bool has_swapped_degrees(const region_layer *layer, const trigon_point *points, size_t count) {
+    for (const trigon_point *point = points; point < points + count; point++)
+        if (fabs(point->y) > DEGREES_MOST_Y && box_holds(layer->box, (trigon_point){point->y, point->x}))
+            return true;
+    return false;
+}
+
 /* Longitudes are read modulo 360, which is exact. Those from -180 to 180 stay as they are. */
 static void wrap_block(const trigon_point **points, size_t count, trigon_point *room) {
     for (size_t index = 0; index < count; index++) {
@@ -97,7 +108,8 @@ trigon_status transform_block(trigon_context *context, point_transform *transfor
     if (transform->to)
         return TRIGON_OK;
     given = *points;
-    if (transform->expects_degrees && has_impossible_degrees(given, count))
+    if (transform->may_be_degrees && has_impossible_degrees(given, count) &&
+        (transform->expects_degrees || has_swapped_degrees(transform->layer, given, count)))
         raise_flag(&transform->has_impossible_degrees);
     for (size_t index = 0; transform->suspects_degrees && !transform->has_other_points && index < count;
          index++)

@@ -11,7 +11,7 @@ typedef struct point_hints {
     const geometry_set *declared; /* NULL, or geometry that declares a system, and its box */
     trigon_box box;
     bool has_degree_names; /* the coordinates are named as longitude and latitude */
-    bool is_named_degrees; /* and they fit those */
+    bool is_named_degrees; /* and they fit those, if only with x and y swapped */
     bool skips_faults;     /* a point that cannot be converted matches nothing, and is not refused */
 } point_hints;
 
@@ -20,7 +20,7 @@ typedef struct point_transform {
     const region_layer *layer;
     coordinate_system *from; /* a reference; NULL for the layer's own system */
     coordinate_system *to;   /* NULL if nothing is converted */
-    bool expects_degrees, suspects_degrees, skips_failures;
+    bool may_be_degrees, expects_degrees, suspects_degrees, skips_failures;
     atomic_bool has_stray_degrees, has_other_points, has_impossible_degrees, has_failures;
 } point_transform;
 

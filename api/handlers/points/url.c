@@ -19,7 +19,8 @@ static trigon_status open_source(point_job *job) {
     job->slice_count = 1;
     job->hints.has_degree_names = strcmp(x->name, "x") != 0 && strcmp(y->name, "y") != 0;
     job->hints.is_named_degrees =
-        job->hints.has_degree_names && point_fits_degrees((trigon_point){x->number, y->number});
+        job->hints.has_degree_names && (point_fits_degrees((trigon_point){x->number, y->number}) ||
+                                        point_fits_degrees((trigon_point){y->number, x->number}));
     return TRIGON_OK;
 }
 

@@ -21,8 +21,8 @@ typedef struct api_call {
     const api_request *request;
     api_response *response;
     char name[LIMIT_NAME_BYTES + 1]; /* the path's {name}, decoded and checked */
-    text_span names; /* on a route that takes several layers, its {name} as it stands; or absent */
-    bool body_is_json;               /* set once the body has been taken as JSON */
+    text_span names;   /* on a route that takes several layers, its {name} as it stands; or absent */
+    bool body_is_json; /* set once the body has been taken as JSON */
     bool body_is_csv;
     text_charset charset;                /* of a CSV body */
     warning warnings[CALL_MAX_WARNINGS]; /* about the whole request, one for each code */

@@ -12,14 +12,16 @@ trigon_status name_list_decode(const char *option, const char *encoded, text_buf
     return TRIGON_OK;
 }
 
-static trigon_status add_name(trigon_context *context, const option_value *option, text_span name, text_set *names) {
+static trigon_status add_name(trigon_context *context, const option_value *option, text_span name,
+                              text_set *names) {
     if (text_set_count(names) == LIMIT_FIELDS)
-        return REFUSE(context, PROBLEM_OVER_LIMIT, option->json.data, "`%s` has more than %d names", option->name,
-                      LIMIT_FIELDS);
+        return REFUSE(context, PROBLEM_OVER_LIMIT, option->json.data, "`%s` has more than %d names",
+                      option->name, LIMIT_FIELDS);
     return text_set_add(context, names, name, &(uint32_t){0});
 }
 
-static trigon_status split(trigon_context *context, const option_value *option, text_span text, text_set *names) {
+static trigon_status split(trigon_context *context, const option_value *option, text_span text,
+                           text_set *names) {
     for (const char *at = text.data, *end = at + text.size; at < end;) {
         const char *comma = memchr(at, ',', (size_t)(end - at)), *last = comma ? comma : end;
         while (at < last && *at == ' ')

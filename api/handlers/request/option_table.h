@@ -12,17 +12,18 @@ typedef enum option_kind {
     OPTION_BOOLEAN, /* `choice` is 1 for true */
     OPTION_JSON,    /* any value, in the body only */
     OPTION_LIST,    /* any value in the body, or names with commas between them in the query */
-    OPTION_DOTTED,  /* any value in the body, or pairs named NAME.SOMETHING in the query, which the handler reads */
+    OPTION_DOTTED,  /* any value in the body, or pairs named NAME.SOMETHING in the query, which the handler
+                       reads */
     OPTION_BULK,    /* the same, but left unchecked if it is a flat array: the handler must read all of it */
     OPTION_STREAM,  /* in the body only; the row's reader takes it as it is met, which saves a pass over it */
 } option_kind;
 
 /* Starts as zeros, but for `target`. A null in the body counts as not given. */
 typedef struct option_value {
-    text_span json;   /* the value as it stands in the body; absent if it came from the query */
+    text_span json;      /* the value as it stands in the body; absent if it came from the query */
     const char *encoded; /* an OPTION_LIST as it stands in the query */
-    void *target;     /* for the reader of an OPTION_STREAM; the handler sets it first */
-    const char *name; /* under which it was given */
+    void *target;        /* for the reader of an OPTION_STREAM; the handler sets it first */
+    const char *name;    /* under which it was given */
     double number;
     unsigned choice;
     bool given;
