@@ -1,65 +1,55 @@
 /* The edges that a segment meets, in order along it. */
+#include "core/locate/edges.h"
 #include "core/base/offsets.h"
-#include "core/exact/crossing.h"
-#include "core/locate/index.h"
 #include "core/locate/run.h"
 #include "core/locate/traverse.h"
 
 #include <stdlib.h>
 
-/* An edge that is met, with what it takes to order it without rounding. */
-typedef struct {
-    const directed_line *segment;
-    /* Crosses the segment where the edge is first met, with the segment's earlier points on its left. */
-    directed_line gate;
-    uint32_t edge, region; /* an edge is named by its first point */
-} found_edge;
+enum {
+    /* A box of more root cells than this is searched through the polygons' tree. */
+    WIDE_BOX_CELLS = 16,
+    INSERTION_SORT_MOST = 16
+};
 
-typedef struct {
-    trigon_context *context;
-    index_view view;
-    directed_line segment; /* flushed */
-    trigon_box box;
-    index_vector entries, polygons;
-    VECTOR(found_edge) found; /* an edge may be there once for each leaf */
-    VECTOR(trigon_edge_hit) hits;
-} edge_search;
-
-static void search_free(edge_search *search) {
+void edge_search_free(edge_search *search) {
     VECTOR_FREE(&search->entries);
     VECTOR_FREE(&search->polygons);
     VECTOR_FREE(&search->found);
-    VECTOR_FREE(&search->hits);
 }
 
-/* For an edge along the segment's line that meets it, or a segment of no length on the edge: the first and
- * the last point of the segment that they share. */
-static directed_line shared_stretch(directed_line segment, trigon_point a, trigon_point b) {
+directed_line shared_stretch(directed_line segment, trigon_point a, trigon_point b) {
     bool forward = point_before(segment.from, segment.to);
     trigon_point start = point_before(a, b) == forward ? a : b, end = point_before(a, b) == forward ? b : a;
     return (directed_line){point_before(segment.from, start) == forward ? start : segment.from,
                            point_before(end, segment.to) == forward ? end : segment.to};
 }
 
+directed_line gate_through(directed_line segment, trigon_point point) {
+    trigon_point other = point;
+    double *across = segment.from.x == segment.to.x ? &other.x : &other.y;
+    *across = *across == 0 ? 1 : 0;
+    return cross_sign(point, other, segment.from, segment.to) < 0 ? (directed_line){point, other}
+                                                                  : (directed_line){other, point};
+}
+
 static directed_line gate_of(directed_line segment, trigon_point a, trigon_point b) {
     int turn = cross_sign(a, b, segment.from, segment.to);
-    if (turn == 0) {
-        /* A line along an axis, through the first point shared. */
-        a = b = shared_stretch(segment, a, b).from;
-        double *across = segment.from.x == segment.to.x ? &b.x : &b.y;
-        *across = *across == 0 ? 1 : 0;
-        turn = cross_sign(a, b, segment.from, segment.to);
-    }
+    if (turn == 0)
+        return gate_through(segment, shared_stretch(segment, a, b).from);
     return turn < 0 ? (directed_line){a, b} : (directed_line){b, a};
 }
 
 static trigon_status test_edges(edge_search *search, uint32_t first, uint32_t last, uint32_t region) {
     const trigon_point *points = search->view.index->regions.points;
     directed_line segment = search->segment;
-    for (uint32_t edge = first; edge < last; edge++) {
+    for (uint32_t edge = first; edge < last && !search->box_is_met; edge++) {
         trigon_point a = points[edge], b = points[edge + 1];
-        if (boxes_meet(search->box, box_of_segment(a, b)) && !point_equal(a, b) &&
-            boxed_segments_meet(segment.from, segment.to, a, b))
+        if (!boxes_meet(search->box, box_of_segment(a, b)))
+            continue;
+        if (search->is_box)
+            search->box_is_met = line_meets_box(a, b, search->box);
+        else if (!point_equal(a, b) && boxed_segments_meet(segment.from, segment.to, a, b))
             TRY(VECTOR_PUSH(search->context, &search->found,
                             (found_edge){&search->segment, gate_of(segment, a, b), edge, region}));
     }
@@ -72,13 +62,13 @@ static trigon_status test_polygon(edge_search *search, uint32_t polygon) {
         return TRIGON_OK;
     outline_cursor cursor;
     outline_search(&cursor, set, polygon, search->box);
-    for (const outline_chain *chain = NULL; (chain = outline_next_chain(&cursor));)
+    for (const outline_chain *chain = NULL; !search->box_is_met && (chain = outline_next_chain(&cursor));)
         TRY(test_edges(search, chain->first, chain->last, set->regions[polygon]));
     return context_spend(search->context, cursor.steps);
 }
 
 static trigon_status test_runs(edge_search *search, const grid_leaf *leaf) {
-    for (uint32_t row = 0; row < leaf->count; row++) {
+    for (uint32_t row = 0; row < leaf->count && !search->box_is_met; row++) {
         edge_run run = leaf_run(leaf, row);
         if (mask_admits(search->view.mask, leaf_region(leaf, row)))
             TRY(test_edges(search, run.first, run.first + run.edges, leaf_region(leaf, row)));
@@ -86,13 +76,51 @@ static trigon_status test_runs(edge_search *search, const grid_leaf *leaf) {
     return TRIGON_OK;
 }
 
+trigon_status edge_search_polygons(edge_search *search, uint32_t region, trigon_box box,
+                                   const directed_line *along) {
+    const flat_index *index = search->view.index;
+    index_vector *polygons = &search->polygons;
+    const uint32_t *starts = index->regions.region_starts;
+    uint32_t first = region == TRIGON_NONE ? 0 : starts[region];
+    uint32_t end = region == TRIGON_NONE ? index->outlines.polygon_count : starts[region + 1];
+    polygons->count = 0;
+    if (end - first <= FEW_POLYGONS) {
+        for (uint32_t polygon = first; polygon < end; polygon++)
+            if (boxes_meet(box, outline_box(&index->outlines, polygon)))
+                TRY(VECTOR_PUSH(search->context, polygons, polygon));
+    } else {
+        TRY(along
+                ? box_tree_find_along(search->context, &index->polygon_tree, along->from, along->to, polygons)
+                : box_tree_find(search->context, &index->polygon_tree, box, polygons));
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < polygons->count; i++) {
+        uint32_t polygon = polygons->items[kept] = polygons->items[i];
+        kept += polygon >= first && polygon < end &&
+                mask_admits(search->view.mask, index->outlines.regions[polygon]);
+    }
+    polygons->count = kept;
+    return TRIGON_OK;
+}
+
+static trigon_status search_trees(edge_search *search, uint32_t region) {
+    search->found.count = 0;
+    TRY(edge_search_polygons(search, region, search->box, search->is_box ? NULL : &search->segment));
+    for (size_t i = 0; i < search->polygons.count && !search->box_is_met; i++)
+        TRY(test_polygon(search, search->polygons.items[i]));
+    return TRIGON_OK;
+}
+
 /* If any list of polygons on the way is long, the polygons' tree takes the place of the grid. */
-static trigon_status find_edges(edge_search *search) {
+static trigon_status search_grid(edge_search *search) {
     const flat_index *index = search->view.index;
     directed_line segment = search->segment;
     index_vector *polygons = &search->polygons;
     polygons->count = 0;
-    TRY(grid_traverse(search->context, &index->edges, segment.from, segment.to, &search->entries));
+    TRY(grid_traverse(search->context, &index->edges, segment.from, segment.to, search->is_box,
+                      &search->entries));
+    if (search->entries.count == 0)
+        return TRIGON_OK;
     for (size_t i = 0; i < search->entries.count; i++) {
         uint32_t entry = search->entries.items[i];
         const grid_leaf *leaf = &index->edges.leaves[entry_index(entry)];
@@ -103,10 +131,7 @@ static trigon_status find_edges(edge_search *search) {
                 TRY(VECTOR_PUSH(search->context, polygons, leaf_words(leaf, 0)[row]));
             TRY(context_spend(search->context, leaf->count));
         } else {
-            search->found.count = 0;
-            TRY(box_tree_find_along(search->context, &index->polygon_tree, segment.from, segment.to,
-                                    polygons));
-            break;
+            return search_trees(search, TRIGON_NONE);
         }
     }
     index_vector_make_set(polygons);
@@ -115,13 +140,63 @@ static trigon_status find_edges(edge_search *search) {
     return TRIGON_OK;
 }
 
+static int compare_edges(const void *left, const void *right) {
+    const found_edge *one = left, *other = right;
+    return (one->edge > other->edge) - (one->edge < other->edge);
+}
+
+/* The grid gives an edge once for each of its leaves. */
+static void make_set(edge_search *search) {
+    found_edge *found = search->found.items;
+    size_t count = search->found.count, kept = 0;
+    if (count > INSERTION_SORT_MOST)
+        qsort(found, count, sizeof *found, compare_edges);
+    for (size_t i = 0; i < count; i++) {
+        found_edge item = found[i];
+        size_t place = kept;
+        while (place > 0 && found[place - 1].edge > item.edge)
+            place--;
+        if (place > 0 && found[place - 1].edge == item.edge)
+            continue;
+        for (size_t moved = kept++; moved > place; moved--)
+            found[moved] = found[moved - 1];
+        found[place] = item;
+    }
+    search->found.count = kept;
+}
+
+trigon_status edge_search_segment(edge_search *search, uint32_t region, directed_line segment) {
+    const flat_index *index = search->view.index;
+    search->segment = segment;
+    search->box = box_of_segment(segment.from, segment.to);
+    search->is_box = search->box_is_met = false;
+    search->found.count = 0;
+    if (boxes_meet(search->box, index->box))
+        TRY(region == TRIGON_NONE && index->edges.root ? search_grid(search) : search_trees(search, region));
+    make_set(search);
+    return context_spend(search->context, 1 + 64 * search->found.count);
+}
+
+trigon_status edge_search_box(edge_search *search, trigon_box box, bool *is_met) {
+    const flat_index *index = search->view.index;
+    search->segment = (directed_line){box.min, box.max};
+    search->box = box;
+    search->is_box = true;
+    search->box_is_met = false;
+    double scale = index->edges.frame.scale;
+    bool is_wide =
+        ((box.max.x - box.min.x) * scale + 1) * ((box.max.y - box.min.y) * scale + 1) > WIDE_BOX_CELLS;
+    if (boxes_meet(box, index->box))
+        TRY(index->edges.root && !is_wide ? search_grid(search) : search_trees(search, TRIGON_NONE));
+    *is_met = search->box_is_met;
+    return TRIGON_OK;
+}
+
 static int compare_along(const void *left, const void *right) {
     const found_edge *one = left, *other = right;
-    if (one->edge == other->edge)
-        return 0;
     bool has_length = !point_equal(one->segment->from, one->segment->to);
     int side = has_length ? crossing_side(other->gate, *one->segment, one->gate) : 0;
-    return side ? -side : one->edge < other->edge ? -1 : 1;
+    return side ? -side : compare_edges(one, other);
 }
 
 static void describe_contact(directed_line segment, trigon_edge_hit *hit) {
@@ -149,31 +224,28 @@ static trigon_edge_hit make_hit(const trigon_regions *regions, const found_edge 
     return hit;
 }
 
-static trigon_status add_hits(edge_search *search, trigon_segment segment, size_t limit) {
-    search->segment = (directed_line){point_flush(segment.from), point_flush(segment.to)};
-    search->box = box_of_segment(search->segment.from, search->segment.to);
-    search->found.count = 0;
-    if (boxes_meet(search->box, search->view.index->box))
-        TRY(find_edges(search));
+typedef VECTOR(trigon_edge_hit) hit_vector;
+
+static trigon_status add_hits(edge_search *search, trigon_segment segment, size_t limit, hit_vector *hits) {
+    TRY(edge_search_segment(search, TRIGON_NONE,
+                            (directed_line){point_flush(segment.from), point_flush(segment.to)}));
     found_edge *found = search->found.items;
+    if (search->found.count > limit - hits->count)
+        return CONTEXT_FAIL(search->context, TRIGON_TOO_LARGE,
+                            "the segments meet more than the limit of %zu edges in all", limit);
     if (search->found.count > 1)
         qsort(found, search->found.count, sizeof *found, compare_along);
-    for (size_t i = 0; i < search->found.count; i++) {
-        if (i > 0 && found[i].edge == found[i - 1].edge)
-            continue;
-        if (search->hits.count == limit)
-            return CONTEXT_FAIL(search->context, TRIGON_TOO_LARGE,
-                                "the segments meet more than the limit of %zu edges in all", limit);
-        TRY(VECTOR_PUSH(search->context, &search->hits, make_hit(&search->view.index->regions, &found[i])));
-    }
-    return context_spend(search->context, 1 + 64 * search->found.count);
+    for (size_t i = 0; i < search->found.count; i++)
+        TRY(VECTOR_PUSH(search->context, hits, make_hit(&search->view.index->regions, &found[i])));
+    return TRIGON_OK;
 }
 
 trigon_status index_locate_edges(trigon_context *context, index_view view, const trigon_segment *segments,
                                  size_t count, size_t hit_limit, trigon_edge_hits *hits) {
     *hits = (trigon_edge_hits){0};
     TRY(context_check(context));
-    SCOPED_BY(search_free) edge_search search = {.context = context, .view = view};
+    SCOPED_BY(edge_search_free) edge_search search = {.context = context, .view = view};
+    SCOPED hit_vector all = {0};
     SCOPED size_t *starts = NULL;
     TRY(ALLOCATE(context, &starts, count + 1));
     starts[0] = 0;
@@ -183,11 +255,11 @@ trigon_status index_locate_edges(trigon_context *context, index_view view, const
         if (!is_missing && !(point_in_range(from) && point_in_range(to)))
             return coordinates_refuse(context, i);
         if (!is_missing)
-            TRY(add_hits(&search, segments[i], hit_limit));
-        starts[i + 1] = search.hits.count;
+            TRY(add_hits(&search, segments[i], hit_limit, &all));
+        starts[i + 1] = all.count;
     }
     hits->starts = TAKE(starts);
-    hits->hits = TAKE(search.hits.items);
+    hits->hits = TAKE(all.items);
     return TRIGON_OK;
 }
 

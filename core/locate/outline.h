@@ -91,5 +91,7 @@ polygon_side outline_side(const outline_set *set, uint32_t polygon, trigon_point
 /* The same as if one ring were not there. No point of that ring may lie right of `point`. */
 polygon_side outline_side_without(const outline_set *set, uint32_t polygon, uint32_t ring, trigon_point point,
                                   size_t *steps);
+/* Whether the polygon holds the point shifted by (e, e^2), for an infinitesimal e. That is on no edge. */
+bool outline_holds_shifted(const outline_set *set, uint32_t polygon, trigon_point point, size_t *steps);
 
 #endif

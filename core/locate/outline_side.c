@@ -13,8 +13,20 @@ static bool chains_cross_oddly(const outline_set *set, outline_chain first, outl
     return odd;
 }
 
-polygon_side outline_side_without(const outline_set *set, uint32_t polygon, uint32_t ring, trigon_point point,
-                                  size_t *steps) {
+/* An edge through the point passes left of the shifted point, and so does not count. */
+static bool chain_crosses_oddly(const trigon_point *points, outline_chain chain, trigon_point point) {
+    bool odd = false;
+    for (const trigon_point *ends = points + chain.first; ends < points + chain.last; ends++) {
+        bool rises = ends[1].y > point.y;
+        if (rises != (ends[0].y > point.y))
+            odd ^= orientation(ends[0], ends[1], point) == (rises ? 1 : -1);
+    }
+    return odd;
+}
+
+__attribute__((always_inline)) static inline polygon_side find_side(const outline_set *set, uint32_t polygon,
+                                                                    uint32_t ring, trigon_point point,
+                                                                    bool is_shifted, size_t *steps) {
     const outline_polygon *tree = &set->polygons[polygon];
     const outline_chain *chains = set->chains + tree->first_chain;
     ++*steps;
@@ -27,8 +39,10 @@ polygon_side outline_side_without(const outline_set *set, uint32_t polygon, uint
         open_box parent = pending[--depth];
         if (parent.level == 0) {
             outline_chain chain = chains[parent.index];
-            if (chain.ring != ring &&
-                edges_touch(set->points + chain.first, chain.last - chain.first, point, &odd))
+            if (is_shifted)
+                odd ^= chain_crosses_oddly(set->points, chain, point);
+            else if (chain.ring != ring &&
+                     edges_touch(set->points + chain.first, chain.last - chain.first, point, &odd))
                 return SIDE_BOUNDARY;
             continue;
         }
@@ -48,6 +62,15 @@ polygon_side outline_side_without(const outline_set *set, uint32_t polygon, uint
         }
     }
     return odd ? SIDE_INSIDE : SIDE_OUTSIDE;
+}
+
+polygon_side outline_side_without(const outline_set *set, uint32_t polygon, uint32_t ring, trigon_point point,
+                                  size_t *steps) {
+    return find_side(set, polygon, ring, point, false, steps);
+}
+
+bool outline_holds_shifted(const outline_set *set, uint32_t polygon, trigon_point point, size_t *steps) {
+    return find_side(set, polygon, TRIGON_NONE, point, true, steps) == SIDE_INSIDE;
 }
 
 polygon_side outline_side(const outline_set *set, uint32_t polygon, trigon_point point, size_t *steps) {

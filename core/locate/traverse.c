@@ -9,6 +9,7 @@ typedef struct {
     trigon_point from, to;
     fixed_point low, high; /* the box of their places */
     index_vector *entries;
+    bool is_box;
 } traversal;
 
 static bool line_meets_cell(const traversal *walk, grid_cell cell) {
@@ -44,18 +45,18 @@ static trigon_status visit(const traversal *walk, grid_cell cell, uint32_t entry
             grid_cell child = cell_child(cell, 4 * row + column);
             uint32_t below = above_root ? 0 : grid->nodes[entry_index(entry)].children[4 * row + column];
             if ((above_root || entry_kind_of(below) != ENTRY_COVER) &&
-                (left == right || bottom == top || line_meets_cell(walk, child)))
+                (walk->is_box || left == right || bottom == top || line_meets_cell(walk, child)))
                 TRY(visit(walk, child, below));
         }
     return context_spend(walk->context, CELL_CHILDREN);
 }
 
 trigon_status grid_traverse(trigon_context *context, const layer_grid *grid, trigon_point from,
-                            trigon_point to, index_vector *entries) {
+                            trigon_point to, bool is_box, index_vector *entries) {
     trigon_box box = box_of_segment(from, to);
     traversal walk = {
-        context, grid, from, to, frame_place(&grid->frame, box.min), frame_place(&grid->frame, box.max),
-        entries};
+        context, grid,  from, to, frame_place(&grid->frame, box.min), frame_place(&grid->frame, box.max),
+        entries, is_box};
     uint32_t bits = ROOT_CELL_BITS;
     while (((walk.low.x ^ walk.high.x) | (walk.low.y ^ walk.high.y)) >> bits)
         bits += 2;

@@ -51,3 +51,31 @@ double geodesic_distance(const earth_place *from, trigon_point degrees) {
     }
     return estimate;
 }
+
+/* Vincenty's direct method. */
+trigon_point geodesic_destination(trigon_point degrees, double azimuth, double metres) {
+    const double ratio = 1 - FLATTENING;
+    double reduced = atan2(ratio * sin(degrees.y * RADIANS), cos(degrees.y * RADIANS));
+    double up = sin(reduced), out = cos(reduced), east = sin(azimuth), north = cos(azimuth);
+    double start = atan2(up, out * north), crossing = out * east, tilt = 1 - crossing * crossing;
+    double u = tilt * ECCENTRICITY_SQUARED / (ratio * ratio);
+    double a = 1 + u / 16384 * (4096 + u * (-768 + u * (320 - 175 * u)));
+    double b = u / 1024 * (256 + u * (-128 + u * (74 - 47 * u)));
+    double first = metres / (EQUATOR_RADIUS * ratio * a), arc = first, sine = 0, cosine = 1, middle = 0;
+    for (int round = 0; round < 8; round++) {
+        sine = sin(arc), cosine = cos(arc), middle = cos(2 * start + arc);
+        double third = b / 6 * middle * (4 * sine * sine - 3) * (4 * middle * middle - 3);
+        double next = first + b * sine * (middle + b / 4 * (cosine * (2 * middle * middle - 1) - third));
+        if (fabs(next - arc) <= 1e-15)
+            break;
+        arc = next;
+    }
+    double across = up * sine - out * cosine * north;
+    double latitude =
+        atan2(up * cosine + out * sine * north, ratio * sqrt(crossing * crossing + across * across));
+    double c = FLATTENING / 16 * tilt * (4 + FLATTENING * (4 - 3 * tilt));
+    double longitude = atan2(sine * east, out * cosine - up * sine * north) -
+                       (1 - c) * FLATTENING * crossing *
+                           (arc + c * sine * (middle + c * cosine * (2 * middle * middle - 1)));
+    return (trigon_point){degrees.x + longitude / RADIANS, latitude / RADIANS};
+}
