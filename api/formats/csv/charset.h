@@ -17,6 +17,9 @@ typedef struct text_charset {
     bool is_unknown; /* the declared name is of no use, and was ignored */
 } text_charset;
 
+/* For text that needs no converting. */
+extern const text_charset charset_utf8;
+
 /* A byte order mark decides, and then the `charset` of a Content-Type, which may be NULL. The file is padded
  * as a body is. */
 trigon_status charset_find(trigon_context *context, text_span file, const char *content_type,
