@@ -39,6 +39,8 @@ tags:
     description: Regions cut into convex pieces
   - name: Collide
     description: Which shapes meet, and how to part them
+  - name: Intersect
+    description: How much of each feature lies in each region
   - name: Triangulate
     description: Delaunay triangles, and meshes for solvers
   - name: Sample
@@ -362,6 +364,61 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/LayerCollideReply"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Unusable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
+
+  /v1/layers/{name}/intersect:
+    parameters:
+      - $ref: "#/components/parameters/IfMatch"
+    post:
+      operationId: intersect
+      tags: [Intersect]
+      summary: Measure how much of each feature lies in each region
+      description: The features are a geometry, a file or a stored layer. A pair that only touches is not listed.
+      parameters:
+        - $ref: "#/components/parameters/Name"
+        - $ref: "#/components/parameters/Select"
+        - $ref: "#/components/parameters/Fields"
+        - $ref: "#/components/parameters/Where"
+        - $ref: "#/components/parameters/Crs"
+        - $ref: "#/components/parameters/Boundary"
+        - $ref: "#/components/parameters/Radius"
+        - $ref: "#/components/parameters/RadiusMetres"
+        - $ref: "#/components/parameters/SourceLayer"
+        - $ref: "#/components/parameters/CsvPrefix"
+        - $ref: "#/components/parameters/CsvEscapeFormulas"
+        - {name: layer, in: query, description: The stored layer of features, schema: {$ref: "#/components/schemas/Name"}}
+        - {name: units, in: query, schema: {$ref: "#/components/schemas/OverlapUnits"}}
+        - {name: clip, in: query, schema: {$ref: "#/components/schemas/Clip"}}
+        - {name: format, in: query, schema: {$ref: "#/components/schemas/PairFormat"}}
+        - {name: id_property, in: query, description: The property that stands for a feature, schema: {type: string}}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/IntersectRequest"}
+            example: {geometry: [[1, 42], [2, 42], [2, 43], [1, 43]], units: m, select: properties.name}
+          "*/*":
+            schema: {$ref: "#/components/schemas/File"}
+      responses:
+        "200":
+          description: The pairs, in order of feature and then of region. A warning's `region` is a feature's position.
+          headers:
+            Layer-Version:
+              description: The version of the layer that answered; on CSV replies only
+              schema: {type: string}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/IntersectReply"}
+            application/geo+json:
+              schema: {$ref: "#/components/schemas/GeoJson"}
+            text/csv:
+              schema: {type: string, description: "Columns: feature, the region's, area, length, share and perhaps wkt"}
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
@@ -1615,6 +1672,59 @@ components:
                 items: {}
             version: {$ref: "#/components/schemas/Version"}
         - $ref: "#/components/schemas/Warnings"
+    OverlapUnits:
+      type: string
+      enum: [layer, m]
+      default: layer
+      description: The layer's coordinates, or metres and square metres on the WGS 84 ellipsoid
+    Clip:
+      type: boolean
+      description: Adds each overlap's geometry. The format geojson always does.
+    PairFormat:
+      type: string
+      enum: [json, csv, geojson]
+      default: json
+    IntersectRequest:
+      type: object
+      description: Has either `geometry` or `layer`
+      additionalProperties: false
+      properties:
+        geometry: {$ref: "#/components/schemas/Geometry"}
+        layer: {$ref: "#/components/schemas/Name"}
+        units: {$ref: "#/components/schemas/OverlapUnits"}
+        boundary: {$ref: "#/components/schemas/Boundary"}
+        clip: {$ref: "#/components/schemas/Clip"}
+        format: {$ref: "#/components/schemas/PairFormat"}
+        select: {$ref: "#/components/schemas/Select"}
+        fields: {$ref: "#/components/schemas/Fields"}
+        where: {$ref: "#/components/schemas/Where"}
+        crs: {$ref: "#/components/schemas/Crs"}
+        id_property: {type: string}
+        radius: {type: string, description: "A number as text, or properties.NAME"}
+        radius_m: {type: string, description: "A number as text, or properties.NAME"}
+        prefix: {type: string}
+        escape_formulas: {type: boolean}
+    IntersectReply:
+      type: object
+      required: [pairs, version]
+      additionalProperties: false
+      properties:
+        pairs:
+          type: array
+          items:
+            type: object
+            required: [feature, match, share]
+            additionalProperties: false
+            properties:
+              feature: {description: "The feature's id, or else its position"}
+              match: {$ref: "#/components/schemas/Answer"}
+              area: {type: number, minimum: 0, description: Present if the feature has area}
+              length: {type: number, minimum: 0, description: Present if the feature has lines}
+              share: {type: number, minimum: 0, maximum: 1, description: "Of the feature's area, or else of its length"}
+              geometry: {$ref: "#/components/schemas/GeoJson"}
+        version: {$ref: "#/components/schemas/Version"}
+        warnings: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Warning"}}
+        warning_count: {type: integer, minimum: 1}
     Length:
       type: number
       exclusiveMinimum: 0

@@ -16,7 +16,8 @@ FOLDERS = """
     api/catalog/layers api/catalog/meshes api/catalog/service
     api/handlers/request api/handlers/export api/handlers/triangulate api/handlers/decompose
     api/handlers/sample api/handlers/meshes api/handlers/layers api/handlers/collide
-    api/handlers/points api/handlers/locate api/handlers/aggregate api/handlers/routes
+    api/handlers/points api/handlers/locate api/handlers/aggregate api/handlers/intersect
+    api/handlers/routes
     server/process server/bodies server/db server/state server/http server server/import
 """.split()
 

@@ -3,6 +3,7 @@
 #include "api/handlers/aggregate/handlers.h"
 #include "api/handlers/collide/handlers.h"
 #include "api/handlers/decompose/handlers.h"
+#include "api/handlers/intersect/handlers.h"
 #include "api/handlers/layers/handlers.h"
 #include "api/handlers/locate/handlers.h"
 #include "api/handlers/meshes/handlers.h"
@@ -32,6 +33,7 @@ static const route routes[] = {
     {"POST", "/v1/decompose", decompose_geometry, 0},
     {"POST", "/v1/collide", collide_shapes, 0},
     {"POST", "/v1/layers/*/collide", collide_with_layer, 0},
+    {"POST", "/v1/layers/*/intersect", intersect_with_layer, 0},
     {"POST", "/v1/triangulate", triangulate_input, 0},
     {"POST", "/v1/sample", sample_triangles, 0},
     {"GET", "/v1/layers", layers_list, 0},
