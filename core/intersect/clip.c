@@ -1,5 +1,6 @@
 #include "core/intersect/clip.h"
 #include "core/exact/coordinates.h"
+#include "core/locate/validity.h"
 #include "core/space/plane.h"
 
 #include <stdlib.h>

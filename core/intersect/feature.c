@@ -1,14 +1,9 @@
 #include "core/intersect/feature.h"
 #include "core/base/warnings.h"
 #include "core/exact/predicates.h"
-#include "core/intersect/trace.h"
-#include "core/locate/contact.h"
+#include "core/locate/edges.h"
 #include "core/locate/validity.h"
-
-enum {
-    /* The work that may go to showing that a ring is simple. */
-    CONTACT_STEPS_A_POINT = 256
-};
+#include "core/space/plane.h"
 
 void feature_free(prepared_feature *feature) {
     VECTOR_FREE(&feature->points);
@@ -18,6 +13,7 @@ void feature_free(prepared_feature *feature) {
     VECTOR_FREE(&feature->boxes);
     VECTOR_FREE(&feature->polygons);
     VECTOR_FREE(&feature->polygon_regions);
+    VECTOR_FREE(&feature->ring_sides);
     box_tree_free(&feature->index.polygon_tree);
 }
 
@@ -92,13 +88,17 @@ trigon_status feature_index(trigon_context *context, prepared_feature *feature) 
     TRY(VECTOR_RESERVE(context, &feature->boxes, boxes));
     TRY(VECTOR_RESERVE(context, &feature->polygons, polygons));
     TRY(VECTOR_RESERVE(context, &feature->polygon_regions, polygons));
+    TRY(VECTOR_RESERVE(context, &feature->ring_sides, feature->ring_starts.count));
+    memset(feature->ring_sides.items, 0, feature->ring_starts.count);
+    feature->ring_sides.items[0] = (uint8_t)feature->simple_side;
     index->outlines = (outline_set){feature->points.items,
                                     feature->ring_starts.items,
                                     feature->chains.items,
                                     feature->boxes.items,
                                     feature->polygons.items,
                                     feature->polygon_regions.items,
-                                    polygons};
+                                    polygons,
+                                    feature->ring_sides.items};
     outline_lay_out(&index->regions, &index->outlines);
     index->box = BOX_EMPTY;
     for (uint32_t polygon = 0; polygon < polygons; polygon++) {
@@ -113,22 +113,35 @@ trigon_status feature_index(trigon_context *context, prepared_feature *feature) 
     return TRIGON_OK;
 }
 
-bool ring_is_counter_clockwise(const trigon_point *points, size_t count) {
-    size_t lowest = 0;
-    for (size_t i = 1; i + 1 < count; i++)
-        lowest = point_before(points[i], points[lowest]) ? i : lowest;
-    return orientation(points[(lowest ? lowest : count - 1) - 1], points[lowest], points[lowest + 1]) > 0;
+static bool is_clear_of_zero(double min, double max) {
+    return (min >= TRIGON_MIN_MAGNITUDE) | (max <= -TRIGON_MIN_MAGNITUDE);
 }
 
-/* A ring that goes once round a point, and always the same way, is star-shaped and so simple. Returns the
- * side that the point is then on, or else 0. */
-static unsigned star_side(const trigon_point *points, size_t count, trigon_point centre) {
-    int turns = 0, rises = 0, edges = (int)count - 1;
-    for (int i = 0; i < edges; i++) {
-        turns += orientation(centre, points[i], points[i + 1]);
-        rises += (points[i].y <= centre.y) & (points[i + 1].y > centre.y);
+/* A ring that goes once round a point, and always the same way, is star-shaped and so simple. Returns twice
+ * its signed area if the floating-point filter of `orientation` shows that for the box's centre; or else 0.
+ */
+static double star_sum(const trigon_point *points, size_t count, trigon_box box) {
+    trigon_point centre = point_flush(box_centre(box)), from = point_minus(points[0], centre);
+    size_t edges = count - point_equal(points[0], points[count - 1]), lefts = 0, rights = 0, rises = 0;
+    double sum = 0;
+    for (size_t i = 1; i <= edges; i++) {
+        trigon_point to = point_minus(points[i < count ? i : 0], centre);
+        double left = from.x * to.y, right = from.y * to.x, bound = CROSS_ERROR * (fabs(left) + fabs(right));
+        sum += left - right;
+        lefts += left - right > bound;
+        rights += right - left > bound;
+        rises += (from.y <= 0) & (to.y > 0);
+        from = to;
     }
-    return rises != 1 ? 0 : turns == edges ? ON_LEFT : turns == -edges ? ON_RIGHT : 0;
+    return (rises == 1) & ((lefts == edges) | (rights == edges)) ? sum : 0;
+}
+
+/* A NaN may slip past the box, but not past the filter. */
+double star_area(const trigon_point *points, size_t count, trigon_box *box) {
+    *box = box_of_points(points, count);
+    bool is_checked = is_clear_of_zero(box->min.x, box->max.x) & is_clear_of_zero(box->min.y, box->max.y) &
+                      (box_magnitude(*box) <= TRIGON_MAX_MAGNITUDE);
+    return is_checked && count > 2 ? fabs(star_sum(points, count, *box)) / 2 : 0;
 }
 
 static trigon_status find_warnings(trigon_context *context, const prepared_feature *feature, uint32_t number,
@@ -157,15 +170,14 @@ trigon_status feature_examine(trigon_context *context, prepared_feature *feature
         return TRIGON_OK;
     bool is_one_ring = feature->window == TRIGON_NONE && feature->region_starts[FEATURE_PATHS] == 1 &&
                        feature_first_ring(feature, FEATURE_PATHS) == 1 && feature->ring_starts.items[1] > 3;
-    size_t count = is_one_ring ? feature->ring_starts.items[1] : 0;
-    if (is_one_ring)
-        feature->simple_side = star_side(feature->points.items, count, point_flush(box_centre(feature->box)));
-    if (feature->simple_side)
+    double sum =
+        is_one_ring ? star_sum(feature->points.items, feature->ring_starts.items[1], feature->box) : 0;
+    if (sum != 0) {
+        feature->simple_side = sum > 0 ? ON_LEFT : ON_RIGHT;
         return TRIGON_OK;
+    }
     TRY(feature_index(context, feature));
-    contact_search search = {&feature->index.outlines, 0, CONTACT_STEPS_A_POINT * count, {NAN, NAN}};
-    if (!is_one_ring || !contact_none_within(&search, 0))
-        return find_warnings(context, feature, number, scratch, warnings);
-    feature->simple_side = ring_is_counter_clockwise(feature->points.items, count) ? ON_LEFT : ON_RIGHT;
-    return context_spend(context, search.steps);
+    TRY(find_warnings(context, feature, number, scratch, warnings));
+    feature->simple_side = is_one_ring ? feature->ring_sides.items[0] : 0;
+    return TRIGON_OK;
 }

@@ -27,6 +27,7 @@ typedef struct prepared_feature {
     VECTOR(trigon_box) boxes;
     VECTOR(outline_polygon) polygons;
     index_vector polygon_regions;
+    VECTOR(uint8_t) ring_sides;
 } prepared_feature;
 
 void feature_free(prepared_feature *feature);
@@ -42,7 +43,7 @@ trigon_status feature_end(trigon_context *context, prepared_feature *feature);
 
 /* Makes `index` valid, if it is not yet. */
 trigon_status feature_index(trigon_context *context, prepared_feature *feature);
-/* Sets simple_side if it can, and otherwise adds the area's warnings under `number`. */
+/* Sets simple_side and the rings' sides where it can, and adds the area's warnings under `number`. */
 trigon_status feature_examine(trigon_context *context, prepared_feature *feature, uint32_t number,
                               arrangement *scratch, trigon_warnings *warnings);
 
@@ -51,7 +52,8 @@ static inline uint32_t feature_first_ring(const prepared_feature *feature, uint3
     return feature->polygon_starts.items[feature->region_starts[region]];
 }
 
-/* For a closed ring that does not meet itself and repeats no point. Exact. */
-bool ring_is_counter_clockwise(const trigon_point *points, size_t count);
+/* The area of a ring in the plane, and its box, if it is quick to see that the ring is star-shaped; or else
+ * 0. The points need not have been checked. */
+double star_area(const trigon_point *points, size_t count, trigon_box *box);
 
 #endif

@@ -37,6 +37,7 @@ typedef struct {
     clip_builder clipper;
     VECTOR(trigon_overlap) overlaps;
     trigon_warnings *warnings;
+    bool tries_shortcut;
 } intersector;
 
 static void forget_batch(intersector *state) {
@@ -214,13 +215,17 @@ static trigon_status sort_runs(intersector *state) {
     return context_spend(state->context, 8 * state->runs.count);
 }
 
+static inline trigon_status push_overlap(intersector *state, trigon_overlap overlap) {
+    size_t limit = state->job->options.overlap_limit;
+    if (limit && state->overlaps.count == limit)
+        return CONTEXT_FAIL(state->context, TRIGON_TOO_LARGE, "there are more than %zu pairs", limit);
+    return VECTOR_PUSH(state->context, &state->overlaps, overlap);
+}
+
 /* `stretches` may be the feature's own. */
 static trigon_status add_overlap(intersector *state, trigon_overlap overlap, measures whole,
                                  const stretch_vector *stretches) {
     trigon_intersect_options options = state->job->options;
-    if (options.overlap_limit && state->overlaps.count == options.overlap_limit)
-        return CONTEXT_FAIL(state->context, TRIGON_TOO_LARGE, "there are more than %zu pairs",
-                            options.overlap_limit);
     measures part = whole;
     if (stretches != &state->own)
         TRY(measure_stretches(state->context, &state->frame, stretches->items, stretches->count, &part));
@@ -228,7 +233,7 @@ static trigon_status add_overlap(intersector *state, trigon_overlap overlap, mea
     overlap.length = isnan(whole.length) ? NAN : isnan(part.length) ? 0 : lesser(part.length, whole.length);
     double size = isnan(whole.area) ? whole.length : whole.area;
     overlap.share = size > 0 ? (isnan(whole.area) ? overlap.length : overlap.area) / size : 1;
-    TRY(VECTOR_PUSH(state->context, &state->overlaps, overlap));
+    TRY(push_overlap(state, overlap));
     bool is_simple = stretches == &state->own && state->feature.simple_side;
     return options.clip ? clip_add(&state->clipper, stretches->items, stretches->count, is_simple)
                         : TRIGON_OK;
@@ -250,8 +255,53 @@ static trigon_status add_overlaps(intersector *state, uint32_t number) {
     return TRIGON_OK;
 }
 
+/* The usual parcel is one star-shaped ring whose box meets no edge, and is answered without being prepared.
+ */
+static trigon_status try_shortcut(intersector *state, uint32_t number, bool *is_answered) {
+    const intersect_job *job = state->job;
+    const trigon_regions *regions = &job->features.regions;
+    const uint32_t *polygons = regions->region_starts + number;
+    if (regions->polygon_starts[polygons[1]] - regions->polygon_starts[polygons[0]] != 1 ||
+        polygons[1] - polygons[0] != 1 || path_points(&job->features, number).count > 0)
+        return TRIGON_OK;
+    point_span ring = ring_points(regions, number);
+    trigon_box box;
+    double area = star_area(ring.points, ring.count, &box);
+    if (area == 0 || (job->wraps && (box.min.x < job->globe.min.x || box.max.x > job->globe.max.x)))
+        return TRIGON_OK;
+    bool is_met = false;
+    for (size_t view = 0; view < job->view_count && !is_met; view++) {
+        state->search.view = job->views[view].view;
+        TRY(edge_search_box(&state->search, box, &is_met));
+    }
+    if (is_met)
+        return TRIGON_OK;
+    for (const located_batch *batch = state->located.items;
+         batch < state->located.items + state->located.count; batch++)
+        for (size_t at = batch->matches.starts[number % BATCH];
+             at < batch->matches.starts[number % BATCH + 1]; at++)
+            TRY(push_overlap(
+                state,
+                (trigon_overlap){number, job->views[batch->view].first_region + batch->matches.regions[at],
+                                 area, NAN, 1}));
+    *is_answered = true;
+    return context_spend(state->context, 2 * ring.count + job->view_count / 4);
+}
+
+static bool allows_shortcut(const intersect_job *job) {
+    for (size_t view = 0; view < job->view_count; view++)
+        if (job->views[view].view.index->discs.count > 0)
+            return false;
+    return job->features.regions.region_starts && !job->options.clip && !job->options.metres;
+}
+
 static trigon_status intersect_feature(intersector *state, uint32_t number) {
     const intersect_job *job = state->job;
+    bool is_answered = false;
+    if (state->tries_shortcut)
+        TRY(try_shortcut(state, number, &is_answered));
+    if (is_answered)
+        return TRIGON_OK;
     TRY(prepare_feature(state, number));
     state->own.count = state->found.count = state->runs.count = 0;
     TRY(stretches_of_feature(&state->finder, &state->own));
@@ -318,6 +368,7 @@ trigon_status index_intersect(trigon_context *context, const intersect_job *job,
                          .frame = {.metres = job->options.metres, .ground = job->maps.to_degrees},
                          .clipper = {.context = context, .output = job->output},
                          .warnings = &warnings};
+    state.tries_shortcut = allows_shortcut(job);
     state.finder = stretch_finder_make(context, &state.feature, job->options.exclude_boundary);
     for (uint32_t number = 0; number < count; number++) {
         if (number % BATCH == 0)

@@ -22,7 +22,7 @@ typedef struct intersect_job {
      * holds for a disc in metres on a layer in degrees, too. */
     bool wraps;
     trigon_box globe;
-    bool *has_no_size; /* NULL, or for each feature whether it has neither area nor length */
+    bool *has_no_size; /* NULL, or all false; then set for each feature with neither area nor length */
 } intersect_job;
 
 trigon_status index_intersect(trigon_context *context, const intersect_job *job, trigon_overlaps *overlaps);

@@ -8,7 +8,7 @@
 #define MOST_LONGITUDE 3600.0
 
 trigon_status measure_frame(trigon_context *context, trigon_box box, measuring_frame *frame) {
-    trigon_point centre = frame->origin = box_centre(box);
+    trigon_point centre = box_centre(box);
     if (!frame->metres)
         return TRIGON_OK;
     if (frame->ground) {
@@ -32,22 +32,27 @@ static double length_of(const measuring_frame *frame, const stretch *item) {
                          : earth_edge_length(item->from, item->to);
 }
 
-static double area_of(const measuring_frame *frame, const stretch *item) {
+static double area_of(const measuring_frame *frame, trigon_point origin, const stretch *item) {
     if (!frame->metres)
-        return point_cross(point_minus(item->from, frame->origin), point_minus(item->to, item->from)) / 2;
+        return point_cross(point_minus(item->from, origin), point_minus(item->to, origin)) / 2;
     return frame->ground ? ground_edge_area(frame->ground, item->from, item->to, frame->base)
                          : earth_edge_area(item->from, item->to, frame->base);
 }
 
 trigon_status measure_stretches(trigon_context *context, const measuring_frame *frame,
                                 const stretch *stretches, size_t count, measures *result) {
+    /* An origin among the stretches loses no precision to a large offset. */
+    trigon_box box = BOX_EMPTY;
+    for (const stretch *item = stretches; item < stretches + count; item++)
+        box = box_union(box, box_of_segment(item->from, item->to));
+    trigon_point origin = point_flush(box_centre(box));
     double area = 0, length = 0;
     size_t paths = 0;
     for (const stretch *item = stretches; item < stretches + count; item++) {
         if (item->is_path)
             length += length_of(frame, item);
         else
-            area += area_of(frame, item);
+            area += area_of(frame, origin, item);
         paths += item->is_path;
         if (frame->metres)
             TRY(context_spend(context, frame->ground ? GROUND_STEPS : 8));

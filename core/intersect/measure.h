@@ -7,7 +7,6 @@
 typedef struct measuring_frame {
     bool metres;
     const ground_map *ground; /* or NULL */
-    trigon_point origin;      /* near the feature, so that a large offset costs no precision */
     double base;              /* as in core/space/area.h */
 } measuring_frame;
 

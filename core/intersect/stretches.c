@@ -132,10 +132,10 @@ static event_cursor cursor_of_tracer(sides_vector *beside, const segment_tracer 
 }
 
 static trigon_status trace_feature(stretch_finder *finder, segment_kind kind, directed_line segment,
-                                   uint32_t own_edge, event_cursor *cursor) {
+                                   uint32_t own_edge, unsigned known_side, event_cursor *cursor) {
     const prepared_feature *feature = finder->feature;
-    *cursor = cursor_without_events(&finder->beside[0], feature->simple_side);
-    if (kind == PATH_EDGE ? feature->window == TRIGON_NONE : kind == FEATURE_EDGE && feature->simple_side)
+    *cursor = cursor_without_events(&finder->beside[0], known_side);
+    if (feature->window == TRIGON_NONE && (kind == PATH_EDGE || known_side))
         return TRIGON_OK;
     TRY(tracer_follow(&finder->in_feature, segment));
     *cursor = cursor_of_tracer(&finder->beside[0], &finder->in_feature, own_edge);
@@ -153,9 +153,11 @@ static trigon_status count_crossings(stretch_finder *finder, event_cursor featur
     return TRIGON_OK;
 }
 
-static trigon_status follow_own_edge(stretch_finder *finder, segment_kind kind, uint32_t edge,
-                                     bool is_alone) {
-    directed_line segment = {finder->feature->points.items[edge], finder->feature->points.items[edge + 1]};
+static trigon_status follow_own_edge(stretch_finder *finder, uint32_t ring, uint32_t edge, bool is_alone) {
+    const prepared_feature *own = finder->feature;
+    segment_kind kind = ring < feature_first_ring(own, FEATURE_PATHS) ? FEATURE_EDGE : PATH_EDGE;
+    unsigned side = own->is_indexed ? own->ring_sides.items[ring] : own->simple_side;
+    directed_line segment = {own->points.items[edge], own->points.items[edge + 1]};
     if (point_equal(segment.from, segment.to))
         return TRIGON_OK;
     if (!is_alone)
@@ -163,7 +165,7 @@ static trigon_status follow_own_edge(stretch_finder *finder, segment_kind kind, 
     if (!is_alone && finder->in_layer.events.count == 0)
         return TRIGON_OK;
     event_cursor feature;
-    TRY(trace_feature(finder, kind, segment, edge, &feature));
+    TRY(trace_feature(finder, kind, segment, edge, side, &feature));
     if (is_alone) {
         TRY(count_crossings(finder, feature));
         return walk(finder, kind, segment, feature, cursor_without_events(&finder->beside[1], ON_BOTH), 0);
@@ -181,11 +183,9 @@ static trigon_status follow_own_edges(stretch_finder *finder, bool is_alone) {
     const prepared_feature *feature = finder->feature;
     const uint32_t *starts = feature->ring_starts.items;
     tracer_aim(&finder->in_feature, (index_view){.index = &feature->index}, FEATURE_AREA);
-    for (uint32_t ring = 0; ring + 1 < feature->ring_starts.count; ring++) {
-        segment_kind kind = ring < feature_first_ring(feature, FEATURE_PATHS) ? FEATURE_EDGE : PATH_EDGE;
+    for (uint32_t ring = 0; ring + 1 < feature->ring_starts.count; ring++)
         for (uint32_t edge = starts[ring]; edge + 1 < starts[ring + 1]; edge++)
-            TRY(follow_own_edge(finder, kind, edge, is_alone));
-    }
+            TRY(follow_own_edge(finder, ring, edge, is_alone));
     return TRIGON_OK;
 }
 
@@ -204,30 +204,51 @@ trigon_status stretches_of_feature(stretch_finder *finder, stretch_vector *out) 
     return TRIGON_OK;
 }
 
-static trigon_status follow_region_edge(stretch_finder *finder, uint32_t edge) {
+static trigon_status follow_region_edge(stretch_finder *finder, uint32_t edge, unsigned known_side) {
     const trigon_point *points = finder->in_layer.search.view.index->regions.points;
     directed_line segment = {points[edge], points[edge + 1]};
     if (!boxes_meet(finder->feature->box, box_of_segment(segment.from, segment.to)) ||
         point_equal(segment.from, segment.to))
         return TRIGON_OK;
     event_cursor feature;
-    TRY(trace_feature(finder, REGION_EDGE, segment, 0, &feature));
+    TRY(trace_feature(finder, REGION_EDGE, segment, 0, 0, &feature));
     if (feature.next == feature.end)
         return TRIGON_OK;
-    TRY(tracer_follow(&finder->in_layer, segment));
-    return walk(finder, REGION_EDGE, segment, feature,
-                cursor_of_tracer(&finder->beside[1], &finder->in_layer, edge), finder->in_layer.region);
+    event_cursor region = cursor_without_events(&finder->beside[1], known_side);
+    if (!known_side) {
+        TRY(tracer_follow(&finder->in_layer, segment));
+        region = cursor_of_tracer(&finder->beside[1], &finder->in_layer, edge);
+    }
+    return walk(finder, REGION_EDGE, segment, feature, region, finder->in_layer.region);
 }
 
-/* Saves tracing the edges that lie in a large feature's box but far from the feature. */
-static trigon_status is_outside(stretch_finder *finder, trigon_box box, bool *outside) {
+/* Where all of a box lies, or SIDE_BOUNDARY if that is not plain. Most edges then need no tracing. */
+static trigon_status side_of_box(stretch_finder *finder, trigon_box box, trigon_point point,
+                                 polygon_side *side) {
+    segment_tracer *tracer = &finder->in_feature;
     bool is_met = true;
-    trigon_box whole = finder->feature->box;
-    if (box_holds(whole, box.min) && box_holds(whole, box.max))
-        TRY(edge_search_box(&finder->in_feature.search, box, &is_met));
-    if (!is_met)
-        TRY(tracer_place(&finder->in_feature, box.min));
-    *outside = !is_met && finder->in_feature.holders.count == 0;
+    TRY(edge_search_box(&tracer->search, box, &is_met));
+    *side = SIDE_BOUNDARY;
+    if (is_met)
+        return TRIGON_OK;
+    TRY(tracer_place(tracer, point));
+    if (finder->feature->window == TRIGON_NONE || tracer->holders.count == 0)
+        *side = tracer->holders.count ? SIDE_INSIDE : SIDE_OUTSIDE;
+    return TRIGON_OK;
+}
+
+static trigon_status follow_chain(stretch_finder *finder, const outline_set *set, outline_chain chain) {
+    const trigon_point *points = set->points;
+    unsigned known_side = set->ring_sides[chain.ring];
+    polygon_side side;
+    TRY(side_of_box(finder, box_of_points(points + chain.first, chain.last - chain.first + 1),
+                    points[chain.first], &side));
+    for (uint32_t edge = chain.first; side != SIDE_OUTSIDE && edge < chain.last; edge++)
+        if (side == SIDE_BOUNDARY || !known_side)
+            TRY(follow_region_edge(finder, edge, known_side));
+        else if (!point_equal(points[edge], points[edge + 1]))
+            TRY(add_stretch(finder, REGION_EDGE, finder->in_layer.region, known_side, points[edge],
+                            points[edge + 1]));
     return TRIGON_OK;
 }
 
@@ -236,13 +257,8 @@ static trigon_status follow_polygon(stretch_finder *finder, index_view view, uin
     tracer_aim(&finder->in_layer, view, set->regions[polygon]);
     outline_cursor cursor;
     outline_search(&cursor, set, polygon, finder->feature->box);
-    for (const outline_chain *chain = NULL; (chain = outline_next_chain(&cursor));) {
-        bool outside = false;
-        TRY(is_outside(finder, box_of_points(set->points + chain->first, chain->last - chain->first + 1),
-                       &outside));
-        for (uint32_t edge = chain->first; !outside && edge < chain->last; edge++)
-            TRY(follow_region_edge(finder, edge));
-    }
+    for (const outline_chain *chain = NULL; (chain = outline_next_chain(&cursor));)
+        TRY(follow_chain(finder, set, *chain));
     return context_spend(finder->context, cursor.steps);
 }
 

@@ -5,13 +5,6 @@
 
 #include "core/locate/edges.h"
 
-/* Sets of sides. */
-enum {
-    ON_LEFT = 1,
-    ON_RIGHT = 2,
-    ON_BOTH = 3
-};
-
 /* A change along the segment. Before the first, no polygon is on either side. */
 typedef struct trace_event {
     const directed_line *segment;

@@ -117,11 +117,12 @@ static trigon_status search_grid(edge_search *search) {
     directed_line segment = search->segment;
     index_vector *polygons = &search->polygons;
     polygons->count = 0;
-    TRY(grid_traverse(search->context, &index->edges, segment.from, segment.to, search->is_box,
-                      &search->entries));
+    TRY(search->is_box
+            ? grid_traverse_box(search->context, &index->edges, search->box, &search->entries)
+            : grid_traverse(search->context, &index->edges, segment.from, segment.to, &search->entries));
     if (search->entries.count == 0)
         return TRIGON_OK;
-    for (size_t i = 0; i < search->entries.count; i++) {
+    for (size_t i = 0; i < search->entries.count && !search->box_is_met; i++) {
         uint32_t entry = search->entries.items[i];
         const grid_leaf *leaf = &index->edges.leaves[entry_index(entry)];
         if (entry_kind_of(entry) == ENTRY_LEAF) {

@@ -17,7 +17,7 @@ enum {
 typedef struct {
     trigon_box box;
     grid_layout edges;
-    uint64_t polygons, regions, chains, boxes, tree_boxes, tree_items;
+    uint64_t polygons, regions, chains, boxes, tree_boxes, tree_items, ring_sides;
     uint32_t tree_levels, tree_level_starts[BOX_TREE_LEVELS + 1];
 } image_header;
 
@@ -48,7 +48,8 @@ static outline_set open_outlines(const trigon_regions *regions, const image_head
                          .boxes = (trigon_box *)(image + header->boxes),
                          .polygons = (outline_polygon *)(image + header->polygons),
                          .regions = (uint32_t *)(image + header->regions),
-                         .polygon_count = regions->region_starts[regions->region_count]};
+                         .polygon_count = regions->region_starts[regions->region_count],
+                         .ring_sides = (uint8_t *)(image + header->ring_sides)};
 }
 
 /* Allocates all but the grid. */
@@ -63,11 +64,13 @@ static trigon_status lay_out(trigon_context *context, image_builder *builder) {
     header->boxes = block_extend(&builder->size, boxes * sizeof(trigon_box));
     header->tree_boxes = block_extend(&builder->size, box_tree_size(polygons) * sizeof(trigon_box));
     header->tree_items = block_extend(&builder->size, polygons * sizeof(uint32_t));
+    header->ring_sides = block_extend(&builder->size, builder->regions->polygon_starts[polygons]);
     builder->image = memory_resize(context, NULL, builder->size, 1);
     if (!builder->image)
         return TRIGON_NO_MEMORY;
+    memset((char *)builder->image + header->ring_sides, 0, builder->size - header->ring_sides);
     const uint64_t padded_ends[] = {header->polygons, header->regions, header->chains, header->boxes,
-                                    builder->size};
+                                    header->ring_sides};
     for (size_t i = 0; i < sizeof padded_ends / sizeof *padded_ends; i++)
         memset((char *)builder->image + padded_ends[i] - 16, 0, 16);
     builder->outlines = open_outlines(builder->regions, header, builder->image);

@@ -11,7 +11,7 @@
 #include "trigon/locate.h"
 
 /* Rises with any change to the image's bytes or meaning. */
-#define INDEX_IMAGE_VERSION 1
+#define INDEX_IMAGE_VERSION 2
 /* Readable bytes that must follow the last point. */
 #define INDEX_POINT_PADDING 256
 /* The most regions, polygons and vertices, each, that one index holds. Closing points may double the last. */

@@ -36,7 +36,17 @@ typedef struct outline_set {
     outline_polygon *polygons;
     uint32_t *regions; /* of each polygon */
     uint32_t polygon_count;
+    /* For each ring that is known to be clear of all others of its region, the side that the inside is on; or
+     * 0. */
+    uint8_t *ring_sides;
 } outline_set;
+
+/* Sets of the sides of an edge. */
+enum {
+    ON_LEFT = 1,
+    ON_RIGHT = 2,
+    ON_BOTH = 3
+};
 
 typedef enum polygon_side {
     SIDE_OUTSIDE,

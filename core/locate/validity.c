@@ -1,6 +1,6 @@
 #include "core/locate/validity.h"
 #include "core/base/warnings.h"
-#include "core/exact/coordinates.h"
+#include "core/exact/predicates.h"
 #include "core/locate/batch.h"
 #include "core/locate/contact.h"
 #include "core/space/box_tree.h"
@@ -65,6 +65,29 @@ static bool holes_are_nested(contact_search *search, const trigon_regions *regio
     return true;
 }
 
+/* The ring turns its own way at its lowest point. */
+bool ring_is_counter_clockwise(const trigon_point *points, size_t count) {
+    size_t lowest = 0, last = count - 1;
+    for (size_t i = 1; i < last; i++)
+        lowest = point_before(points[i], points[lowest]) ? i : lowest;
+    size_t before = lowest, after = lowest;
+    while (point_equal(points[before], points[lowest]))
+        before = (before ? before : last) - 1;
+    while (point_equal(points[after], points[lowest]))
+        after++;
+    return orientation(points[before], points[lowest], points[after]) > 0;
+}
+
+static void set_ring_sides(const trigon_regions *regions, const outline_set *set, uint32_t polygon) {
+    uint32_t shell = regions->polygon_starts[polygon];
+    for (uint32_t ring = shell; ring < regions->polygon_starts[polygon + 1]; ring++) {
+        const uint32_t *starts = regions->ring_starts + ring;
+        bool is_left =
+            ring_is_counter_clockwise(regions->points + starts[0], starts[1] - starts[0]) == (ring == shell);
+        set->ring_sides[ring] = is_left ? ON_LEFT : ON_RIGHT;
+    }
+}
+
 trigon_status validity_check_polygon(trigon_context *context, const trigon_regions *regions,
                                      const outline_set *set, uint32_t polygon, arrangement *scratch,
                                      validity_report *report) {
@@ -75,6 +98,7 @@ trigon_status validity_check_polygon(trigon_context *context, const trigon_regio
         all_long && contact_none_within(&search, polygon) && holes_are_nested(&search, regions, polygon);
     TRY(context_spend(context, search.steps));
     if (clean) {
+        set_ring_sides(regions, set, polygon);
         report->triangles += triangles;
         return TRIGON_OK;
     }
@@ -186,8 +210,11 @@ trigon_status validity_check_region(trigon_context *context, const trigon_region
     TRY(context_attempt(context, job.search.step_limit, find_suspects, &job, &finished));
     bool all_suspect = !finished || job.search.steps > job.search.step_limit;
     for (uint32_t i = 0; i < count; i++)
-        if (all_suspect || suspects[i])
+        if (all_suspect || suspects[i]) {
+            const uint32_t *rings = regions->polygon_starts + first + i;
+            memset(set->ring_sides + rings[0], 0, rings[1] - rings[0]);
             TRY(polygon_list_add(context, &list, regions, first + i));
+        }
     const uint32_t range[2] = {0, (uint32_t)list.polygon_starts.count};
     if (range[1] == 0)
         return TRIGON_OK;

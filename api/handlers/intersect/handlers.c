@@ -76,23 +76,24 @@ static void request_free(intersect_request *request) {
     pthread_mutex_destroy(&request->lock);
 }
 
-static trigon_status read_options(api_call *call, option_value *options, geometry_set *set, bool *is_file) {
+static trigon_status read_body(api_call *call, option_value *options, geometry_set *set) {
+    bool is_file;
     options[GEOMETRY].target = set;
     if (call->request->body_size == 0)
         return options_from_query(call, intersect_options, options);
-    TRY(body_turns_out_file(call, options_from_request(call, intersect_options, options), is_file));
-    if (!*is_file)
+    TRY(body_turns_out_file(call, options_from_request(call, intersect_options, options), &is_file));
+    if (!is_file)
         return TRIGON_OK;
+    geometry_set_clear(set);
     memset(options, 0, SLOT_COUNT * sizeof *options);
     TRY(options_from_query(call, intersect_options, options));
     options[GEOMETRY].given = true;
-    return TRIGON_OK;
+    return body_read_geometry(call->context, &(body_file){call, option_text(&options[SOURCE_LAYER])}, set);
 }
 
 static trigon_status read_features(api_call *call, option_value *options, feature_source *source) {
     trigon_context *context = call->context;
-    bool is_file = false;
-    TRY(read_options(call, options, &source->set, &is_file));
+    TRY(read_body(call, options, &source->set));
     if (options[GEOMETRY].given && options[LAYER].given)
         return REFUSE(context, PROBLEM_BAD_OPTION, options[LAYER].json.data,
                       "give a geometry or `layer`, not both");
@@ -105,8 +106,6 @@ static trigon_status read_features(api_call *call, option_value *options, featur
         return REFUSE(context, PROBLEM_BAD_OPTION, NULL,
                       "a stored layer's Points get their radius when it is uploaded");
     source->id_property = option_text(&options[ID_PROPERTY]);
-    if (is_file)
-        return source_read_file(call, option_text(&options[SOURCE_LAYER]), source);
     return options[LAYER].given ? source_find_layer(call, options[LAYER].text, source) : TRIGON_OK;
 }
 
@@ -216,7 +215,7 @@ static trigon_status answer_batch(void *data, size_t number, text_buffer *out) {
     stage_timer_enter(API_COMPUTE);
     TRY(read_batch(context, request, number, &converters, &batch));
     const geometry_set *set = &batch.set;
-    TRY(ALLOCATE(context, &has_no_size, set->features.count));
+    TRY(ALLOCATE_ZEROED(context, &has_no_size, set->features.count));
     ground_map to_degrees = converter_ground(converters.to_degrees),
                output = converter_ground(converters.output);
     ground_map from_degrees = converter_ground(converters.from_degrees);

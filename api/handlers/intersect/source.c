@@ -5,7 +5,6 @@
 #include "api/formats/geometry/wrapped_shape.h"
 #include "api/formats/json/values.h"
 #include "api/handlers/layers/query_crs.h"
-#include "api/handlers/request/body_geometry.h"
 #include "api/handlers/request/resource.h"
 
 /* In vertices: what a batch holds, what any feature counts for besides its own, and what a disc does. */
@@ -17,7 +16,6 @@ enum {
 
 void source_free(feature_source *source) {
     geometry_set_free(&source->set);
-    trigon_memory_free(source->texts.data);
     layer_release(&source->stored);
     VECTOR_FREE(&source->handles);
     VECTOR_FREE(&source->batch_starts);
@@ -182,50 +180,6 @@ static trigon_status copy_polygons(trigon_context *context, trigon_regions regio
                         &set->rings));
         TRY(geometry_end_polygon(context, set));
     }
-    return TRIGON_OK;
-}
-
-/* A text is left with its size alone, since the buffer may yet move. */
-static void keep_text(text_buffer *texts, text_span *text, bool is_wanted) {
-    *text = (text_span){is_wanted ? text->data : NULL, is_wanted && text->data ? text->size : 0};
-    if (text->size > 0) {
-        text_add_span(texts, *text);
-        text_add(texts, " ");
-    }
-}
-
-static trigon_status keep_feature(trigon_context *context, const geometry_set *read, void *data) {
-    feature_source *source = data;
-    geometry_feature feature = *read->features.items;
-    feature.geometry = (text_span){0};
-    keep_text(&source->texts, &feature.id, true);
-    keep_text(&source->texts, &feature.properties, source->id_property || source->radii.property);
-    TRY(source->texts.status);
-    TRY(copy_polygons(context, geometry_set_regions(read), 0, &source->set));
-    TRY(copy_chains(context, read->paths.points.items, read->paths.starts.items, read->region_paths.items,
-                    &source->set.paths));
-    return geometry_end_region(context, &source->set, &feature);
-}
-
-static const char *place_text(text_span *text, const char *at) {
-    text->data = text->size > 0 ? at : NULL;
-    return at + text->size + (text->size > 0);
-}
-
-trigon_status source_read_file(api_call *call, const char *source_layer, feature_source *source) {
-    SCOPED_BY(geometry_set_free) geometry_set read = {.consume = keep_feature, .consumer_data = source};
-    geometry_set *set = &source->set;
-    geometry_set_free(set);
-    source->texts.context = call->context;
-    TRY(geometry_set_begin(call->context, set));
-    TRY(body_read_geometry(call->context, &(body_file){call, source_layer}, &read));
-    set->crs = TAKE(read.crs);
-    set->other_crs = TAKE(read.other_crs);
-    TRY(text_seal(&source->texts, CONTENTS_PADDING));
-    const char *at = source->texts.data;
-    for (size_t index = 0; index < set->features.count; index++)
-        at = place_text(&set->features.items[index].properties,
-                        place_text(&set->features.items[index].id, at));
     return TRIGON_OK;
 }
 

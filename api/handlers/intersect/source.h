@@ -10,7 +10,6 @@
 /* Starts as zeros. Once it is open, threads may share it. */
 typedef struct feature_source {
     geometry_set set;     /* those of the body */
-    text_buffer texts;    /* the ids and properties of a file, whose reader may not keep them */
     region_layer *stored; /* or a reference to their layer */
     index_vector handles; /* of its regions, in order */
     radius_rule radii;
@@ -23,8 +22,6 @@ typedef struct feature_source {
 } feature_source;
 
 void source_free(feature_source *source);
-/* Reads the body as a file. `radii` and `id_property` must be set. */
-trigon_status source_read_file(api_call *call, const char *source_layer, feature_source *source);
 trigon_status source_find_layer(api_call *call, const char *name, feature_source *source);
 /* Comes once `set` or `stored` is there. `crs` is the option's text, or NULL. */
 trigon_status source_open(api_call *call, const region_layer *target, const char *crs,

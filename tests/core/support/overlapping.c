@@ -4,6 +4,7 @@
 #include <criterion/criterion.h>
 #include <geos_c.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_EDGES = 160,
@@ -309,6 +310,12 @@ size_t overlapping_check(trigon_context *context, const shapes *regions, const s
             for (uint32_t region = 0; region < regions->region_count; region++)
                 next += check_pair(&found, next, features, feature, regions, region, as_paths);
         cr_assert(next == found.count);
+        trigon_overlaps plain;
+        cr_assert(trigon_intersect(context, index, &readings[as_paths], (trigon_intersect_options){0},
+                                   &plain) == TRIGON_OK);
+        cr_assert(plain.count == next &&
+                  (next == 0 || memcmp(plain.items, found.items, next * sizeof *found.items) == 0));
+        trigon_overlaps_free(&plain);
         pairs += next;
         trigon_overlaps_free(&found);
     }
