@@ -7,7 +7,8 @@
 
 enum {
     /* So many features have a point located at once. */
-    BATCH = 256
+    BATCH = 256,
+    PREFETCHED_POINTS = 12
 };
 
 /* The regions that hold the first point of each of a batch's features, in one view. */
@@ -265,6 +266,12 @@ static trigon_status try_shortcut(intersector *state, uint32_t number, bool *is_
         polygons[1] - polygons[0] != 1 || path_points(&job->features, number).count > 0)
         return TRIGON_OK;
     point_span ring = ring_points(regions, number);
+    if (number + BATCH < regions->region_count) {
+        /* The next batch's points are then in the cache when it is located. */
+        point_span later = ring_points(regions, number + BATCH);
+        for (size_t i = 0; i < later.count && i < PREFETCHED_POINTS; i += 4)
+            __builtin_prefetch(later.points + i);
+    }
     trigon_box box;
     double area = star_area(ring.points, ring.count, &box);
     if (area == 0 || (job->wraps && (box.min.x < job->globe.min.x || box.max.x > job->globe.max.x)))

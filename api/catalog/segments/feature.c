@@ -103,10 +103,12 @@ trigon_status feature_write(const segment_contents *contents, uint32_t region, f
         text_add_span(out, style.properties);
     else
         properties_write(contents, region, out);
+    const geometry_writer writer = {contents, style.converter, out};
+    const region_disc *disc = contents_disc(contents, region);
     if (style.omits_geometry)
         json_write_null(out, "geometry");
     else
-        TRY(write_geometry(&(geometry_writer){contents, style.converter, out}, region));
+        TRY(disc ? write_disc(&writer, *disc) : write_geometry(&writer, region));
     json_end_object(out);
     TRY(out->status);
     return context_spend(out->context, (out->size - start) / 16);
