@@ -159,14 +159,12 @@ static trigon_box globe_of(const region_layer *layer) {
     return (trigon_box){{middle - 180, -90}, {middle + 180, 90}};
 }
 
-static const trigon_point *find_long_edge(const intersect_request *request, const geometry_set *set,
-                                          size_t feature) {
-    if (request->source.wraps || crs_kind_of(layer_effective_crs(request->layer)) != CRS_DEGREES)
-        return NULL;
-    trigon_regions one = geometry_set_regions(set);
-    one.region_starts += feature;
-    one.region_count = 1;
-    return antimeridian_find_edge(&one, geometry_set_box(set, one.region_starts[0], one.region_starts[1]));
+static const trigon_point *find_long_edge(trigon_regions regions, size_t feature) {
+    regions.region_starts += feature;
+    regions.region_count = 1;
+    uint32_t start = regions.ring_starts[regions.polygon_starts[regions.region_starts[0]]];
+    uint32_t count = regions.ring_starts[regions.polygon_starts[regions.region_starts[1]]] - start;
+    return count ? antimeridian_find_edge(&regions, box_of_points(regions.points + start, count)) : NULL;
 }
 
 static void add_warnings(intersect_request *request, const feature_batch *batch, trigon_warnings *repairs,
@@ -176,8 +174,10 @@ static void add_warnings(intersect_request *request, const feature_batch *batch,
     for (size_t index = 0; index < warnings_listed(repairs->count); index++)
         repairs->first[index].region += (uint32_t)batch->first;
     warning_list_add_repairs(&found, repairs);
-    for (size_t feature = 0; feature < batch->set.features.count; feature++) {
-        const trigon_point *edge = find_long_edge(request, &batch->set, feature);
+    bool may_cross =
+        !request->source.wraps && crs_kind_of(layer_effective_crs(request->layer)) == CRS_DEGREES;
+    for (size_t feature = 0; feature < batch->features.regions.region_count; feature++) {
+        const trigon_point *edge = may_cross ? find_long_edge(batch->features.regions, feature) : NULL;
         if (edge)
             warning_list_put(
                 &found, (warning){"antimeridian",
@@ -199,7 +199,7 @@ static void add_warnings(intersect_request *request, const feature_batch *batch,
 
 static trigon_status blame_feature(trigon_context *context, const feature_source *source,
                                    const feature_batch *batch) {
-    if (context->error.region >= batch->set.features.count)
+    if (context->error.region >= batch->features.regions.region_count)
         return context->error.status;
     context->error.region += (uint32_t)batch->first;
     return api_error_blame(context, source_place(source, context->error.region));
@@ -214,16 +214,14 @@ static trigon_status answer_batch(void *data, size_t number, text_buffer *out) {
     SCOPED bool *has_no_size = NULL;
     stage_timer_enter(API_COMPUTE);
     TRY(read_batch(context, request, number, &converters, &batch));
-    const geometry_set *set = &batch.set;
-    TRY(ALLOCATE_ZEROED(context, &has_no_size, set->features.count));
+    TRY(ALLOCATE_ZEROED(context, &has_no_size, batch.features.regions.region_count));
     ground_map to_degrees = converter_ground(converters.to_degrees),
                output = converter_ground(converters.output);
     ground_map from_degrees = converter_ground(converters.from_degrees);
     intersect_job job = {
         .views = request->views,
         .view_count = request->layer->segment_count,
-        .features = {geometry_set_regions(set), set->paths.points.items, set->paths.starts.items,
-                     set->region_paths.items},
+        .features = batch.features,
         .discs = batch.discs.items,
         .disc_count = batch.discs.count,
         .options = request->options,

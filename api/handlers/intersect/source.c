@@ -237,12 +237,42 @@ static trigon_status convert_from(trigon_context *context, crs_converter *conver
                               : TRIGON_OK;
 }
 
-trigon_status source_read_batch(trigon_context *context, const feature_source *source, size_t number,
-                                disc_target target, feature_batch *batch) {
+static trigon_features features_of(const geometry_set *set, size_t first, size_t end) {
+    trigon_regions regions = geometry_set_regions(set);
+    regions.region_starts += first;
+    regions.region_count = end - first;
+    return (trigon_features){regions, set->paths.points.items, set->paths.starts.items,
+                             set->region_paths.items + first};
+}
+
+/* Succeeds if no feature is a disc, and if stored ones are plain polygons in a row in one segment. */
+static bool borrow_features(const feature_source *source, size_t first, size_t end,
+                            trigon_features *features) {
+    if (!source->stored) {
+        for (size_t feature = first; feature < end; feature++)
+            if (is_disc(source, feature))
+                return false;
+        *features = features_of(&source->set, first, end);
+        return true;
+    }
+    const uint32_t *handles = source->handles.items + first;
+    region_place place = layer_place(source->stored, *handles);
+    if (place.contents->discs.count > 0 || place.region + end - first > contents_count(place.contents))
+        return false;
+    for (size_t step = 0; step < end - first; step++)
+        if (handles[step] != *handles + step ||
+            place.contents->forms.items[place.region + step] == FORM_OTHER)
+            return false;
+    *features = (trigon_features){
+        .regions = contents_regions(place.contents, place.region, place.region + end - first)};
+    return true;
+}
+
+static trigon_status copy_features(trigon_context *context, const feature_source *source, size_t end,
+                                   disc_target target, feature_batch *batch) {
     geometry_set *set = &batch->set;
-    batch->first = source->batch_starts.items[number];
     TRY(geometry_set_begin(context, set));
-    for (size_t feature = batch->first; feature < source->batch_starts.items[number + 1]; feature++) {
+    for (size_t feature = batch->first; feature < end; feature++) {
         size_t ring_points = set->rings.points.count, path_points = set->paths.points.count;
         if (source->stored)
             TRY(copy_stored(context, layer_place(source->stored, source->handles.items[feature]),
@@ -257,4 +287,15 @@ trigon_status source_read_batch(trigon_context *context, const feature_source *s
     SCOPED_BY(geometry_set_free) geometry_set unwrapped = *set;
     *set = (geometry_set){0};
     return wrap_shape(context, &unwrapped, set);
+}
+
+trigon_status source_read_batch(trigon_context *context, const feature_source *source, size_t number,
+                                disc_target target, feature_batch *batch) {
+    size_t end = source->batch_starts.items[number + 1];
+    batch->first = source->batch_starts.items[number];
+    if (!target.converter && !source->wraps && borrow_features(source, batch->first, end, &batch->features))
+        return TRIGON_OK;
+    TRY(copy_features(context, source, end, target, batch));
+    batch->features = features_of(&batch->set, 0, end - batch->first);
+    return TRIGON_OK;
 }

@@ -6,6 +6,7 @@
 #include "api/catalog/layers/layer.h"
 #include "api/catalog/segments/discs.h"
 #include "api/handlers/request/call.h"
+#include "trigon/intersect.h"
 
 /* Starts as zeros. Once it is open, threads may share it. */
 typedef struct feature_source {
@@ -40,6 +41,7 @@ trigon_status source_label(const feature_source *source, size_t feature, text_bu
 /* Starts as zeros. */
 typedef struct feature_batch {
     size_t first;
+    trigon_features features; /* in the source itself if they need no change, or else in `set` */
     geometry_set set;
     VECTOR(region_disc) discs;
 } feature_batch;
