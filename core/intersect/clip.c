@@ -179,7 +179,8 @@ static trigon_status add_simple_ring(clip_builder *builder) {
 
 static trigon_status add_paths(clip_builder *builder, const stretch *stretches, size_t count) {
     const stretch *last = NULL;
-    for (const stretch *item = stretches; item < stretches + count; item++) {
+    for (size_t i = 0; i < count; i++) {
+        const stretch *item = &stretches[i];
         if (!item->is_path || point_equal(item->from, item->to))
             continue;
         if (last && point_equal(last->to, item->from))
@@ -199,9 +200,10 @@ trigon_status clip_add(clip_builder *builder, const stretch *stretches, size_t c
     for (size_t level = 0; levels[level] && levels[level]->count == 0; level++)
         TRY(add_start(builder->context, levels[level], 0));
     builder->loose.count = 0;
-    for (const stretch *item = stretches; item < stretches + count; item++)
-        if (!item->is_path && !point_equal(item->from, item->to))
-            TRY(VECTOR_PUSH(builder->context, &builder->loose, *item));
+    TRY(VECTOR_RESERVE(builder->context, &builder->loose, count));
+    for (size_t i = 0; i < count; i++)
+        if (!stretches[i].is_path && !point_equal(stretches[i].from, stretches[i].to))
+            builder->loose.items[builder->loose.count++] = stretches[i];
     if (builder->loose.count >= 3)
         TRY(is_simple && !builder->output ? add_simple_ring(builder) : add_faces(builder));
     TRY(add_start(builder->context, &builder->region_starts, builder->polygon_starts.count - 1));

@@ -6,6 +6,29 @@
 #include "core/locate/index.h"
 #include "trigon/intersect.h"
 
+/* A feature's points: those of its rings, and those of its paths. */
+typedef struct {
+    const trigon_point *points;
+    size_t count;
+} point_span;
+
+static inline point_span ring_points(const trigon_regions *regions, size_t feature) {
+    if (!regions->region_starts)
+        return (point_span){0};
+    const uint32_t *polygons = regions->region_starts + feature;
+    uint32_t start = regions->ring_starts[regions->polygon_starts[polygons[0]]];
+    uint32_t count = regions->ring_starts[regions->polygon_starts[polygons[1]]] - start;
+    return (point_span){count ? regions->points + start : NULL, count};
+}
+
+static inline point_span path_points(const trigon_features *features, size_t feature) {
+    if (!features->feature_paths)
+        return (point_span){0};
+    const uint32_t *paths = features->feature_paths + feature, *starts = features->path_starts;
+    uint32_t count = starts[paths[1]] - starts[paths[0]];
+    return (point_span){count ? features->path_points + starts[paths[0]] : NULL, count};
+}
+
 /* Its index has two regions. The second has one polygon, whose rings are the paths and so are not closed. */
 enum {
     FEATURE_AREA,

@@ -85,29 +85,6 @@ static trigon_status feature_meets(void *data, trigon_box box, bool *is_met) {
     return edge_search_box(&state->search, box, is_met);
 }
 
-/* A feature's points: those of its rings, and those of its paths. */
-typedef struct {
-    const trigon_point *points;
-    size_t count;
-} point_span;
-
-static point_span ring_points(const trigon_regions *regions, size_t feature) {
-    if (!regions->region_starts)
-        return (point_span){0};
-    const uint32_t *polygons = regions->region_starts + feature;
-    uint32_t start = regions->ring_starts[regions->polygon_starts[polygons[0]]];
-    uint32_t count = regions->ring_starts[regions->polygon_starts[polygons[1]]] - start;
-    return (point_span){count ? regions->points + start : NULL, count};
-}
-
-static point_span path_points(const trigon_features *features, size_t feature) {
-    if (!features->feature_paths)
-        return (point_span){0};
-    const uint32_t *paths = features->feature_paths + feature, *starts = features->path_starts;
-    uint32_t count = starts[paths[1]] - starts[paths[0]];
-    return (point_span){count ? features->path_points + starts[paths[0]] : NULL, count};
-}
-
 static trigon_status add_chains(intersector *state, const trigon_point *points, const uint32_t *starts,
                                 const uint32_t range[2], bool are_rings) {
     for (uint32_t chain = range[0]; chain < range[1]; chain++) {

@@ -264,7 +264,7 @@ trigon_status intersect_with_layer(api_call *call) {
     SCOPED_BY(request_free) intersect_request request = {.lock = PTHREAD_MUTEX_INITIALIZER};
     option_value options[SLOT_COUNT] = {0};
     TRY(read_features(call, options, &request.source));
-    TRY(source_open(call, *layers.items, option_text(&options[CRS]), &request.source));
+    TRY(source_prepare(call, *layers.items, option_text(&options[CRS]), &request.source));
     if (options[UNITS].choice)
         TRY(query_crs_check_layer(call->context, *layers.items, "units=m"));
     TRY(where_apply(call, &options[WHERE], &layers));

@@ -109,8 +109,8 @@ static void warn_of_systems(api_call *call, const region_layer *target, const fe
             "in another system, name it in `crs`");
 }
 
-trigon_status source_open(api_call *call, const region_layer *target, const char *crs,
-                          feature_source *source) {
+trigon_status source_prepare(api_call *call, const region_layer *target, const char *crs,
+                             feature_source *source) {
     trigon_context *context = call->context;
     const region_layer *stored = source->stored;
     trigon_box box = stored ? stored->box : geometry_set_extent(&source->set);

@@ -25,8 +25,8 @@ typedef struct feature_source {
 void source_free(feature_source *source);
 trigon_status source_find_layer(api_call *call, const char *name, feature_source *source);
 /* Comes once `set` or `stored` is there. `crs` is the option's text, or NULL. */
-trigon_status source_open(api_call *call, const region_layer *target, const char *crs,
-                          feature_source *source);
+trigon_status source_prepare(api_call *call, const region_layer *target, const char *crs,
+                             feature_source *source);
 
 /* Where a feature is in the body, or NULL. */
 static inline const char *source_place(const feature_source *source, size_t feature) {

@@ -237,6 +237,20 @@ static void find_slack(const edge_list *edges, double slack[2]) {
     slack[1] = step * length;
 }
 
+/* GEOS's orientation test has 106 bits, which is too few for a sliver whose corners differ vastly in
+ * magnitude. */
+static bool geos_errs_on(GEOSContextHandle_t geos, const trigon_regions *clipped, const uint32_t range[2]) {
+    const trigon_point *first = clipped->points + clipped->ring_starts[clipped->polygon_starts[range[0]]];
+    const trigon_point *end = clipped->points + clipped->ring_starts[clipped->polygon_starts[range[1]]];
+    for (const trigon_point *a = first; a < end; a++)
+        for (const trigon_point *b = first; b < end; b++)
+            for (const trigon_point *c = first; c < end; c++)
+                if (GEOSOrientationIndex_r(geos, a->x, a->y, b->x, b->y, c->x, c->y) !=
+                    rational_orientation(*a, *b, *c))
+                    return true;
+    return false;
+}
+
 static void check_clipped(const trigon_regions *clipped, size_t index, double area, double slack) {
     GEOSContextHandle_t geos = GEOS_init_r();
     const uint32_t *range = clipped->region_starts + index;
@@ -257,7 +271,7 @@ static void check_clipped(const trigon_regions *clipped, size_t index, double ar
     }
     GEOSGeometry *all = GEOSGeom_createCollection_r(geos, GEOS_MULTIPOLYGON, polygons, range[1] - range[0]);
     double measured = -1;
-    cr_assert(GEOSisValid_r(geos, all) == 1);
+    cr_assert(GEOSisValid_r(geos, all) == 1 || geos_errs_on(geos, clipped, range));
     cr_assert(GEOSArea_r(geos, all, &measured) && fabs(measured - area) <= slack);
     GEOSGeom_destroy_r(geos, all);
     free(polygons);
