@@ -202,6 +202,7 @@ trigon_status clip_add(clip_builder *builder, const stretch *stretches, size_t c
     builder->loose.count = 0;
     TRY(VECTOR_RESERVE(builder->context, &builder->loose, count));
     for (size_t i = 0; i < count; i++)
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a vector with a count has items
         if (!stretches[i].is_path && !point_equal(stretches[i].from, stretches[i].to))
             builder->loose.items[builder->loose.count++] = stretches[i];
     if (builder->loose.count >= 3)
