@@ -196,13 +196,13 @@ static trigon_status add_paths(clip_builder *builder, const stretch *stretches, 
 
 trigon_status clip_add(clip_builder *builder, const stretch *stretches, size_t count, bool is_simple) {
     index_vector *const levels[] = {&builder->ring_starts, &builder->polygon_starts, &builder->region_starts,
-                                    &builder->path_starts, &builder->feature_paths,  NULL};
-    for (size_t level = 0; levels[level] && levels[level]->count == 0; level++)
+                                    &builder->path_starts, &builder->feature_paths};
+    for (size_t level = 0; level < sizeof levels / sizeof(index_vector *) && levels[level]->count == 0;
+         level++)
         TRY(add_start(builder->context, levels[level], 0));
     builder->loose.count = 0;
     TRY(VECTOR_RESERVE(builder->context, &builder->loose, count));
     for (size_t i = 0; i < count; i++)
-        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a vector with a count has items
         if (!stretches[i].is_path && !point_equal(stretches[i].from, stretches[i].to))
             builder->loose.items[builder->loose.count++] = stretches[i];
     if (builder->loose.count >= 3)

@@ -1,4 +1,5 @@
 #include "api/handlers/intersect/geometry.h"
+#include "api/base/number.h"
 
 #include <math.h>
 
@@ -7,7 +8,7 @@ typedef struct {
     const char *polygon[2], *line[2], *end_geometry;
     const char *collection, *end_collection;
     const char *open, *close, *empty;
-    const char *open_position, *between, *close_position;
+    const char *open_position, *between, *close_position; /* of one character, or none */
 } geometry_syntax;
 
 #define GEOJSON(type) "{\"type\":\"" type "\",\"coordinates\":"
@@ -40,12 +41,16 @@ static void write_chains(const geometry_syntax *syntax, const trigon_point *poin
     for (uint32_t chain = range[0]; chain < range[1]; chain++) {
         text_add(out, chain > range[0] ? "," : "");
         for (uint32_t index = starts[chain]; index < starts[chain + 1]; index++) {
-            text_add(out, index > starts[chain] ? "," : syntax->open);
-            text_add(out, syntax->open_position);
-            text_add_number(out, points[index].x);
-            text_add(out, syntax->between);
-            text_add_number(out, points[index].y);
-            text_add(out, syntax->close_position);
+            char *to = text_reserve(out, 2 * (size_t)NUMBER_MAX_BYTES + sizeof ",[,]");
+            if (!to)
+                return;
+            *to++ = *(index > starts[chain] ? "," : syntax->open);
+            *to = *syntax->open_position;
+            to = number_format(to + (*to != '\0'), points[index].x);
+            *to++ = *syntax->between;
+            to = number_format(to, points[index].y);
+            *to = *syntax->close_position;
+            out->size = (size_t)(to - out->data) + (*to != '\0');
         }
         text_add(out, syntax->close);
     }
