@@ -36,7 +36,17 @@ typedef struct outline_set {
     outline_polygon *polygons;
     uint32_t *regions; /* of each polygon */
     uint32_t polygon_count;
+    /* For each ring that is known to be clear of all others of its region, the side that the inside is on; or
+     * 0. */
+    uint8_t *ring_sides;
 } outline_set;
+
+/* Sets of the sides of an edge. */
+enum {
+    ON_LEFT = 1,
+    ON_RIGHT = 2,
+    ON_BOTH = 3
+};
 
 typedef enum polygon_side {
     SIDE_OUTSIDE,
@@ -91,5 +101,7 @@ polygon_side outline_side(const outline_set *set, uint32_t polygon, trigon_point
 /* The same as if one ring were not there. No point of that ring may lie right of `point`. */
 polygon_side outline_side_without(const outline_set *set, uint32_t polygon, uint32_t ring, trigon_point point,
                                   size_t *steps);
+/* Whether the polygon holds the point shifted by (e, e^2), for an infinitesimal e. That is on no edge. */
+bool outline_holds_shifted(const outline_set *set, uint32_t polygon, trigon_point point, size_t *steps);
 
 #endif

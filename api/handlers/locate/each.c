@@ -222,7 +222,7 @@ static trigon_status group_points(const slice_task *task, const each_filter *fil
     text_buffer *key = &worker->key;
     uint32_t group = 0;
     groups->count = 0;
-    for (uint16_t point = 0; point < count; point++) {
+    for (uint16_t point = 0, end = (uint16_t)count; point < end; point++) {
         key->size = 0;
         for (size_t column = 0; column < filter->columns.count; column++) {
             text_span cell = slice_task_cells(task, point)[filter->columns.items[column].cell];
