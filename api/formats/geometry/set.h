@@ -19,6 +19,7 @@ typedef struct geometry_feature {
     const char *at;
     text_span id, properties, geometry;
     text_span radius, radius_m;
+    size_t declarations; /* of a coordinate system, within it */
 } geometry_feature;
 
 /* Which GeoJSON type says all that there is to say of a region's geometry. The store holds these numbers. */
@@ -42,6 +43,7 @@ typedef struct geometry_set {
     void *consumer_data;
     char *crs; /* the coordinate system that the source declares, in any form that PROJ reads; or NULL */
     char *other_crs;          /* the first that is declared in other words; or NULL */
+    size_t declarations;      /* how often any was declared */
     geometry_form form;       /* of all that was read since the set was empty */
     bool is_point;            /* all of that is one Point */
     bool has_unclear_numbers; /* a property is text only because its decimal mark is in doubt */
