@@ -458,6 +458,9 @@ paths:
         - $ref: "#/components/parameters/Radius"
         - $ref: "#/components/parameters/RadiusMetres"
         - $ref: "#/components/parameters/SourceLayer"
+        - $ref: "#/components/parameters/CsvXColumn"
+        - $ref: "#/components/parameters/CsvYColumn"
+        - $ref: "#/components/parameters/CsvDecimal"
         - $ref: "#/components/parameters/CsvPrefix"
         - $ref: "#/components/parameters/CsvEscapeFormulas"
         - {name: layer, in: query, description: The stored layer of features, schema: {$ref: "#/components/schemas/Name"}}

@@ -157,3 +157,11 @@ def test_letter_case_of_a_radius_counts_only_where_it_decides(server):
     assert upload(server, point(radius=5), query)[0]["radius_m"] == 5
     assert upload(server, point(radius=5, Radius=7), query)[0]["radius_m"] == 7
     assert "several" in server.put(f"{LAYER}?{query}", point(radius=5, RADIUS=7)).problem(422)["detail"]
+
+
+def test_intersect_takes_the_same_options(server):
+    upload(server, 'wkt\n"POLYGON((1400 0,1600 0,1600 9,1400 9,1400 0))"\n')
+    path = f"{LAYER}/intersect?format=csv&x_column=a&y_column=b&radius=1&decimal="
+    for mark, pairs in ("comma", 1), ("point", 0):
+        reply = server.post(path + mark, "a;b\n1.500;2\n", {"Content-Type": "text/csv"})
+        assert (reply.status, len(reply.body.splitlines())) == (200, 1 + pairs), reply.body

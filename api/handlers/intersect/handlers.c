@@ -3,6 +3,7 @@
 #include "api/formats/geometry/antimeridian.h"
 #include "api/formats/geometry/reader.h"
 #include "api/handlers/intersect/reply.h"
+#include "api/handlers/layers/handlers.h"
 #include "api/handlers/layers/query_crs.h"
 #include "api/handlers/layers/where.h"
 #include "api/handlers/request/body_geometry.h"
@@ -24,6 +25,9 @@ enum {
     RADIUS,
     RADIUS_M,
     SOURCE_LAYER,
+    X_COLUMN,
+    Y_COLUMN,
+    DECIMAL,
     PREFIX,
     ESCAPE_FORMULAS,
     SLOT_COUNT
@@ -53,6 +57,9 @@ static const option_row intersect_options[] = {
     {"radius", RADIUS, .kind = OPTION_TEXT},
     {"radius_m", RADIUS_M, .kind = OPTION_TEXT},
     {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT},
+    {"x_column", X_COLUMN, .kind = OPTION_TEXT},
+    {"y_column", Y_COLUMN, .kind = OPTION_TEXT},
+    {"decimal", DECIMAL, OPTION_CHOICE, .words = decimal_words},
     {"prefix", PREFIX, .kind = OPTION_TEXT},
     {"escape_formulas", ESCAPE_FORMULAS, .kind = OPTION_BOOLEAN},
     {0},
@@ -88,7 +95,10 @@ static trigon_status read_body(api_call *call, option_value *options, geometry_s
     memset(options, 0, SLOT_COUNT * sizeof *options);
     TRY(options_from_query(call, intersect_options, options));
     options[GEOMETRY].given = true;
-    return body_read_geometry(call->context, &(body_file){call, option_text(&options[SOURCE_LAYER])}, set);
+    body_file file = {call, option_text(&options[SOURCE_LAYER]),
+                      body_csv_hints(&options[X_COLUMN], &options[Y_COLUMN], &options[DECIMAL])};
+    TRY(layers_find_values(call, option_text(&options[CRS]), &file.csv.values));
+    return body_read_geometry(call->context, &file, set);
 }
 
 static trigon_status read_features(api_call *call, option_value *options, feature_source *source) {

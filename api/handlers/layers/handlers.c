@@ -3,6 +3,7 @@
 #include "api/catalog/layers/summary.h"
 #include "api/catalog/layers/upload.h"
 #include "api/formats/geometry/antimeridian.h"
+#include "api/formats/import/signatures.h"
 #include "api/handlers/layers/query_crs.h"
 #include "api/handlers/layers/selection.h"
 #include "api/handlers/request/body_geometry.h"
@@ -13,6 +14,23 @@ trigon_status layers_find(api_call *call, region_layer **layer) {
     trigon_status status = layer_list_find(call, &layers);
     *layer = *layers.items;
     return status;
+}
+
+static value_kind values_of(const coordinate_system *crs) {
+    return !crs ? VALUES_UNKNOWN : crs->kind == CRS_DEGREES ? VALUES_DEGREES : VALUES_NOT_DEGREES;
+}
+
+trigon_status layers_find_values(api_call *call, const char *crs_text, value_kind *values) {
+    SCOPED_CRS coordinate_system *crs = NULL;
+    TRY(crs_require(call->context, "crs", crs_text, &crs));
+    *values = values_of(crs);
+    catalog_item *item = NULL;
+    if (!crs && *signature_skip_lead((text_span){call->request->body, call->request->body_size}) != '{' &&
+        resource_find(call, &layers_kind, &item) == TRIGON_OK &&
+        crs_kind_of(layer_effective_crs((region_layer *)item)) != CRS_DEGREES)
+        *values = VALUES_NOT_DEGREES;
+    shared_release((shared_object *)item);
+    return TRIGON_OK;
 }
 
 trigon_status layers_list(api_call *call) {
@@ -92,7 +110,8 @@ static trigon_status put_layer(api_call *call, bool read_only) {
                               .is_ballpark = &is_ballpark,
                               .radii = &radii};
     body_file file = {call, option_text(&values[SOURCE_LAYER]),
-                      body_csv_hints(&values[X_COLUMN], &values[Y_COLUMN], &values[DECIMAL], crs)};
+                      body_csv_hints(&values[X_COLUMN], &values[Y_COLUMN], &values[DECIMAL])};
+    file.csv.values = values_of(crs);
     stage_timer_enter(API_PARSE);
     TRY(layer_upload(call->context, &call->service->segments, body_read_geometry, &file, options, &layer));
     if (is_ballpark)

@@ -4,6 +4,7 @@
 
 #include "api/catalog/layers/kind.h"
 #include "api/catalog/layers/layer.h"
+#include "api/formats/csv/options.h"
 #include "api/handlers/request/resource.h"
 
 trigon_status layers_list(api_call *call);
@@ -21,5 +22,8 @@ trigon_status layers_send_summary(api_call *call, catalog_item *item);
 /* Gives the caller a reference to the layer that the path names, for a request that changes nothing. It is
  * released even after a failure. */
 trigon_status layers_find(api_call *call, region_layer **layer);
+/* What is known of the coordinates in a CSV body: they are in `crs`, or if that is NULL in the layer's
+ * system. A missing layer is left for the caller to report. */
+trigon_status layers_find_values(api_call *call, const char *crs_text, value_kind *values);
 
 #endif

@@ -1,7 +1,6 @@
 /* /v1/layers/{name}/regions/{id}: one region of a layer. */
 #include "api/catalog/layers/ids.h"
 #include "api/catalog/segments/feature.h"
-#include "api/formats/import/signatures.h"
 #include "api/handlers/layers/download.h"
 #include "api/handlers/layers/edits.h"
 #include "api/handlers/layers/handlers.h"
@@ -116,17 +115,6 @@ static trigon_status begin_edit(api_call *call, resource_change *change, region_
     return TRIGON_OK;
 }
 
-/* Coordinates with no `crs` are in the layer's system, which so chooses among a CSV file's columns. A missing
- * layer is reported later. */
-static void hint_from_layer(api_call *call, csv_hints *hints) {
-    catalog_item *item = NULL;
-    if (*signature_skip_lead((text_span){call->request->body, call->request->body_size}) != '{' &&
-        resource_find(call, &layers_kind, &item) == TRIGON_OK &&
-        crs_kind_of(layer_effective_crs((region_layer *)item)) != CRS_DEGREES)
-        hints->values = VALUES_NOT_DEGREES;
-    shared_release((shared_object *)item);
-}
-
 trigon_status layers_put_region(api_call *call) {
     SCOPED_BY(target_free) region_target target = {0};
     enum {
@@ -151,12 +139,9 @@ trigon_status layers_put_region(api_call *call) {
     TRY(options_from_query(call, table, options));
     SCOPED_BY(geometry_set_free) geometry_set set = {.keeps_heights = true};
     TRY(read_path(call, &target));
-    SCOPED_CRS coordinate_system *crs = NULL;
-    TRY(crs_require(call->context, "crs", option_text(&options[CRS]), &crs));
     body_file file = {call, option_text(&options[SOURCE_LAYER]),
-                      body_csv_hints(&options[X_COLUMN], &options[Y_COLUMN], &options[DECIMAL], crs)};
-    if (!crs)
-        hint_from_layer(call, &file.csv);
+                      body_csv_hints(&options[X_COLUMN], &options[Y_COLUMN], &options[DECIMAL])};
+    TRY(layers_find_values(call, option_text(&options[CRS]), &file.csv.values));
     TRY(body_read_geometry(call->context, &file, &set));
     SCOPED_EDITS edit_request request = {
         .crs = option_text(&options[CRS]), .declared = &set, .box = geometry_set_extent(&set)};

@@ -77,12 +77,9 @@ static trigon_status decode_body(const api_call *call, text_buffer *decoded) {
 }
 
 csv_hints body_csv_hints(const option_value *x_column, const option_value *y_column,
-                         const option_value *decimal, const coordinate_system *crs) {
-    return (csv_hints){{option_text(x_column), option_text(y_column)},
-                       body_csv_mark(decimal),
-                       !crs                       ? VALUES_UNKNOWN
-                       : crs->kind == CRS_DEGREES ? VALUES_DEGREES
-                                                  : VALUES_NOT_DEGREES};
+                         const option_value *decimal) {
+    return (csv_hints){
+        {option_text(x_column), option_text(y_column)}, body_csv_mark(decimal), VALUES_UNKNOWN};
 }
 
 static trigon_status read_csv(trigon_context *context, const body_file *file, text_span text,

@@ -11,9 +11,9 @@ typedef struct body_file {
     csv_hints csv;
 } body_file;
 
-/* From the options `x_column`, `y_column` and `decimal`, and the body's coordinate system, or NULL. */
+/* From the options of these names. */
 csv_hints body_csv_hints(const option_value *x_column, const option_value *y_column,
-                         const option_value *decimal, const coordinate_system *crs);
+                         const option_value *decimal);
 
 /* Appends the regions of a body_file to the set. */
 trigon_status body_read_geometry(trigon_context *context, const void *source, geometry_set *set);
