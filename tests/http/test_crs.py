@@ -211,8 +211,9 @@ def test_degrees_sent_to_a_projected_layer_get_a_warning(server, london):
     assert codes(server.get("/v1/layers/a/locate?lon=-73.98&lat=40.75")) == ["looks_like_degrees"]
     assert "upload" in server.get("/v1/layers/a/locate?x=0&y=0&crs=4326").problem(422, "unusable")["detail"]
     assert codes(server.put("/v1/layers/a/regions/b", polygon(box(0, 0, 1, 1)))) == ["looks_like_degrees"]
-    upload(server, polygon(box(500, 500, 900, 900)))
-    assert codes(server.get("/v1/layers/a/locate?x=5&y=5")) == []
+    for other in polygon(box(500, 500, 900, 900)), "POINT(1 2)":
+        upload(server, other)
+        assert codes(server.get("/v1/layers/a/locate?x=5&y=5")) == []
 
 
 def test_names_of_degrees_with_projected_values_are_not_converted(server, london):

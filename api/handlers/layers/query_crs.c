@@ -47,8 +47,10 @@ trigon_status query_crs_acquire(api_call *call, coordinate_system *from, coordin
 
 bool query_crs_suspects_degrees(const region_layer *layer, const coordinate_system *given) {
     const coordinate_system *system = given ? given : layer->crs;
-    if (layer->region_count == 0 || crs_kind_of(system) != CRS_UNKNOWN)
-        return layer->region_count > 0 && system->kind == CRS_PROJECTED;
+    if (layer->box.min.x > layer->box.max.x)
+        return false;
+    if (crs_kind_of(system) != CRS_UNKNOWN)
+        return system->kind == CRS_PROJECTED;
     return !boxes_meet(layer->box, box_widen((trigon_box){{0, 0}, {0, 0}}, LEAST_PROJECTED));
 }
 
