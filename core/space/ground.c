@@ -25,7 +25,7 @@ double ground_edge_distance(const ground_place *from, trigon_point a, trigon_poi
     trigon_point nearest = point_between(a, b, share);
     double least = ground_point_distance(from, share == 1 ? b : nearest);
     double step = lesser(0.5, point_length(point_minus(nearest, from->point)) / length / 4);
-    for (int round = 0; round < REFINEMENTS && step > 0; round++, step /= 8) {
+    for (int round = 0; round < REFINEMENTS && step > 0; round++) {
         double before = ground_point_distance(from, point_between(a, b, share - step));
         double after = ground_point_distance(from, point_between(a, b, share + step));
         double bend = before * before + after * after - 2 * least * least;
@@ -40,6 +40,7 @@ double ground_edge_distance(const ground_place *from, trigon_point a, trigon_poi
             break;
         least = distance;
         share = next;
+        step /= 8;
     }
     return least;
 }
