@@ -139,7 +139,7 @@ static double star_sum(const trigon_point *points, size_t count, trigon_box box)
 /* A NaN may slip past the box, but not past the filter. */
 double star_area(const trigon_point *points, size_t count, trigon_box *box) {
     *box = box_of_points(points, count);
-    bool is_checked = is_clear_of_zero(box->min.x, box->max.x) & is_clear_of_zero(box->min.y, box->max.y) &
+    bool is_checked = is_clear_of_zero(box->min.x, box->max.x) && is_clear_of_zero(box->min.y, box->max.y) &&
                       (box_magnitude(*box) <= TRIGON_MAX_MAGNITUDE);
     return is_checked && count > 2 ? fabs(star_sum(points, count, *box)) / 2 : 0;
 }

@@ -67,7 +67,7 @@ Test(request, faults_are_named_with_their_place) {
 
 Test(request, a_wrong_method_lists_the_right_ones) {
     cr_expect_eq(send_json("POST /v1/layers/a", ""), 405);
-    cr_expect_str_eq(reply_header("Allow"), "GET, HEAD, PUT, DELETE");
+    cr_expect_str_eq(reply_header("Allow"), "GET, HEAD, PUT, PATCH, DELETE");
     cr_expect_eq(send_json("HEAD /v1/layers/%61", ""), 200);
 }
 
