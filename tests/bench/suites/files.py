@@ -62,11 +62,12 @@ def run(report: Report) -> None:
             report.check("the loaded layer against GEOS", differences, quiet=True)
             return seconds
 
-        ours, peer = map(min, report.turns(upload, lambda: load_into_postgis(database, archive), slow=True))
+        runs = report.turns(upload, lambda: load_into_postgis(database, archive), slow=True)
+        ours, peer = min(runs[0]), min(runs[1])
         report.check(
             "rows in PostGIS", abs(int(database.sql("SELECT count(*) FROM public.footprints")) - MILLION)
         )
         note = f"{archive.stat().st_size / 1e6:.0f} MB, 3 fields"
     report.table("a zipped Shapefile, stored and indexed", database.name)
     report.versus(f"{MILLION:,} footprints", ours, peer, "s", LOADING, note)
-    report.headline("load a zipped Shapefile", ours, peer)
+    report.headline("Load a zipped Shapefile", ours, peer)

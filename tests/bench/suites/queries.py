@@ -126,9 +126,11 @@ def time_postgis(
     database.sql(
         f"""CREATE EXTENSION btree_gist;
             CREATE TABLE fences AS SELECT region, geom shape, customer FROM parts
-                JOIN unnest(ARRAY{owners.tolist()}) WITH ORDINALITY owners(customer, place) ON place = region + 1;
+                JOIN unnest(ARRAY{owners.tolist()}) WITH ORDINALITY owners(customer, place)
+                ON place = region + 1;
             CREATE TABLE points AS SELECT id, shape, customer FROM positions
-                JOIN unnest(ARRAY{customers.tolist()}) WITH ORDINALITY owners(customer, place) ON place = id + 1;
+                JOIN unnest(ARRAY{customers.tolist()}) WITH ORDINALITY owners(customer, place)
+                ON place = id + 1;
             CREATE TABLE sample AS SELECT * FROM points WHERE id < {SAMPLE}; ANALYZE"""
     )
 
