@@ -29,6 +29,7 @@ CALLS = {
         'data.tracks[0].events[0].type === "enter"',
     ),
     "aggregatePoints": ("params: { path: layer }, body: { points }", "data.regions[0].count === 3"),
+    "intersect": ("params: { path: layer }, body: { geometry: square }", "data.pairs[0].share === 1"),
     "collideWithLayer": ("params: { path: layer }, body: { shapes }", "data.matches[0][0] === region.id"),
     "deleteRegion": ("params: { path: region }", "response.status === 204"),
     "deleteLayer": ("params: { path: layer }", "response.status === 204"),

@@ -1,5 +1,6 @@
 #include "tests/fuzz/support/round_trip.h"
 #include "api/formats/geometry/reader.h"
+#include "api/formats/import/csv.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -57,7 +58,19 @@ void round_trip(text_span document) {
     REQUIRE(download.status == 200);
     trigon_context *context = fuzz_open();
     document = exchange_pad(document.data, document.size);
-    geometry_set sent = read_set(context, document), back = read_set(context, download.body);
+    geometry_set sent = {0};
+    bool is_csv = false;
+    REQUIRE(csv_has_features(context, document, &(csv_hints){0}, &is_csv) == TRIGON_OK);
+    /* A CSV file makes a layer too, and has a target of its own. In UTF-16 or UTF-32 it begins with 0xFE,
+     * 0xFF or 0. */
+    if (geometry_read_document(context, document, &sent) != TRIGON_OK) {
+        REQUIRE(is_csv || (unsigned char)*document.data >= 0xFE || !*document.data);
+        geometry_set_free(&sent);
+        free((void *)document.data);
+        fuzz_close(context);
+        return;
+    }
+    geometry_set back = read_set(context, download.body);
     point_vector expected = list_set(context, &sent), actual = list_set(context, &back);
     for (const uint32_t *starts = back.rings.starts.items;
          starts + 1 < back.rings.starts.items + back.rings.starts.count; starts++)
