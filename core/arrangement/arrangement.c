@@ -3,6 +3,7 @@
 #include "core/arrangement/noding.h"
 #include "core/arrangement/self_intersections.h"
 #include "core/arrangement/subsegments.h"
+#include "core/arrangement/weld.h"
 #include "core/base/assert.h"
 #include "core/exact/coordinates.h"
 
@@ -100,11 +101,14 @@ trigon_status arrangement_build(trigon_context *context, arrangement *result, co
         return CONTEXT_FAIL(context, TRIGON_TOO_LARGE, "a mesh may have at most %u segments",
                             3 * MESH_MAX_VERTICES);
     TRY(gather_points(context, result, &rings));
+    SCOPED index_vector stayed = {0};
+    if (input->weld > 0)
+        TRY(weld_points(context, &result->points, input->weld, &stayed));
     result->edges.count = 0;
     TRY(VECTOR_RESERVE(context, &result->edges, input->segment_count + rings.point_count));
     TRY(gather_segments(context, result, input));
     noding_options options = {input->point_count, (uint32_t)result->edges.count,
-                              input->snap_at_once ? 0 : NODING_ROUNDS};
+                              input->snap_at_once ? 0 : NODING_ROUNDS, input->weld, &stayed};
     gather_rings(result, &rings, warnings);
     bool overlapped = false;
     size_t warned = warnings->count;

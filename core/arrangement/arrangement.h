@@ -14,6 +14,7 @@ typedef struct arrangement_input {
     size_t segment_count;
     uint32_t first_region; /* added to the regions' numbers in labels, warnings and errors */
     bool snap_at_once; /* removes crossings by snap rounding alone, which is otherwise the rare last resort */
+    double weld;       /* the distance within which points are welded to points and edges, or 0 */
 } arrangement_input;
 
 /* Zeros are valid to build into or free. Building again reuses the memory, so many small polygons cost no
@@ -34,7 +35,7 @@ typedef struct arrangement {
      * edge. */
     mesh_segment_vector subsegments;
     /* No subsegment is further than this from its edge. It is 0 unless edges cross, and at most 2^-46 of the
-     * largest coordinate, or 2^-116. */
+     * largest coordinate, or 2^-116. Welding is not counted. */
     double snap_error;
     /* The first place found where two edges cross, and where two polygons of a region overlap, or NaN. They
      * are set even if the build then fails. */

@@ -1,5 +1,6 @@
 #include "core/arrangement/noding.h"
 #include "core/arrangement/snap.h"
+#include "core/arrangement/weld.h"
 #include "core/exact/crossing.h"
 #include "core/exact/predicates.h"
 #include "core/mesh/delaunay.h"
@@ -159,6 +160,8 @@ trigon_status noding_run(trigon_context *context, arrangement *result, noding_op
     for (uint32_t edge = 0; edge < result->edges.count; edge++)
         result->subsegments.items[edge] =
             (mesh_segment){result->edges.items[edge].from, result->edges.items[edge].to, edge};
+    if (options.weld > 0)
+        TRY(weld_edges(context, result->points.items, options.stayed, options.weld, &result->subsegments));
     result->snap_error = 0;
     TRY(try_mesh(context, result, options, overlapped));
     if (result->blocked.count == 0)

@@ -14,6 +14,8 @@ typedef struct noding_options {
     size_t fixed_points;      /* this many of the first points never move */
     uint32_t first_ring_edge; /* the edges from here on toggle EDGE_ODD */
     unsigned rounds;          /* at most NODING_ROUNDS */
+    double weld; /* if above 0, edges are first led through the points of `stayed` that are this near */
+    const index_vector *stayed;
 } noding_options;
 
 /* Builds the mesh, vertex_of, the unsorted subsegments and the snap error from the arrangement's points and

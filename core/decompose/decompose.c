@@ -1,4 +1,6 @@
 #include "trigon/decompose.h"
+#include "core/arrangement/near_miss.h"
+#include "core/arrangement/weld.h"
 #include "core/base/warnings.h"
 #include "core/decompose/extend.h"
 #include "core/decompose/reoptimise.h"
@@ -21,6 +23,7 @@ typedef struct {
 typedef struct {
     const trigon_regions *regions;
     trigon_decompose_options options;
+    bool reports_near_misses;
     VECTOR(batch) batches;
 } job;
 
@@ -94,6 +97,11 @@ static trigon_status decompose_region(trigon_context *context, const job *work, 
     size_t warnings_before = out->warnings.count;
     TRY(arrangement_build_region(context, &room->area, work->regions, region, &out->warnings));
     TRY(partition_start(context, &room->pieces, &room->area, out->warnings.count > warnings_before));
+    arrangement_input input = {*work->regions, .first_region = region};
+    input.regions.region_starts += region;
+    input.regions.region_count = 1;
+    if (work->reports_near_misses)
+        TRY(near_misses_report(context, &room->area, &input, &out->warnings));
     TRY(survey(context, room, out));
     out->pieces.region = region;
     if (method == TRIGON_DECOMPOSE_EXTEND)
@@ -168,20 +176,39 @@ static trigon_status gather(trigon_context *context, const job *work, trigon_pie
     return TRIGON_OK;
 }
 
-trigon_status trigon_decompose(trigon_context *context, const trigon_regions *regions,
-                               trigon_decompose_options options, trigon_pieces *pieces) {
+static trigon_status decompose(trigon_context *context, const trigon_regions *regions,
+                               trigon_decompose_options options, bool reports_near_misses,
+                               trigon_pieces *pieces) {
     *pieces = (trigon_pieces){0};
     if (options.method > TRIGON_DECOMPOSE_TRIANGLES)
         return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT, "there is no such method of decomposition");
     if (options.max_vertices == 1 || options.max_vertices == 2)
         return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT, "`max_vertices` must be at least 3");
-    SCOPED_BY(job_free) job work = {.regions = regions, .options = options};
+    SCOPED_BY(job_free)
+    job work = {.regions = regions, .options = options, .reports_near_misses = reports_near_misses};
     TRY(plan_batches(context, &work));
     TRY(context_parallel(context, work.batches.count, decompose_batch, &work));
     trigon_status status = gather(context, &work, pieces);
     if (status != TRIGON_OK)
         trigon_pieces_free(pieces);
     return status;
+}
+
+trigon_status trigon_decompose(trigon_context *context, const trigon_regions *regions,
+                               trigon_decompose_options options, trigon_pieces *pieces) {
+    return decompose(context, regions, options, false, pieces);
+}
+
+trigon_status trigon_decompose_snapped(trigon_context *context, const trigon_regions *regions,
+                                       trigon_decompose_options options, double snap, trigon_pieces *pieces) {
+    *pieces = (trigon_pieces){0};
+    if (!(snap >= 0 && snap <= TRIGON_MAX_MAGNITUDE))
+        return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT, "`snap` must be from 0 to 2^120");
+    if (snap == 0 || regions->region_count == 0)
+        return decompose(context, regions, options, true, pieces);
+    SCOPED_BY(welded_regions_free) welded_regions welded = {0};
+    TRY(weld_regions(context, regions, snap, &welded));
+    return decompose(context, &welded.regions, options, false, pieces);
 }
 
 void trigon_pieces_free(trigon_pieces *pieces) {

@@ -102,7 +102,7 @@ static trigon_status copy_segments(trigon_context *context, const trigon_mesh *m
             uint32_t edge = lines_follow(mesh, index, from);
             to = mesh_target(&mesh->net, edge);
             TRY(context_spend(context, 8));
-            if (!is_listed(mesh, edge, index))
+            if (line->tag == TRIGON_NONE || !is_listed(mesh, edge, index))
                 continue;
             size_t at = result->segment_count++;
             result->segments[2 * at] = live_id(mesh, from);

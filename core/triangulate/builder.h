@@ -22,7 +22,11 @@ typedef struct mesh_builder {
     uint32_t given_vertices; /* the mesh's vertices from here on were added */
     uint32_t *second_vertex; /* along each subsegment */
     VECTOR(added_vertex) added;
-    size_t room; /* for more vertices */
+    size_t room;    /* for more vertices */
+    size_t thinned; /* vertices that were left out, and have no spoke */
+    bool is_peeled; /* subsegments with TRIGON_NONE as their source then enclose the labelled area */
+    bool conforming;
+    unsigned smoothing; /* rounds that a conforming mesh is still to get, before it is checked again */
 } mesh_builder;
 
 static inline added_vertex *builder_added(const mesh_builder *builder, uint32_t vertex) {

@@ -41,7 +41,8 @@ static trigon_status add_subsegment(line_writer *writer, uint32_t index) {
     const mesh_builder *builder = source->builder;
     const triangle_mesh *mesh = &builder->area.mesh;
     mesh_segment subsegment = builder->area.subsegments.items[index],
-                 edge = builder->area.edges.items[subsegment.source];
+                 edge = subsegment.source == TRIGON_NONE ? subsegment
+                                                         : builder->area.edges.items[subsegment.source];
     uint32_t first = subsegment_map_find(&builder->map, subsegment.from, subsegment.to), to = subsegment.to;
     bool is_ring = edge.source >= source->input->segment_count;
     if (is_ring && writer->has_border[first])
@@ -57,7 +58,7 @@ static trigon_status add_subsegment(line_writer *writer, uint32_t index) {
         uint32_t half = mesh_find_edge(mesh, from, to);
         uint32_t left = half == TRIGON_NONE ? half : label_of(mesh, half);
         uint32_t right = half == TRIGON_NONE ? half : label_of(mesh, mesh_twin(mesh, half));
-        if (source->input->regions.region_count > 0 && (left & right) == TRIGON_NONE)
+        if ((source->input->regions.region_count > 0 || builder->is_peeled) && (left & right) == TRIGON_NONE)
             continue;
         line.from = result_number(source, writer->result, from);
         line.to = result_number(source, writer->result, to);
@@ -92,11 +93,22 @@ static void mark_fringe(const line_writer *writer, uint8_t *flags) {
             flags[result_number(writer->source, writer->result, vertex)] |= TRIGON_VERTEX_FRINGE;
 }
 
+/* Duplicates go with the vertex that they lie under. */
+static void mark_thinned(const result_source *source, const trigon_triangulation *result, uint8_t *flags) {
+    const mesh_builder *builder = source->builder;
+    for (uint32_t vertex = 0; vertex < builder->given_vertices; vertex++)
+        if (builder->area.mesh.spokes.items[vertex] == TRIGON_NONE && source->numbers[vertex] != TRIGON_NONE)
+            flags[source->numbers[vertex]] = TRIGON_VERTEX_REMOVED;
+    for (size_t i = 0; i < result->duplicate_count; i++)
+        if (flags[result->duplicates[2 * i + 1]] == TRIGON_VERTEX_REMOVED)
+            flags[result->duplicates[2 * i]] = TRIGON_VERTEX_REMOVED;
+}
+
 trigon_status contents_write(trigon_context *context, const result_source *source,
                              const trigon_triangulation *result, trigon_mesh_contents *contents) {
     const mesh_segment_vector *subsegments = &source->builder->area.subsegments;
     size_t count = contents->vertex_count = result->vertex_count;
-    contents->has_regions = source->input->regions.region_count > 0;
+    contents->has_regions = source->input->regions.region_count > 0 || source->builder->is_peeled;
     TRY(ALLOCATE(context, &contents->vertices, count));
     memcpy(contents->vertices, result->vertices, count * sizeof *result->vertices);
     if (result->heights) {
@@ -106,12 +118,14 @@ trigon_status contents_write(trigon_context *context, const result_source *sourc
     TRY(ALLOCATE_ZEROED(context, &contents->flags, count));
     for (size_t i = 0; i < result->duplicate_count; i++)
         contents->flags[result->duplicates[2 * i]] = TRIGON_VERTEX_DUPLICATE;
+    if (source->builder->thinned > 0)
+        mark_thinned(source, result, contents->flags);
     SCOPED_BY(line_writer_free) line_writer writer = {.context = context, .source = source, .result = result};
     TRY(ALLOCATE_ZEROED(context, &writer.has_border, subsegments->count));
     if (!contents->has_regions)
         mark_fringe(&writer, contents->flags);
     for (uint32_t index = 0; index < subsegments->count; index++)
-        if (subsegments->items[index].source != TRIGON_NONE)
+        if (subsegments->items[index].source != TRIGON_NONE || source->builder->is_peeled)
             TRY(add_subsegment(&writer, index));
     contents->constraint_count = writer.lines.count;
     contents->constraints = TAKE(writer.lines.items);

@@ -17,7 +17,7 @@ static size_t bin_of(double cotangent) {
                          : TRIGON_ANGLE_BINS / 2 + from_right_angle;
 }
 
-static double degrees_of(double cotangent) {
+double quality_degrees(double cotangent) {
     return (double)(atan2l(1, cotangent) * 180 / acosl(-1));
 }
 
@@ -40,8 +40,8 @@ trigon_status quality_measure(trigon_context *context, const triangle_mesh *mesh
         TRY(context_spend(context, 4));
     }
     bool any = aspect > 0;
-    quality->min_angle = any ? degrees_of(sharpest) : NAN;
-    quality->max_angle = any ? degrees_of(bluntest) : NAN;
+    quality->min_angle = any ? quality_degrees(sharpest) : NAN;
+    quality->max_angle = any ? quality_degrees(bluntest) : NAN;
     quality->max_aspect_ratio = any ? lesser(aspect, DBL_MAX) : NAN;
     quality->max_skewness = greater((quality->max_angle - 60) / 120, (60 - quality->min_angle) / 60);
     return TRIGON_OK;

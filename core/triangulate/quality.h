@@ -4,6 +4,9 @@
 
 #include "core/triangulate/bounds.h"
 
+/* The angle that has this cotangent. */
+double quality_degrees(double cotangent);
+
 /* Sets all but `complete` and `exempt`. */
 trigon_status quality_measure(trigon_context *context, const triangle_mesh *mesh, trigon_quality *quality);
 

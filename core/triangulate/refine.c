@@ -234,6 +234,8 @@ trigon_status refine(trigon_context *context, mesh_builder *builder, trigon_poin
     do {
         state.flipped = false;
         TRY(mend_all(&state));
+        if (builder->conforming)
+            TRY(refiner_conform(&state));
     } while (state.flipped && builder->room > 0);
     for (uint32_t slot = 0; slot < state.mesh->triangles.count && isnan(state.shortfall.x); slot++) {
         if (!triangle_is_inside(&state.mesh->triangles.items[slot]))

@@ -29,6 +29,7 @@ typedef struct refiner {
     bool flipped;           /* flips have made triangles that were not inspected */
     trigon_point shortfall; /* where a bound is left unmet, or NaN */
     bad_triangle_queue *queue;
+    unsigned surveys; /* of a conforming mesh, so far */
 } refiner;
 
 /* Whether a length, given as its square, is within a few thousand ulps at a place. Nothing that small is
@@ -58,5 +59,11 @@ bool refiner_spans_small_angle(const refiner *state, uint32_t one, uint32_t othe
 trigon_status refiner_split_suspects(refiner *state);
 /* Splits a constrained half-edge of a labelled triangle, if rounding and the room for vertices allow. */
 trigon_status refiner_split_edge(refiner *state, uint32_t edge, double scale, bool *split);
+
+/* Whether the mesh is to conform, and a constrained edge between labelled triangles is not Delaunay. */
+bool refiner_breaks_delaunay(const refiner *state, uint32_t edge);
+/* Splits constrained edges until the mesh is Delaunay. Sets `flipped` if its triangles need another look;
+ * otherwise sets the shortfall if it could not finish. */
+trigon_status refiner_conform(refiner *state);
 
 #endif

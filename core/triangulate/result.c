@@ -97,7 +97,7 @@ static bool borders_area(const triangle_mesh *mesh, uint32_t from, uint32_t to) 
 
 uint32_t result_side(const result_source *source, mesh_segment edge) {
     const trigon_mesh_input *input = source->input;
-    if (edge.source < input->segment_count)
+    if (edge.source < input->segment_count || edge.source == TRIGON_NONE)
         return 0;
     arrangement_input geometry = {.regions = input->regions, .point_count = input->point_count};
     ring_table rings = ring_table_of(&geometry);

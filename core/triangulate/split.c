@@ -205,7 +205,7 @@ trigon_status refiner_split_suspects(refiner *state) {
         trigon_point from = mesh_point(mesh, suspect.from), to = mesh_point(mesh, suspect.to);
         double size = SIZE_SLACK * bounds_edge_size(&state->builder->bounds, point_between(from, to, 0.5));
         bool split = false, too_long = point_distance_squared(from, to) > size * size;
-        if (too_long || is_encroached(state, edge, from, to) ||
+        if (too_long || refiner_breaks_delaunay(state, edge) || is_encroached(state, edge, from, to) ||
             is_encroached(state, mesh_twin(mesh, edge), from, to))
             TRY(refiner_split_edge(state, edge, suspect.scale, &split));
         if (too_long && !split)

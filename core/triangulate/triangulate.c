@@ -1,4 +1,5 @@
 /* The steps from an input to a mesh, in order. */
+#include "core/arrangement/near_miss.h"
 #include "core/base/warnings.h"
 #include "core/triangulate/arcs.h"
 #include "core/triangulate/contents.h"
@@ -6,6 +7,7 @@
 #include "core/triangulate/quality.h"
 #include "core/triangulate/refine.h"
 #include "core/triangulate/result.h"
+#include "core/triangulate/shaping.h"
 #include "core/triangulate/smooth.h"
 
 static void builder_free(mesh_builder *builder) {
@@ -37,7 +39,7 @@ static trigon_status take_hull(trigon_context *context, arrangement *area, bool 
 
 static trigon_status start_builder(trigon_context *context, const trigon_mesh_input *input, bool refines,
                                    mesh_builder *builder) {
-    if (input->regions.region_count == 0)
+    if (input->regions.region_count == 0 && !builder->is_peeled)
         TRY(take_hull(context, &builder->area, refines));
     const mesh_segment_vector *subsegments = &builder->area.subsegments;
     TRY(subsegment_map_build(context, subsegments, &builder->map));
@@ -50,8 +52,8 @@ static trigon_status start_builder(trigon_context *context, const trigon_mesh_in
 
 static trigon_status improve(trigon_context *context, const trigon_mesh_options *options,
                              mesh_builder *builder, height_field *field, trigon_triangulation *result) {
-    size_t allowed =
-        options->max_vertices > result->vertex_count ? options->max_vertices - result->vertex_count : 0;
+    size_t present = result->vertex_count - builder->thinned;
+    size_t allowed = options->max_vertices > present ? options->max_vertices - present : 0;
     bool is_capped = options->max_vertices > 0 && allowed <= TRIGON_MAX_ADDED_VERTICES;
     double estimate = 0;
     if (!is_capped && (builder->bounds.limits_size || options->boundary_size > 0))
@@ -62,9 +64,10 @@ static trigon_status improve(trigon_context *context, const trigon_mesh_options 
     result->quality.exempt = quality_count_exempt(&builder->area.mesh, &builder->bounds);
     trigon_point shortfall;
     TRY(heights_keep_surface(context, &builder->area.mesh, field));
+    builder->smoothing = options->smoothing;
     TRY(refine(context, builder, &shortfall));
     result->quality.complete = isnan(shortfall.x);
-    TRY(smooth(context, builder, options->smoothing, result->quality.complete));
+    TRY(smooth(context, builder, builder->smoothing, result->quality.complete));
     if (!result->quality.complete)
         warnings_add(&result->warnings, builder->room ? TRIGON_UNREFINABLE : TRIGON_VERTEX_LIMIT, TRIGON_NONE,
                      shortfall);
@@ -72,26 +75,34 @@ static trigon_status improve(trigon_context *context, const trigon_mesh_options 
 }
 
 static trigon_status triangulate(trigon_context *context, trigon_mesh_input input,
-                                 const trigon_mesh_options *options, trigon_triangulation *result,
-                                 trigon_mesh_contents *contents) {
-    SCOPED_BY(builder_free) mesh_builder builder = {0};
+                                 const trigon_mesh_options *options, const trigon_mesh_shaping *shaping,
+                                 trigon_triangulation *result, trigon_mesh_contents *contents) {
+    SCOPED_BY(builder_free) mesh_builder builder = {.conforming = shaping->conforming};
     SCOPED_BY(straight_rings_free) straight_rings rings = {0};
     SCOPED_BY(heights_free) height_field field = {0};
     SCOPED uint32_t *numbers = NULL;
     TRY(bounds_from_options(context, options, &builder.bounds));
+    TRY(shaping_check(context, shaping));
     if (input.bulges && input.regions.region_count > 0) {
         TRY(arcs_straighten(context, &input, &builder.bounds, options->arc_tolerance, &rings));
         input.regions = rings.regions;
         input.ring_heights = rings.heights.items;
     }
-    arrangement_input geometry = {input.regions, input.points, input.point_count, input.segments,
-                                  .segment_count = input.segment_count};
+    arrangement_input geometry = {input.regions,
+                                  input.points,
+                                  input.point_count,
+                                  input.segments,
+                                  .segment_count = input.segment_count,
+                                  .weld = shaping->snap};
     TRY(arrangement_build(context, &builder.area, &geometry, &result->warnings));
+    if (shaping->snap == 0)
+        TRY(near_misses_report(context, &builder.area, &geometry, &result->warnings));
     TRY(heights_start(context, &input, &builder.area, &field));
     TRY(result_number_vertices(context, &input, &rings.kept, &builder.area, &numbers, result));
+    TRY(shaping_apply(context, &input, shaping, field.heights.items, &builder));
     bool has_triangles = builder.area.mesh.triangles.count > 0;
-    bool refines = has_triangles &&
-                   (builder.bounds.limits_angle || builder.bounds.limits_size || options->boundary_size > 0);
+    bool refines = has_triangles && (builder.bounds.limits_angle || builder.bounds.limits_size ||
+                                     options->boundary_size > 0 || builder.conforming);
     TRY(start_builder(context, &input, refines, &builder));
     result->quality.complete = true;
     if (refines)
@@ -104,24 +115,27 @@ static trigon_status triangulate(trigon_context *context, trigon_mesh_input inpu
     return contents ? contents_write(context, &source, result, contents) : TRIGON_OK;
 }
 
-trigon_status trigon_triangulate(trigon_context *context, const trigon_mesh_input *input,
-                                 const trigon_mesh_options *options, trigon_triangulation *result) {
+trigon_status trigon_mesh_plan_shaped(trigon_context *context, const trigon_mesh_input *input,
+                                      const trigon_mesh_options *options, const trigon_mesh_shaping *shaping,
+                                      trigon_triangulation *result, trigon_mesh_contents *contents) {
     *result = (trigon_triangulation){0};
-    trigon_status status = triangulate(context, *input, options, result, NULL);
+    if (contents)
+        *contents = (trigon_mesh_contents){0};
+    trigon_status status = triangulate(context, *input, options, shaping, result, contents);
     if (status != TRIGON_OK)
         trigon_triangulation_free(result);
+    if (status != TRIGON_OK && contents)
+        trigon_mesh_contents_free(contents);
     return status;
+}
+
+trigon_status trigon_triangulate(trigon_context *context, const trigon_mesh_input *input,
+                                 const trigon_mesh_options *options, trigon_triangulation *result) {
+    return trigon_mesh_plan(context, input, options, result, NULL);
 }
 
 trigon_status trigon_mesh_plan(trigon_context *context, const trigon_mesh_input *input,
                                const trigon_mesh_options *options, trigon_triangulation *result,
                                trigon_mesh_contents *contents) {
-    *result = (trigon_triangulation){0};
-    *contents = (trigon_mesh_contents){0};
-    trigon_status status = triangulate(context, *input, options, result, contents);
-    if (status != TRIGON_OK) {
-        trigon_triangulation_free(result);
-        trigon_mesh_contents_free(contents);
-    }
-    return status;
+    return trigon_mesh_plan_shaped(context, input, options, &(trigon_mesh_shaping){0}, result, contents);
 }

@@ -3,11 +3,13 @@
 #include "api/handlers/decompose/formats.h"
 #include "api/handlers/request/body_geometry.h"
 #include "api/handlers/request/options.h"
+#include "api/handlers/triangulate/size.h"
 
 enum {
     GEOMETRY,
     METHOD,
     MAX_VERTICES,
+    SNAP,
     FORMAT,
     SOURCE_LAYER,
     SLOT_COUNT
@@ -39,6 +41,7 @@ static const option_row decompose_options[] = {
     {"geometry", GEOMETRY, OPTION_STREAM, .required = true, .read = read_geometry},
     {"method", METHOD, OPTION_CHOICE, .words = method_words},
     {"max_vertices", MAX_VERTICES, OPTION_WHOLE, .least = 3},
+    {"snap", SNAP, .kind = OPTION_NUMBER},
     {"format", FORMAT, OPTION_CHOICE, .words = format_words},
     {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT},
     {0},
@@ -49,11 +52,11 @@ static void free_result(decomposition *result) {
     trigon_pieces_free(&result->pieces);
 }
 
-static trigon_status cut_regions(trigon_context *context, trigon_decompose_options options,
+static trigon_status cut_regions(trigon_context *context, trigon_decompose_options options, double snap,
                                  decomposition *result) {
     const geometry_set *set = &result->set;
     trigon_regions regions = geometry_set_regions(set);
-    trigon_status status = trigon_decompose(context, &regions, options, &result->pieces);
+    trigon_status status = trigon_decompose_snapped(context, &regions, options, snap, &result->pieces);
     if (status != TRIGON_OK && context->error.region < regions.region_count)
         return api_error_blame(context, set->features.items[context->error.region].at);
     TRY(status);
@@ -85,9 +88,11 @@ trigon_status decompose_geometry(api_call *call) {
     TRY(read_request(call, options, &result.set));
     trigon_decompose_options chosen = {(trigon_decompose_method)options[METHOD].choice,
                                        (uint32_t)options[MAX_VERTICES].number};
+    if (options[SNAP].given)
+        TRY(size_check_positive(call->context, "snap", options[SNAP].number, options[SNAP].json.data));
     call_list_warnings(call, &result.warnings);
     stage_timer_enter(API_COMPUTE);
-    TRY(cut_regions(call->context, chosen, &result));
+    TRY(cut_regions(call->context, chosen, options[SNAP].number, &result));
     stage_timer_enter(API_WRITE);
     SCOPED text_buffer reply = {.context = call->context};
     TRY(formats[options[FORMAT].choice].write(call, &result, &reply));

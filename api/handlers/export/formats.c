@@ -8,6 +8,7 @@
 #define EXPORT_FORMATS(X)                                                                                    \
     X("json", MEDIA_JSON, .write_mesh = export_write_json)                                                   \
     X("geojson", MEDIA_GEOJSON, .write_mesh = export_write_geojson)                                          \
+    X("voronoi", MEDIA_GEOJSON, .write_mesh = export_write_voronoi)                                          \
     X("svg", MEDIA_SVG, .write_model = export_write_svg, .corners_only = true)                               \
     X("obj", "model/obj", .write_model = export_write_obj, .corners_only = true)                             \
     X("inp", MEDIA_TEXT, .write_model = export_write_inp)                                                    \

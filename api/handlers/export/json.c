@@ -3,8 +3,10 @@
 #include "api/formats/geometry/position.h"
 #include "api/formats/geometry/warnings.h"
 #include "api/formats/json/indexes.h"
+#include "api/handlers/export/extras.h"
 #include "api/handlers/export/writers.h"
 #include "api/handlers/request/array_writer.h"
+#include "trigon/dual.h"
 
 static trigon_status write_vertex(const void *data, size_t vertex, text_buffer *out) {
     const trigon_triangulation *mesh = data;
@@ -30,8 +32,15 @@ static void write_quality(const trigon_quality *quality, text_buffer *out) {
     json_end_object(out);
 }
 
-/* The members that end a reply in either format. */
-static trigon_status write_findings(const mesh_export *source, text_buffer *reply) {
+/* The members that end a reply in each format. */
+static trigon_status write_findings(api_call *call, const mesh_export *source, text_buffer *reply) {
+    SCOPED uint32_t *neighbors = NULL;
+    if (source->neighbors) {
+        TRY(trigon_triangulation_neighbors(call->context, source->mesh, &neighbors));
+        TRY(array_write(call, reply, "neighbors", source->mesh->triangle_count, export_write_neighbors,
+                        neighbors));
+    }
+    TRY(export_write_worst(call, source, reply));
     write_quality(&source->mesh->quality, reply);
     warning_list warnings = {0};
     warning_list_add_repairs(&warnings, &source->mesh->warnings);
@@ -60,7 +69,7 @@ trigon_status export_write_json(api_call *call, const mesh_export *source, text_
     for (size_t index = 0; index < sizeof members / sizeof *members; index++)
         TRY(array_write(call, reply, members[index].name, members[index].count, members[index].write_item,
                         members[index].data));
-    return write_findings(source, reply);
+    return write_findings(call, source, reply);
 }
 
 static trigon_status write_feature(const void *data, size_t triangle, text_buffer *out) {
@@ -83,5 +92,11 @@ static trigon_status write_feature(const void *data, size_t triangle, text_buffe
 trigon_status export_write_geojson(api_call *call, const mesh_export *source, text_buffer *reply) {
     geojson_begin(reply, NULL, "FeatureCollection");
     TRY(array_write(call, reply, "features", source->mesh->triangle_count, write_feature, source->mesh));
-    return write_findings(source, reply);
+    return write_findings(call, source, reply);
+}
+
+trigon_status export_write_voronoi(api_call *call, const mesh_export *source, text_buffer *reply) {
+    geojson_begin(reply, NULL, "FeatureCollection");
+    TRY(export_write_cells(call, source, reply));
+    return write_findings(call, source, reply);
 }

@@ -11,6 +11,10 @@ typedef struct mesh_export {
     const trigon_triangulation *mesh;
     bool plane_stress; /* or else plane strain */
     bool quadratic;    /* six-node triangles */
+    bool neighbors;
+    size_t worst; /* how many of the poorest triangles to list */
+    bool has_box;
+    trigon_box box; /* that Voronoi cells are cut to */
 } mesh_export;
 
 typedef struct model_node {

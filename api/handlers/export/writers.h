@@ -8,6 +8,7 @@
 /* These write the mesh as it is, and leave the last of the body in `reply`. */
 trigon_status export_write_json(api_call *call, const mesh_export *source, text_buffer *reply);
 trigon_status export_write_geojson(api_call *call, const mesh_export *source, text_buffer *reply);
+trigon_status export_write_voronoi(api_call *call, const mesh_export *source, text_buffer *reply);
 
 /* These write its finite-element model. */
 void export_write_svg(const mesh_model *model, chunked_writer *out);

@@ -1,8 +1,8 @@
 #include "api/handlers/intersect/reply.h"
+#include "api/formats/geometry/clipped.h"
 #include "api/formats/geometry/declared_crs.h"
 #include "api/formats/geometry/geojson.h"
 #include "api/formats/json/strings.h"
-#include "api/handlers/intersect/geometry.h"
 #include "api/handlers/request/array_writer.h"
 
 #include <stdlib.h>

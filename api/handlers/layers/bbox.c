@@ -1,8 +1,8 @@
 #include "api/handlers/layers/bbox.h"
-#include "api/base/number.h"
 #include "api/formats/geometry/globe.h"
 #include "api/formats/geometry/wrapped_shape.h"
 #include "api/handlers/layers/query_crs.h"
+#include "api/handlers/request/box_option.h"
 #include "core/space/box.h"
 
 /* A side is curved in another system, and is followed there in this many straight steps. */
@@ -12,17 +12,7 @@
 
 trigon_status bbox_read(trigon_context *context, const region_layer *layer, const coordinate_system *crs,
                         const char *text, trigon_box *box) {
-    double numbers[4];
-    const char *at = text, *end = text + strlen(text);
-    for (size_t index = 0; index < 4; index++, at++) {
-        at += strspn(at, " ");
-        const char *after = number_parse(at, end, &numbers[index]);
-        if (!after || after == at || !(fabs(numbers[index]) <= TRIGON_MAX_MAGNITUDE) ||
-            *(at = after + strspn(after, " ")) != (index < 3 ? ',' : '\0'))
-            return REFUSE(context, PROBLEM_BAD_OPTION, NULL,
-                          "`bbox` must be four numbers, west,south,east,north; not `%.80s`", text);
-    }
-    *box = (trigon_box){{numbers[0], numbers[1]}, {numbers[2], numbers[3]}};
+    TRY(box_option_parse(context, text, box));
     if (box->min.y > box->max.y)
         return REFUSE(context, PROBLEM_BAD_OPTION, NULL, "`bbox` has its south, %g, above its north, %g",
                       box->min.y, box->max.y);

@@ -70,12 +70,16 @@ static trigon_status plan_body(api_call *call, trigon_mesh_contents *contents, m
     if (request.format || request.style.plane_stress || request.style.quadratic)
         return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
                       "`format`, `element` and `order` are not stored; give them when you GET the mesh");
+    if (request.style.neighbors || request.style.worst)
+        return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
+                      "`neighbors` and `worst` are not stored; give them when you GET the mesh");
     SCOPED_BY(trigon_triangulation_free) trigon_triangulation mesh = {0};
     stage_timer_enter(API_COMPUTE);
-    if (trigon_mesh_plan(call->context, &request.input, &request.options, &mesh, contents) != TRIGON_OK)
+    if (trigon_mesh_plan_shaped(call->context, &request.input, &request.options, &request.shaping, &mesh,
+                                contents) != TRIGON_OK)
         return mesh_request_blame(call->context, &request);
-    *findings = (mesh_findings){has_bounds(&request.options), mesh.quality.complete, mesh.quality.exempt,
-                                mesh.warnings};
+    *findings = (mesh_findings){has_bounds(&request.options) || request.shaping.conforming,
+                                mesh.quality.complete, mesh.quality.exempt, mesh.warnings};
     *min_angle = mesh.quality.min_angle;
     return TRIGON_OK;
 }

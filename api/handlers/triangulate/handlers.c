@@ -1,5 +1,6 @@
 #include "api/handlers/triangulate/handlers.h"
 #include "api/handlers/triangulate/request.h"
+#include "trigon/mesh.h"
 
 /* The core's array becomes the reply. */
 static trigon_status answer_binary(api_call *call, const mesh_request *request) {
@@ -21,7 +22,8 @@ trigon_status triangulate_input(api_call *call) {
     if (request.binary)
         return answer_binary(call, &request);
     SCOPED_BY(trigon_triangulation_free) trigon_triangulation mesh = {0};
-    if (trigon_triangulate(call->context, &request.input, &request.options, &mesh) != TRIGON_OK)
+    if (trigon_mesh_plan_shaped(call->context, &request.input, &request.options, &request.shaping, &mesh,
+                                NULL) != TRIGON_OK)
         return mesh_request_blame(call->context, &request);
     request.style.mesh = &mesh;
     return export_send(call, request.format, &request.style);

@@ -1,6 +1,7 @@
 #include "api/handlers/triangulate/request.h"
 #include "api/formats/geometry/points.h"
 #include "api/handlers/request/body_geometry.h"
+#include "api/handlers/request/box_option.h"
 #include "api/handlers/request/options.h"
 
 #include <math.h>
@@ -16,6 +17,13 @@ enum {
     ARC_TOLERANCE,
     SMOOTH,
     MAX_VERTICES,
+    SNAP,
+    MAX_EDGE,
+    MAX_ERROR,
+    CONFORMING,
+    NEIGHBORS,
+    WORST,
+    BBOX,
     FORMAT,
     ELEMENT,
     ORDER,
@@ -33,6 +41,9 @@ static const char *const element_words[] = {
 // clang-format off
 #define STYLE_OPTIONS                                                                                        \
     {"format", FORMAT, OPTION_CHOICE, .words = export_format_words},                                         \
+    {"neighbors", NEIGHBORS, .kind = OPTION_BOOLEAN},                                                        \
+    {"worst", WORST, OPTION_WHOLE, .least = 1},                                                              \
+    {"bbox", BBOX, .kind = OPTION_LIST},                                                                     \
     {"element", ELEMENT, OPTION_CHOICE, .words = element_words},                                             \
     {"order", ORDER, .kind = OPTION_NUMBER}
 // clang-format on
@@ -58,6 +69,10 @@ static trigon_status read_options(api_call *call, option_value *values, bool is_
         {"arc_tolerance", ARC_TOLERANCE, .kind = OPTION_NUMBER},
         {"smooth", SMOOTH, .kind = OPTION_NUMBER},
         {"max_vertices", MAX_VERTICES, OPTION_WHOLE, .least = 3},
+        {"snap", SNAP, .kind = OPTION_NUMBER},
+        {"max_edge", MAX_EDGE, .kind = OPTION_NUMBER},
+        {"max_error", MAX_ERROR, .kind = OPTION_NUMBER},
+        {"conforming", CONFORMING, .kind = OPTION_BOOLEAN},
         STYLE_OPTIONS,
         {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT},
         {0},
@@ -78,11 +93,40 @@ static trigon_status check_whole(trigon_context *context, const char *name, cons
                   "`%s` must be a whole number from %d to %d; not %.10g", name, least, most, number);
 }
 
+static trigon_status take_extras(trigon_context *context, const option_value *values, mesh_export *style) {
+    const char *format = export_format_words[values[FORMAT].choice];
+    style->neighbors = values[NEIGHBORS].choice;
+    style->worst = (size_t)values[WORST].number;
+    style->has_box = values[BBOX].given;
+    if ((style->neighbors || style->worst) && strcmp(format, "json") != 0 && strcmp(format, "geojson") != 0)
+        return REFUSE(context, PROBLEM_BAD_OPTION, values[style->worst ? WORST : NEIGHBORS].json.data,
+                      "`neighbors` and `worst` go with format=json or geojson; not %s", format);
+    if (!style->has_box)
+        return TRIGON_OK;
+    if (strcmp(format, "voronoi") != 0)
+        return REFUSE(context, PROBLEM_BAD_OPTION, values[BBOX].json.data, "`bbox` goes with format=voronoi");
+    TRY(box_option_read(context, &values[BBOX], &style->box));
+    if (!(style->box.min.x < style->box.max.x && style->box.min.y < style->box.max.y))
+        return REFUSE(context, PROBLEM_BAD_OPTION, values[BBOX].json.data,
+                      "`bbox` is west,south,east,north, with west below east and south below north");
+    return TRIGON_OK;
+}
+
+static trigon_status take_shaping(trigon_context *context, const option_value *values,
+                                  trigon_mesh_shaping *shaping) {
+    *shaping = (trigon_mesh_shaping){values[SNAP].number, values[MAX_EDGE].number, values[MAX_ERROR].number,
+                                     values[CONFORMING].choice};
+    TRY(check_positive(context, "snap", &values[SNAP]));
+    TRY(check_positive(context, "max_edge", &values[MAX_EDGE]));
+    return check_positive(context, "max_error", &values[MAX_ERROR]);
+}
+
 static trigon_status take_style(trigon_context *context, const option_value *values, unsigned *format,
                                 mesh_export *style) {
     *format = values[FORMAT].choice;
     *style = (mesh_export){.plane_stress = values[ELEMENT].choice == PLANE_STRESS,
                            .quadratic = values[ORDER].number == 2};
+    TRY(take_extras(context, values, style));
     return check_whole(context, "order", &values[ORDER], 1, 2);
 }
 
@@ -102,6 +146,7 @@ static trigon_status take_options(api_call *call, const option_value *values, me
     TRY(check_positive(context, "max_area", &values[MAX_AREA]));
     TRY(check_positive(context, "arc_tolerance", &values[ARC_TOLERANCE]));
     TRY(check_whole(context, "smooth", &values[SMOOTH], 0, TRIGON_MAX_SMOOTHING));
+    TRY(take_shaping(context, values, &request->shaping));
     TRY(take_style(context, values, &request->format, &request->style));
     if (query_names(call->request, "size")) {
         TRY(check_positive(context, "size", &values[SIZE]));

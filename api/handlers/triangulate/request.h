@@ -10,8 +10,9 @@
 typedef struct mesh_request {
     trigon_mesh_input input;     /* borrows from `parts`, or from a binary body */
     trigon_mesh_options options; /* borrows from `field` */
-    unsigned format;             /* for export_send */
-    mesh_export style;           /* all but its mesh */
+    trigon_mesh_shaping shaping;
+    unsigned format;   /* for export_send */
+    mesh_export style; /* all but its mesh */
     bool binary;
     mesh_parts parts;
     size_field field;
@@ -25,7 +26,7 @@ void mesh_request_free(mesh_request *request);
  * Returns its status. */
 trigon_status mesh_request_blame(trigon_context *context, const mesh_request *request);
 
-/* Reads a query string that may have `format`, `element` and `order`, and nothing else. */
+/* Reads a query string that may have the options that shape a reply, such as `format`, and no others. */
 trigon_status mesh_style_read(api_call *call, unsigned *format, mesh_export *style);
 
 #endif

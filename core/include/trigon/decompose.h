@@ -48,6 +48,10 @@ typedef struct trigon_pieces {
  * The caller frees *pieces, which is empty after a failure. Uses the context's executor. */
 trigon_status trigon_decompose(trigon_context *context, const trigon_regions *regions,
                                trigon_decompose_options options, trigon_pieces *pieces);
+/* The same, after vertices are welded to the vertices and edges within `snap` of them, in any region. With a
+ * `snap` of 0, near misses within a region get a warning instead. */
+trigon_status trigon_decompose_snapped(trigon_context *context, const trigon_regions *regions,
+                                       trigon_decompose_options options, double snap, trigon_pieces *pieces);
 void trigon_pieces_free(trigon_pieces *pieces);
 
 #ifdef __cplusplus

@@ -15,6 +15,9 @@ extern "C" {
 /* The most places at which the edges of one polygon, or of one mesh, may cross. */
 #define TRIGON_MAX_CROSSINGS 2000000
 
+/* A vertex that is off an edge by less than this share of its length was probably meant to be on it. */
+#define TRIGON_NEAR_MISS_SHARE 1e-5
+
 typedef struct trigon_point {
     double x, y;
 } trigon_point;
@@ -50,7 +53,9 @@ typedef struct trigon_regions {
     X(TRIGON_NO_AREA, "no_area", "a polygon has no area")                                                    \
     X(TRIGON_COLLINEAR, "collinear", "the points lie on one line, so there are no triangles")                \
     X(TRIGON_VERTEX_LIMIT, "vertex_limit", "refinement stopped at the limit on vertices")                    \
-    X(TRIGON_UNREFINABLE, "unrefinable", "refinement gave up here, where the input's features are too close")
+    X(TRIGON_UNREFINABLE, "unrefinable",                                                                     \
+      "refinement gave up here, where the input's features are too close")                                   \
+    X(TRIGON_NEAR_MISS, "near_miss", "a vertex misses an edge by a hair here; `snap` welds them")
 
 typedef enum trigon_warning_kind {
 #define TRIGON_WARNING_NAME(name, code, detail) name,

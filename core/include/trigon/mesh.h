@@ -48,6 +48,11 @@ typedef struct trigon_mesh_contents {
 trigon_status trigon_mesh_plan(trigon_context *context, const trigon_mesh_input *input,
                                const trigon_mesh_options *options, trigon_triangulation *result,
                                trigon_mesh_contents *contents);
+/* The same with further steps. `contents` may be NULL. In them, points that max_error left out are removed,
+ * and what max_edge left is a region, whose border has the tag TRIGON_NONE and is not listed as segments. */
+trigon_status trigon_mesh_plan_shaped(trigon_context *context, const trigon_mesh_input *input,
+                                      const trigon_mesh_options *options, const trigon_mesh_shaping *shaping,
+                                      trigon_triangulation *result, trigon_mesh_contents *contents);
 void trigon_mesh_contents_free(trigon_mesh_contents *contents);
 
 /* Copies and checks the contents, and builds the mesh in about n log n time. Contents that no mesh has are

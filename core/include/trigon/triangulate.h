@@ -58,6 +58,21 @@ typedef struct trigon_mesh_options {
     size_t max_vertices;  /* refinement stops once there are this many in all */
 } trigon_mesh_options;
 
+/* Further steps, which are taken in this order. All zeros take none. */
+typedef struct trigon_mesh_shaping {
+    /* Moves each point onto the first within this distance that stays, and leads each edge through the points
+     * that are that near it. With 0, near misses get a warning. */
+    double snap;
+    /* Peels triangles with a longer edge from the outside in. Segments stop the peeling. If no triangle would
+     * be left, that is TRIGON_UNSUPPORTED. */
+    double max_edge;
+    /* Leaves points unused, while every height in the meshed area stays within this of the surface. Segments
+     * and the boundary stay. An input with no heights is TRIGON_UNSUPPORTED. */
+    double max_error;
+    /* Splits segments and rings until no triangle's circumcircle holds a vertex of any other. */
+    bool conforming;
+} trigon_mesh_shaping;
+
 /* Angles are in degrees. With no triangles, the measures are NaN. */
 typedef struct trigon_quality {
     /* Every bound asked for is met. Two kinds of angle may still be under min_angle: an input corner that is

@@ -1,4 +1,4 @@
-#include "api/handlers/intersect/geometry.h"
+#include "api/formats/geometry/clipped.h"
 #include "api/base/number.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Writing an overlap's clipped geometry, in the simplest type that holds it. */
-#ifndef TRIGON_API_INTERSECT_GEOMETRY_H
-#define TRIGON_API_INTERSECT_GEOMETRY_H
+#ifndef TRIGON_API_GEOMETRY_CLIPPED_H
+#define TRIGON_API_GEOMETRY_CLIPPED_H
 
 #include "api/base/text.h"
 #include "trigon/intersect.h"
