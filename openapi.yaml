@@ -350,6 +350,7 @@ paths:
       parameters:
         - {name: method, in: query, schema: {$ref: "#/components/schemas/DecomposeMethod"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/PieceVertices"}}
+        - {name: snap, in: query, schema: {$ref: "#/components/schemas/Snap"}}
         - {name: format, in: query, schema: {$ref: "#/components/schemas/PieceFormat"}}
         - $ref: "#/components/parameters/SourceLayer"
       requestBody:
@@ -514,9 +515,20 @@ paths:
         - {name: arc_tolerance, in: query, schema: {$ref: "#/components/schemas/ArcTolerance"}}
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
+        - {name: snap, in: query, schema: {$ref: "#/components/schemas/Snap"}}
+        - {name: max_edge, in: query, schema: {$ref: "#/components/schemas/MaxEdge"}}
+        - {name: max_error, in: query, schema: {$ref: "#/components/schemas/MaxError"}}
+        - {name: conforming, in: query, schema: {$ref: "#/components/schemas/Conforming"}}
         - {name: format, in: query, schema: {$ref: "#/components/schemas/MeshFormat"}}
         - {name: element, in: query, schema: {$ref: "#/components/schemas/Element"}}
         - {name: order, in: query, schema: {$ref: "#/components/schemas/Order"}}
+        - {name: neighbors, in: query, schema: {$ref: "#/components/schemas/WithNeighbors"}}
+        - {name: worst, in: query, schema: {$ref: "#/components/schemas/WorstCount"}}
+        - name: bbox
+          in: query
+          style: form
+          explode: false
+          schema: {$ref: "#/components/schemas/CellBox"}
         - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
@@ -888,6 +900,13 @@ paths:
         - {name: format, in: query, schema: {$ref: "#/components/schemas/MeshFormat"}}
         - {name: element, in: query, schema: {$ref: "#/components/schemas/Element"}}
         - {name: order, in: query, schema: {$ref: "#/components/schemas/Order"}}
+        - {name: neighbors, in: query, schema: {$ref: "#/components/schemas/WithNeighbors"}}
+        - {name: worst, in: query, schema: {$ref: "#/components/schemas/WorstCount"}}
+        - name: bbox
+          in: query
+          style: form
+          explode: false
+          schema: {$ref: "#/components/schemas/CellBox"}
       responses:
         "200": {$ref: "#/components/responses/Mesh"}
         "304": {$ref: "#/components/responses/NotModified"}
@@ -912,6 +931,10 @@ paths:
         - {name: arc_tolerance, in: query, schema: {$ref: "#/components/schemas/ArcTolerance"}}
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
+        - {name: snap, in: query, schema: {$ref: "#/components/schemas/Snap"}}
+        - {name: max_edge, in: query, schema: {$ref: "#/components/schemas/MaxEdge"}}
+        - {name: max_error, in: query, schema: {$ref: "#/components/schemas/MaxError"}}
+        - {name: conforming, in: query, schema: {$ref: "#/components/schemas/Conforming"}}
         - $ref: "#/components/parameters/SourceLayer"
       requestBody:
         required: true
@@ -1299,7 +1322,10 @@ components:
         application/json:
           schema: {$ref: "#/components/schemas/Mesh"}
         application/geo+json:
-          schema: {$ref: "#/components/schemas/MeshFeatures"}
+          schema:
+            anyOf:
+              - $ref: "#/components/schemas/MeshFeatures"
+              - $ref: "#/components/schemas/VoronoiCells"
         image/svg+xml:
           schema: {type: string, description: A picture of the triangles}
         model/obj:
@@ -1769,6 +1795,7 @@ components:
         geometry: {$ref: "#/components/schemas/Geometry"}
         method: {$ref: "#/components/schemas/DecomposeMethod"}
         max_vertices: {$ref: "#/components/schemas/PieceVertices"}
+        snap: {$ref: "#/components/schemas/Snap"}
         format: {$ref: "#/components/schemas/PieceFormat"}
     Convexity:
       type: object
@@ -1970,6 +1997,35 @@ components:
       description: Rounds of Laplacian smoothing of added vertices, with edge flips. The default is 0.
       minimum: 0
       maximum: 100
+    Snap:
+      type: number
+      description: Welds vertices to the vertices and edges within this distance. Without it, near misses get a warning.
+      exclusiveMinimum: 0
+    MaxEdge:
+      type: number
+      description: Peels triangles with a longer edge from the outside in. Segments stop the peeling.
+      exclusiveMinimum: 0
+    MaxError:
+      type: number
+      description: Leaves out points, while every given height stays within this of the surface.
+      exclusiveMinimum: 0
+    Conforming:
+      type: boolean
+      description: Splits segments and rings until no triangle's circumcircle holds a vertex.
+    WithNeighbors:
+      type: boolean
+      description: Adds each triangle's three neighbours to `json` or `geojson`.
+    WorstCount:
+      type: integer
+      description: Adds this many of the poorest triangles to `json` or `geojson`.
+      minimum: 1
+      maximum: 4294967295
+    CellBox:
+      type: array
+      description: With `format=voronoi`, cells are cut to this west, south, east and north, and not to the meshed area.
+      minItems: 4
+      maxItems: 4
+      items: {type: number}
     MeshVertices:
       type: integer
       description: Refinement stops once the mesh has this many vertices.
@@ -1978,7 +2034,7 @@ components:
     MeshFormat:
       type: string
       description: The default is `json`.
-      enum: [json, geojson, svg, obj, inp, bdf, cdb, msh, vtk]
+      enum: [json, geojson, voronoi, svg, obj, inp, bdf, cdb, msh, vtk]
     Element:
       type: string
       description: The element type in a solver's deck. The default is `plane_strain`.
@@ -2058,6 +2114,13 @@ components:
         arc_tolerance: {$ref: "#/components/schemas/ArcTolerance"}
         smooth: {$ref: "#/components/schemas/Smooth"}
         max_vertices: {$ref: "#/components/schemas/MeshVertices"}
+        snap: {$ref: "#/components/schemas/Snap"}
+        max_edge: {$ref: "#/components/schemas/MaxEdge"}
+        max_error: {$ref: "#/components/schemas/MaxError"}
+        conforming: {$ref: "#/components/schemas/Conforming"}
+        neighbors: {$ref: "#/components/schemas/WithNeighbors"}
+        worst: {$ref: "#/components/schemas/WorstCount"}
+        bbox: {$ref: "#/components/schemas/CellBox"}
         format: {$ref: "#/components/schemas/MeshFormat"}
         element: {$ref: "#/components/schemas/Element"}
         order: {$ref: "#/components/schemas/Order"}
@@ -2111,6 +2174,50 @@ components:
             duplicates:
               $ref: "#/components/schemas/IndexPairs"
               description: A point that is left unused, and the first that equals it
+            neighbors: {$ref: "#/components/schemas/TriangleNeighbors"}
+            worst: {$ref: "#/components/schemas/WorstTriangles"}
+            quality: {$ref: "#/components/schemas/Quality"}
+        - $ref: "#/components/schemas/Warnings"
+    TriangleNeighbors:
+      type: array
+      description: With `neighbors`, for each triangle, the triangle across the edge that leaves each of its corners
+      items: {type: array, minItems: 3, maxItems: 3, items: {type: [integer, "null"], minimum: 0}}
+    WorstTriangles:
+      type: array
+      description: With `worst`, the triangles with the smallest angles, poorest first
+      items:
+        type: object
+        required: [triangle, min_angle, max_angle, at]
+        additionalProperties: false
+        properties:
+          triangle: {type: integer, minimum: 0}
+          min_angle: {type: number}
+          max_angle: {type: number}
+          at: {type: array, description: The centroid, minItems: 2, maxItems: 2, items: {type: number}}
+    VoronoiCells:
+      allOf:
+        - type: object
+          required: [type, features, quality]
+          properties:
+            type: {type: string, const: FeatureCollection}
+            features:
+              type: array
+              description: A Polygon or MultiPolygon for each vertex whose cell is not cut away
+              items:
+                type: object
+                required: [type, properties, geometry]
+                properties:
+                  type: {type: string, const: Feature}
+                  properties:
+                    type: object
+                    required: [vertex, x, y, area]
+                    properties:
+                      vertex: {type: integer, minimum: 0}
+                      x: {type: number}
+                      y: {type: number}
+                      z: {type: number}
+                      area: {type: number}
+                  geometry: {$ref: "#/components/schemas/GeoJson"}
             quality: {$ref: "#/components/schemas/Quality"}
         - $ref: "#/components/schemas/Warnings"
     MeshFeatures:
@@ -2134,6 +2241,8 @@ components:
                       region: {type: integer, minimum: 0, description: The triangle's tag}
                       vertices: {$ref: "#/components/schemas/Indexes"}
                   geometry: {$ref: "#/components/schemas/GeoJson"}
+            neighbors: {$ref: "#/components/schemas/TriangleNeighbors"}
+            worst: {$ref: "#/components/schemas/WorstTriangles"}
             quality: {$ref: "#/components/schemas/Quality"}
         - $ref: "#/components/schemas/Warnings"
     Space:

@@ -4,65 +4,92 @@
 #include "core/exact/predicates.h"
 #include "core/space/plane.h"
 
-/* The first step of a fine curve is short beside a long edge that it follows, and that is no miss. So the gap
- * of a vertex that an edge joins to the other's end must also be under this share of its own longest edge. */
-#define JOINED_SHARE 1e-4
+/* The first steps of a fine curve are close to a long edge that it leaves, and that is no miss. So the gap of
+ * a vertex on such a curve must also be under this share of its own longest edge. */
+#define CURVE_SHARE 1e-4
 
 typedef struct {
-    double longest; /* the square of the longest input edge that ends here */
+    double longest;  /* the square of the longest input edge that ends here */
+    uint32_t leaves; /* one more than the last subsegment whose end a curve leaves by way of this vertex */
     bool misses;
 } vertex_survey;
 
 typedef struct {
     const arrangement *area;
     vertex_survey *vertices;
-    uint32_t ends[2]; /* of the input edge being examined */
+    uint32_t subsegment, half_edge; /* being examined */
+    uint32_t ends[2];               /* of its input edge */
     trigon_point from, to;
-    double reach; /* squared */
+    double reach; /* squared, as all gaps are */
     size_t steps;
-    bool any;
+    bool knows_curves, any;
 } miss_finder;
 
-static inline void examine(miss_finder *finder, uint32_t spoke) {
+static uint32_t turn(const triangle_mesh *mesh, uint32_t spoke, bool clockwise) {
+    return clockwise ? edge_next(mesh_twin(mesh, spoke)) : mesh_rotate(mesh, spoke);
+}
+
+/* Follows the constrained edges that are next to the subsegment at its ends, while they draw away from it. */
+static void mark_curves(miss_finder *finder) {
     const triangle_mesh *mesh = &finder->area->mesh;
-    uint32_t vertex = mesh_target(mesh, spoke);
-    finder->steps++;
-    if (vertex == MESH_GHOST)
-        return;
-    trigon_point point = mesh_point(mesh, vertex);
-    double cross = point_cross(point_minus(finder->to, finder->from), point_minus(point, finder->from));
-    if (cross * cross >= finder->reach * point_distance_squared(finder->from, finder->to))
-        return;
+    finder->knows_curves = true;
+    for (int way = 0; way < 4; way++) {
+        uint32_t edge = way < 2 ? finder->half_edge : mesh_twin(mesh, finder->half_edge);
+        for (double before = -1;; edge = mesh_twin(mesh, edge)) {
+            do {
+                edge = turn(mesh, edge, way % 2);
+                finder->steps++;
+            } while (!mesh_is_constrained(mesh, edge));
+            uint32_t vertex = mesh_target(mesh, edge);
+            double gap = segment_distance_squared(finder->from, finder->to, mesh_point(mesh, vertex));
+            if (gap <= before || gap >= finder->reach)
+                break;
+            finder->vertices[vertex].leaves = finder->subsegment + 1;
+            before = gap;
+        }
+    }
+}
+
+static void examine_closely(miss_finder *finder, uint32_t vertex, trigon_point point) {
+    vertex_survey *survey = &finder->vertices[vertex];
     double gap = segment_distance_squared(finder->from, finder->to, point);
     double share = segment_nearest_share(finder->from, finder->to, point);
-    bool at_end = share == 0 || share == 1;
+    bool is_beside = share > 0 && share < 1;
     if (gap >= finder->reach || vertex == finder->ends[0] || vertex == finder->ends[1] ||
-        (!at_end && orientation(finder->from, finder->to, point) == 0))
+        (is_beside && orientation(finder->from, finder->to, point) == 0))
         return;
+    if (!finder->knows_curves)
+        mark_curves(finder);
     /* Rounded crossings bend an edge through vertices that are not on its line. */
-    if (mesh_is_constrained(mesh, spoke) &&
-        (gap >= JOINED_SHARE * JOINED_SHARE * finder->vertices[vertex].longest ||
-         (!at_end && sqrt(gap) <= finder->area->snap_error)))
+    if (survey->leaves == finder->subsegment + 1 && (gap >= CURVE_SHARE * CURVE_SHARE * survey->longest ||
+                                                     (is_beside && sqrt(gap) <= finder->area->snap_error)))
         return;
     /* Two vertices that miss each other get one warning. */
     for (int end = 0; end < 2; end++)
         if (finder->vertices[finder->ends[end]].misses &&
             point_distance_squared(point, end ? finder->to : finder->from) < finder->reach)
             return;
-    finder->any = finder->vertices[vertex].misses = true;
+    finder->any = survey->misses = true;
 }
 
 /* Turns both ways round the origin of a constrained half-edge, as far as the next such. */
 static void examine_fans(miss_finder *finder, uint32_t edge) {
     const triangle_mesh *mesh = &finder->area->mesh;
-    for (int clockwise = 0; clockwise < 2; clockwise++)
-        for (uint32_t spoke = edge;;) {
-            spoke = clockwise ? edge_next(mesh_twin(mesh, spoke)) : mesh_rotate(mesh, spoke);
-            if (spoke != edge)
-                examine(finder, spoke);
-            if (mesh_is_constrained(mesh, spoke))
-                break;
-        }
+    trigon_point from = finder->from, step = point_minus(finder->to, from);
+    double most = finder->reach * point_dot(step, step);
+    for (int clockwise = 0; clockwise < 2; clockwise++) {
+        uint32_t spoke = edge;
+        do {
+            spoke = turn(mesh, spoke, clockwise);
+            finder->steps++;
+            uint32_t vertex = mesh_target(mesh, spoke);
+            if (spoke == edge || vertex == MESH_GHOST)
+                continue;
+            double cross = point_cross(step, point_minus(mesh_point(mesh, vertex), from));
+            if (cross * cross < most)
+                examine_closely(finder, vertex, mesh_point(mesh, vertex));
+        } while (!mesh_is_constrained(mesh, spoke));
+    }
 }
 
 static void measure_edges(const arrangement *area, vertex_survey *vertices) {
@@ -104,7 +131,7 @@ trigon_status near_misses_report(trigon_context *context, const arrangement *are
     TRY(ALLOCATE_ZEROED(context, &vertices, mesh->points.count));
     measure_edges(area, vertices);
     miss_finder finder = {.area = area, .vertices = vertices};
-    for (size_t i = 0; i < area->subsegments.count; i++) {
+    for (uint32_t i = 0; i < area->subsegments.count; i++) {
         mesh_segment subsegment = area->subsegments.items[i], edge = area->edges.items[subsegment.source];
         finder.ends[0] = area->vertex_of.items[edge.from];
         finder.ends[1] = area->vertex_of.items[edge.to];
@@ -113,9 +140,11 @@ trigon_status near_misses_report(trigon_context *context, const arrangement *are
         finder.reach =
             TRIGON_NEAR_MISS_SHARE * TRIGON_NEAR_MISS_SHARE * point_distance_squared(finder.from, finder.to);
         finder.steps = 0;
-        uint32_t half = mesh_find_edge(mesh, subsegment.from, subsegment.to);
-        examine_fans(&finder, half);
-        examine_fans(&finder, mesh_twin(mesh, half));
+        finder.knows_curves = false;
+        finder.subsegment = i;
+        finder.half_edge = mesh_find_edge(mesh, subsegment.from, subsegment.to);
+        examine_fans(&finder, finder.half_edge);
+        examine_fans(&finder, mesh_twin(mesh, finder.half_edge));
         TRY(context_spend(context, finder.steps));
     }
     if (finder.any)
