@@ -77,21 +77,22 @@ static trigon_status start_mesh(thinner *state, arrangement *area, index_vector 
         if (roles[vertex] != ROLE_OUTSIDE)
             TRY(VECTOR_PUSH(context, roles[vertex] == ROLE_FIXED ? &fixed : candidates, vertex));
     TRY(triangulate_fixed(context, &area->mesh, &fixed, &state->mesh));
+    constraint_set set = {&area->subsegments, TRIGON_NONE, &area->blocked, false, 0};
+    TRY(mesh_constrain(context, &state->mesh, &set));
     size_t most_slots = state->mesh.triangles.count + 2 * candidates->count;
     TRY(ALLOCATE(context, &state->next, count));
     TRY(ALLOCATE(context, &state->first, most_slots));
     memset(state->first, 0xFF, most_slots * sizeof *state->first);
-    constraint_set set = {&area->subsegments, TRIGON_NONE, &area->blocked, false, 0};
-    return mesh_constrain(context, &state->mesh, &set);
+    return TRIGON_OK;
 }
 
-/* Gives a label to the unlabelled triangle of a half-edge, and to all that no constraint parts from it. */
+/* Gives a label to the triangle of a half-edge, and to all that no constraint parts from it. */
 static trigon_status flood(trigon_context *context, triangle_mesh *mesh, uint32_t start, uint32_t label) {
     mesh->pending.count = 0;
     TRY(VECTOR_PUSH(context, &mesh->pending, start));
     while (mesh->pending.count > 0) {
         mesh_triangle *triangle = mesh_face(mesh, mesh->pending.items[--mesh->pending.count]);
-        if (!triangle_is_real(triangle) || triangle->label != TRIGON_NONE)
+        if (!triangle_is_real(triangle) || triangle->label == label)
             continue;
         triangle->label = label;
         for (uint32_t i = 0; i < 3; i++)
@@ -102,11 +103,11 @@ static trigon_status flood(trigon_context *context, triangle_mesh *mesh, uint32_
     return TRIGON_OK;
 }
 
-/* With no subsegments the area is the hull. */
+/* With no subsegments, all triangles have one label. */
 static trigon_status copy_labels(trigon_context *context, const arrangement *area, triangle_mesh *mesh) {
-    for (uint32_t slot = 0; area->subsegments.count == 0 && slot < mesh->triangles.count; slot++)
-        if (triangle_is_real(&mesh->triangles.items[slot]))
-            mesh->triangles.items[slot].label = 0;
+    if (area->subsegments.count == 0)
+        return flood(context, mesh, edge_of(thinner_first_slot(mesh), 0),
+                     area->mesh.triangles.items[thinner_first_slot(&area->mesh)].label);
     for (size_t i = 0; i < 2 * area->subsegments.count; i++) {
         mesh_segment line = area->subsegments.items[i / 2];
         uint32_t from = i % 2 ? line.to : line.from, to = i % 2 ? line.from : line.to;

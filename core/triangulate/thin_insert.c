@@ -89,10 +89,7 @@ trigon_status thinner_insert(thinner *state, index_vector *candidates) {
     double count = (double)candidates->count;
     SCOPED_BY(inserter_free)
     inserter work = {.state = state, .budget = GREEDY_BUDGET * (count + 1000) * ilogb(count + 1000)};
-    uint32_t slot = 0;
-    while (!triangle_is_real(&state->mesh.triangles.items[slot]))
-        slot++;
-    TRY(distribute(&work, candidates, edge_of(slot, 0)));
+    TRY(distribute(&work, candidates, edge_of(thinner_first_slot(&state->mesh), 0)));
     while (work.queue.count > 0) {
         heap_entry entry = heap_pop(&work.queue);
         if (work.choices.items[entry.item].urgency == -entry.key)

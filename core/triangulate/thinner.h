@@ -15,6 +15,14 @@ typedef struct thinner {
     index_vector inserted;
 } thinner;
 
+/* The first real triangle of a mesh that has one. */
+static inline uint32_t thinner_first_slot(const triangle_mesh *mesh) {
+    uint32_t slot = 0;
+    while (!triangle_is_real(&mesh->triangles.items[slot]))
+        slot++;
+    return slot;
+}
+
 /* Finds a vertex that is left out, starting from the half-edge *near, which is set to one of its triangle.
  * *error is how far its height is from the surface. */
 static inline trigon_status thinner_measure(const thinner *state, uint32_t vertex, uint32_t *near,
