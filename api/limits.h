@@ -21,6 +21,9 @@
 #define LIMIT_COLLISIONS 10000000
 #define LIMIT_MESH_POINTS 100000000
 #define LIMIT_MESH_SEGMENTS 100000000
+#define LIMIT_MESH_FACES 200000000
+#define LIMIT_COLUMN_LETTERS 64
+#define LIMIT_XML_DEPTH 256
 #define LIMIT_SAMPLES 10000000
 /* An archive may inflate to this many bytes, or by this ratio if that is more. */
 #define LIMIT_ARCHIVE_BYTES (1U << 30)

@@ -11,7 +11,7 @@ FOLDERS = """
     core
     api api/base
     api/formats/json api/formats/crs api/formats/csv api/formats/geometry
-    api/formats/import
+    api/formats/import api/formats/survey
     api/catalog/objects api/catalog/segments api/catalog/resources
     api/catalog/layers api/catalog/meshes api/catalog/service
     api/handlers/request api/handlers/export api/handlers/triangulate api/handlers/decompose

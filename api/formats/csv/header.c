@@ -259,7 +259,7 @@ static trigon_status refuse_missing(const header_search *search, const table_hea
                   LIMIT_CSV_HEADER_LINES, line.text);
 }
 
-static trigon_status check_form(trigon_context *context, const text_charset *charset, text_span file) {
+trigon_status header_check_form(trigon_context *context, const text_charset *charset, text_span file) {
     const char *at = file.data, *end = at + file.size;
     if (charset->unit > 1)
         return TRIGON_OK;
@@ -296,12 +296,15 @@ static void read_separator_line(header_search *search) {
 trigon_status header_find(trigon_context *context, text_span file, const table_options *options,
                           table_header *header) {
     const text_charset *charset = options->charset;
-    TRY(check_form(context, charset, file));
+    TRY(header_check_form(context, charset, file));
     const char *begin = file.data + charset->mark_size, *end = file.data + file.size;
     header_search search = {context, options,
                             text_between(begin, search_end(charset, text_between(begin, end))), end,
                             .separators = SEPARATORS};
-    read_separator_line(&search);
+    if (options->splits_at_blanks)
+        memcpy(search.separators, " ", sizeof " ");
+    else
+        read_separator_line(&search);
     SCOPED_BY(free_candidate) candidate best = {0};
     TRY(search_lines(&search, &best));
     if (!best.rank) {

@@ -11,8 +11,12 @@ typedef struct table_header {
     cell_list names;
     row_layout layout;
     index_vector others; /* the column of each of the options' other names and roles, or TRIGON_NONE */
+    bool may_run_on;     /* a row may be longer than the header, though other columns are read */
+    bool is_free_form;   /* there are comments, and no cell before the last holds the separator */
 } table_header;
 
+/* Refuses what is plainly no table of text. */
+trigon_status header_check_form(trigon_context *context, const text_charset *charset, text_span file);
 trigon_status header_find(trigon_context *context, text_span file, const table_options *options,
                           table_header *header);
 /* Refuses a name that no column has, or that several have. Letter case counts only where it decides. */

@@ -24,6 +24,7 @@ typedef struct table_options {
     const text_charset *charset;
     const char *names[AXIS_COUNT]; /* NULL for a usual one */
     char decimal_mark;             /* 0 to take it from the file */
+    bool splits_at_blanks;         /* runs of spaces and tabs separate the cells, and nothing else does */
     value_kind values;
     bool converts_degrees; /* under VALUES_UNKNOWN, degrees would be converted, and so can match */
     /* Where coordinates can match as they stand, or an empty box. It tells between two likely readings. */

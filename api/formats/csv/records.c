@@ -122,8 +122,9 @@ void records_open(trigon_context *context, const table_header *header, const tab
                               options,
                               others,
                               .visit = visit};
-    reader->may_be_plain = visit == visit_coordinates && !*options->charset->name &&
-                           options->decimal_mark != ',' && layout->signs[AXIS_X] == SIGN_AS_WRITTEN &&
+    reader->may_be_plain = visit == visit_coordinates && header->separator != ' ' &&
+                           !*options->charset->name && options->decimal_mark != ',' &&
+                           layout->signs[AXIS_X] == SIGN_AS_WRITTEN &&
                            layout->signs[AXIS_Y] == SIGN_AS_WRITTEN;
 }
 
@@ -153,11 +154,7 @@ static inline double take_coordinate(record_reader *reader, size_t axis) {
     }
     evidence->has_number = true;
     reader->evidence.has_angles |= number->is_angle;
-    mark_evidence *mark = &reader->evidence.marks[number->mark == ','];
-    if (!number->doubtful || layout->degrees)
-        mark->certain |= number->mark != 0;
-    else
-        keep_first(&mark->doubtful_row, row);
+    evidence_add_mark(&reader->evidence, number->mark, number->doubtful && !layout->degrees, row);
     if (layout->signs[axis] == SIGN_AS_WRITTEN || number->has_hemisphere)
         return number->value;
     return apply_sign_rule(layout->signs[axis], number->value, evidence, row);
@@ -175,13 +172,13 @@ static bool is_too_long(const record_reader *reader) {
 /* A row that is too long is told as such first, since that may be why a cell is unreadable. */
 static trigon_status check_row(record_reader *reader) {
     size_t width = header_width(reader->header);
-    if (reader->header->others.count && reader->rows.filled > width)
+    if (reader->header->others.count && !reader->header->may_run_on && reader->rows.filled > width)
         return REFUSE(
             reader->rows.context, PROBLEM_MALFORMED_CSV, reader->rows.row.data,
             "the row has %zu cells and the header %zu, so its values may be in the wrong columns; put "
             "quotes round a cell that holds `%c`",
             reader->rows.filled, width, reader->header->separator);
-    if (is_too_long(reader))
+    if (!reader->header->is_free_form && is_too_long(reader))
         TRY(long_row_check(&reader->long_rows, &reader->rows, reader->header, reader->options,
                            &reader->evidence.has_doubtful_long_row));
     return reader->status;
@@ -265,7 +262,18 @@ static inline bool read_plain_row(record_reader *reader) {
     return true;
 }
 
+/* Leaves its line end, which reads as a blank line. */
+static void skip_comment(row_reader *rows) {
+    rows->row = text_between(rows->at, charset_line_end(&charset_utf8, rows->at, rows->end));
+    rows->at += rows->row.size;
+    rows->cells = 0;
+}
+
 trigon_status records_next(record_reader *reader) {
+    if (reader->header->is_free_form && line_is_comment(reader->rows.at)) {
+        skip_comment(&reader->rows);
+        return TRIGON_OK;
+    }
     other_cells *others = reader->others;
     size_t first = others->places.count;
     TRY(other_cells_add_row(others, reader->header));

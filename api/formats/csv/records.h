@@ -29,6 +29,15 @@ typedef struct row_evidence {
     bool has_angles, has_doubtful_long_row;
 } row_evidence;
 
+/* Notes the decimal mark of a number, which may be 0. */
+static inline void evidence_add_mark(row_evidence *evidence, char mark, bool is_doubtful, const char *row) {
+    mark_evidence *own = &evidence->marks[mark == ','];
+    if (!is_doubtful)
+        own->certain |= mark != 0;
+    else if (!own->doubtful_row)
+        own->doubtful_row = row;
+}
+
 /* Adds the evidence of later rows. */
 void evidence_merge(row_evidence *evidence, const row_evidence *later);
 

@@ -1,5 +1,7 @@
 #include "api/formats/csv/rows.h"
 
+#include <ctype.h>
+
 #define LENIENT_OPTIONS (CSV_REPALL_NL | CSV_APPEND_NULL)
 /* A stray quote is an error, since without CSV_STRICT it would swallow the rows after it. */
 #define OPTIONS (CSV_STRICT | CSV_STRICT_FINI | LENIENT_OPTIONS)
@@ -144,6 +146,32 @@ static const char *find_simple_end(const row_reader *reader) {
     }
 }
 
+static void finish_line(row_reader *reader, const char *end) {
+    reader->row = text_between(reader->at, end);
+    reader->at = end + (end < reader->end);
+    reader->at += reader->at < reader->end && end[0] == '\r' && end[1] == '\n';
+}
+
+/* A unit in brackets stays with its name, and the mark of a comment is no cell. */
+static void split_at_blanks(row_reader *reader) {
+    const char *at = reader->at, *end = charset_line_end(&charset_utf8, at, reader->end);
+    while (at < end && (is_space(*at) || *at == '#' || *at == '/'))
+        at++;
+    while (at < end) {
+        const char *quote = *at == '"' ? memchr(at + 1, '"', (size_t)(end - at) - 1) : NULL;
+        const char *cell = at + (quote != NULL), *stop;
+        do {
+            for (at = quote ? quote + 1 : at; !quote && at < end && !is_space(*at);)
+                at++;
+            stop = quote ? quote : at;
+            while (at < end && is_space(*at))
+                at++;
+        } while (!quote && at < end && (*at == '(' || *at == '[') && isalpha((unsigned char)*cell));
+        take_cell((char *)cell, (size_t)(stop - cell), reader);
+    }
+    finish_line(reader, end);
+}
+
 /* Gives the cells that libcsv would for a simple row, where they lie, which is much faster. */
 static void split_line(row_reader *reader, const char *end) {
     for (const char *at = reader->at, *stop = NULL; stop != end; at = stop + 1) {
@@ -161,16 +189,17 @@ static void split_line(row_reader *reader, const char *end) {
         if (at < last || stop < end || reader->cells)
             take_cell((char *)at, (size_t)(last - at), reader);
     }
-    reader->row = text_between(reader->at, end);
-    reader->at = end + (end < reader->end);
-    reader->at += reader->at < reader->end && end[0] == '\r' && end[1] == '\n';
+    finish_line(reader, end);
 }
 
 trigon_status rows_next(row_reader *reader) {
     reader->row.data = reader->at;
     reader->cells = reader->filled = 0;
-    const char *end = *reader->decoder.charset->name ? NULL : find_simple_end(reader);
-    if (end)
+    bool at_blanks = reader->parser.delim_char == ' ' && !*reader->decoder.charset->name;
+    const char *end = at_blanks || *reader->decoder.charset->name ? NULL : find_simple_end(reader);
+    if (at_blanks)
+        split_at_blanks(reader);
+    else if (end)
         split_line(reader, end);
     else
         TRY(parse_row(reader));

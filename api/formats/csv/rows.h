@@ -29,7 +29,8 @@ typedef struct row_reader {
     bool row_ended, spans_lines;
 } row_reader;
 
-/* Borrows the charset. */
+/* Borrows the charset. A space as the separator stands for any run of spaces and tabs, in text that needs no
+ * converting. */
 row_reader rows_open(trigon_context *context, const text_charset *charset, text_span text, char separator,
                      cell_visitor visit, void *data);
 void rows_close(row_reader *reader);
@@ -39,6 +40,12 @@ trigon_status rows_next(row_reader *reader);
 /* Takes a row whose quotes are at fault to be its line, so that reading can go on. Fails if a quote was open
  * at a line end, since where the next row begins is then unknown. */
 bool rows_recover(row_reader *reader);
+
+/* Whether the line at `at` begins with # or //. The text needs no converting. */
+static inline bool line_is_comment(const char *at) {
+    at += strspn(at, " \t");
+    return at[0] == '#' || (at[0] == '/' && at[1] == '/');
+}
 
 /* Drops spaces, tabs and no-break spaces from both ends. */
 text_span cell_trim(text_span cell);

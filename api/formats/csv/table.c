@@ -138,9 +138,7 @@ static line_excerpt excerpt_of(trigon_context *context, const point_table *table
     return charset_excerpt(context, table->options.charset, row, table->file.data + table->file.size);
 }
 
-/* A doubtful number takes the mark of the certain ones. With none, 12.345 is a decimal, and so is 12,345
- * between semicolons. */
-static trigon_status settle_mark(trigon_context *context, point_table *table) {
+trigon_status table_settle_mark(trigon_context *context, point_table *table) {
     const mark_evidence *marks = table->evidence.marks;
     bool semicolons = table->header.separator == ';';
     for (size_t comma = 0; comma < 2; comma++) {
@@ -194,7 +192,7 @@ static trigon_status sum_up(trigon_context *context, point_table *table) {
     table->is_mark_certain =
         table->decimal_mark || table->evidence.marks[0].certain != table->evidence.marks[1].certain;
     if (!table->decimal_mark)
-        TRY(settle_mark(context, table));
+        TRY(table_settle_mark(context, table));
     bool is_named = header->layout.degrees || table->evidence.has_angles;
     TRY(degrees_decide(context, &table->evidence.degrees, &table->options, is_named, &table->is_degrees));
     table->is_named_degrees = is_named && table->is_degrees;
@@ -203,10 +201,15 @@ static trigon_status sum_up(trigon_context *context, point_table *table) {
 
 trigon_status table_read(trigon_context *context, text_span file, const table_options *options,
                          point_table *table) {
-    table->file = file;
-    table->options = *options;
     TRY(header_find(context, file, options, &table->header));
     TRY(header_find_others(context, options, &table->header));
+    return table_read_rows(context, file, options, table);
+}
+
+trigon_status table_read_rows(trigon_context *context, text_span file, const table_options *options,
+                              point_table *table) {
+    table->file = file;
+    table->options = *options;
     text_span header = table->header.row;
     TRY(check_width(context, header_width(&table->header), header.data));
     reading_job job = {.table = table, .end = file.data + file.size, .kept_limit = options->kept_bytes};

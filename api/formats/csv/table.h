@@ -42,7 +42,14 @@ typedef struct point_table {
 /* Borrows the file, which is padded as a body is, and what the options point to. */
 trigon_status table_read(trigon_context *context, text_span file, const table_options *options,
                          point_table *table);
+/* The same, for a table whose header the caller has filled in. */
+trigon_status table_read_rows(trigon_context *context, text_span file, const table_options *options,
+                              point_table *table);
 void table_free(point_table *table);
+
+/* Sets the decimal mark from the evidence, or refuses. A doubtful number takes the mark of the certain ones.
+ * With none, 12.345 is a decimal, and so is 12,345 between semicolons. */
+trigon_status table_settle_mark(trigon_context *context, point_table *table);
 
 /* Fills in a slice's rows and points, unless it has them. Threads may do so for different slices at once. */
 trigon_status table_load_slice(trigon_context *context, const point_table *table, table_slice *slice);

@@ -130,6 +130,22 @@ static bool begins_as_text(text_span body) {
     return size > 0;
 }
 
+trigon_status body_as_text(const api_call *call, text_buffer *decoded, text_span *text) {
+    text_span body = body_of(call);
+    import_format format;
+    *text = (text_span){0};
+    bool is_xml = *signature_skip_lead(body) == '<';
+    if (*signature_skip_lead(body) == '{' || (call_body_is(call, MEDIA_BINARY) && !begins_as_text(body)) ||
+        (!is_xml && signature_find(body, &format)))
+        return TRIGON_OK;
+    TRY(decode_body(call, decoded));
+    if (decoded->data)
+        body = (text_span){decoded->data, decoded->size};
+    if (*signature_skip_lead(body) == '<' || may_be_csv(body))
+        *text = body;
+    return TRIGON_OK;
+}
+
 trigon_status body_is_file(const api_call *call, bool *found) {
     text_span body = body_of(call);
     const char *first = signature_skip_lead(body);

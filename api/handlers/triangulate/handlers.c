@@ -1,6 +1,22 @@
 #include "api/handlers/triangulate/handlers.h"
 #include "api/handlers/triangulate/request.h"
 
+/* A binary body gets a binary reply, unless it asks for a format. Only triangles fit in that reply. */
+static trigon_status choose_reply(const api_call *call, bool *is_binary) {
+    const char *other = NULL;
+    for (size_t index = 0; index < call->request->query_count; index++) {
+        const char *name = call->request->query[index].name;
+        *is_binary &= strcmp(name, "format") != 0;
+        if (*name && strcmp(name, "dimensions") != 0)
+            other = name;
+    }
+    if (*is_binary && other)
+        return REFUSE(call->context, PROBLEM_UNKNOWN_OPTION, NULL,
+                      "a binary reply holds only Delaunay triangles; add `format=json` to use `%.60s`",
+                      other);
+    return TRIGON_OK;
+}
+
 /* The core's array becomes the reply. */
 static trigon_status answer_binary(api_call *call, const mesh_request *request) {
     trigon_context *context = call->context;
@@ -17,8 +33,10 @@ static trigon_status answer_binary(api_call *call, const mesh_request *request) 
 trigon_status triangulate_input(api_call *call) {
     SCOPED_BY(mesh_request_free) mesh_request request = {0};
     TRY(mesh_request_read(call, &request));
+    bool is_binary = request.binary;
+    TRY(choose_reply(call, &is_binary));
     stage_timer_enter(API_COMPUTE);
-    if (request.binary)
+    if (is_binary)
         return answer_binary(call, &request);
     SCOPED_BY(trigon_triangulation_free) trigon_triangulation mesh = {0};
     if (trigon_triangulate(call->context, &request.input, &request.options, &mesh) != TRIGON_OK)

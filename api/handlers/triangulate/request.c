@@ -2,6 +2,7 @@
 #include "api/formats/geometry/points.h"
 #include "api/handlers/request/body_geometry.h"
 #include "api/handlers/request/options.h"
+#include "api/handlers/triangulate/survey_body.h"
 
 #include <math.h>
 
@@ -20,7 +21,8 @@ enum {
     ELEMENT,
     ORDER,
     SOURCE_LAYER,
-    SLOT_COUNT
+    SURVEY_FIRST,
+    SLOT_COUNT = SURVEY_FIRST + SURVEY_SLOT_COUNT
 };
 enum {
     PLANE_STRAIN,
@@ -60,6 +62,7 @@ static trigon_status read_options(api_call *call, option_value *values, bool is_
         {"max_vertices", MAX_VERTICES, OPTION_WHOLE, .least = 3},
         STYLE_OPTIONS,
         {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT},
+        SURVEY_OPTIONS(SURVEY_FIRST),
         {0},
     };
     return (is_file ? options_from_query : options_from_request)(call, table, values);
@@ -139,11 +142,6 @@ static trigon_status take_input(api_call *call, const option_value *values, mesh
 /* The core reads the body where it lies. */
 static trigon_status read_binary(const api_call *call, trigon_mesh_input *input) {
     const api_request *request = call->request;
-    for (size_t index = 0; index < request->query_count; index++)
-        if (*request->query[index].name)
-            return REFUSE(call->context, PROBLEM_UNKNOWN_OPTION, NULL,
-                          "a binary body takes no options; send JSON to use `%.60s`",
-                          request->query[index].name);
     TRY(points_check_binary(call->context, request->body_size));
     if (request->body_size / sizeof(trigon_point) > LIMIT_MESH_POINTS)
         return REFUSE(call->context, PROBLEM_OVER_LIMIT, NULL, "there are more than %d points",
@@ -154,27 +152,31 @@ static trigon_status read_binary(const api_call *call, trigon_mesh_input *input)
 }
 
 /* The body stands for `geometry`. */
-static trigon_status read_file(api_call *call, mesh_request *request) {
+static trigon_status read_file(api_call *call, const survey_body *survey, mesh_request *request) {
     mesh_request_free(request);
-    *request = (mesh_request){.parts.set.keeps_heights = true};
+    *request = (mesh_request){.binary = survey->kind == SURVEY_BINARY, .parts.set.keeps_heights = true};
     option_value values[SLOT_COUNT] = {[GEOMETRY].given = true};
     TRY(read_options(call, values, true));
     TRY(take_options(call, values, request));
-    TRY(body_read_geometry(call->context,
-                           &(body_file){call, .source_layer = option_text(&values[SOURCE_LAYER])},
-                           &request->parts.set));
+    const char *source_layer = option_text(&values[SOURCE_LAYER]);
+    TRY(survey_body_check_options(call->context, survey, &values[SURVEY_FIRST]));
+    if (survey->kind == SURVEY_NONE)
+        TRY(body_read_geometry(call->context, &(body_file){call, .source_layer = source_layer},
+                               &request->parts.set));
+    else
+        TRY(survey_body_read(call, survey, &values[SURVEY_FIRST], source_layer, &request->parts));
     return take_input(call, values, request);
 }
 
 trigon_status mesh_request_read(api_call *call, mesh_request *request) {
+    SCOPED_BY(survey_body_free) survey_body survey = {0};
     bool is_file = false;
-    request->binary = call_body_is(call, MEDIA_BINARY);
-    if (request->binary)
-        TRY(body_is_file(call, &is_file));
-    if (is_file)
-        return read_file(call, request);
-    if (request->binary)
+    TRY(survey_body_find(call, &survey));
+    request->binary = survey.kind == SURVEY_BINARY;
+    if (request->binary && call->request->query_count == 0)
         return read_binary(call, &request->input);
+    if (survey.kind != SURVEY_NONE || call_body_is(call, MEDIA_BINARY))
+        return read_file(call, &survey, request);
     option_value values[SLOT_COUNT] = {
         [POINTS].target = &request->parts,
         [GEOMETRY].target = &request->parts,
@@ -182,7 +184,8 @@ trigon_status mesh_request_read(api_call *call, mesh_request *request) {
     };
     TRY(body_turns_out_file(call, read_options(call, values, false), &is_file));
     if (is_file)
-        return read_file(call, request);
+        return read_file(call, &survey, request);
+    TRY(survey_body_check_options(call->context, &survey, &values[SURVEY_FIRST]));
     TRY(take_options(call, values, request));
     return take_input(call, values, request);
 }
