@@ -506,7 +506,7 @@ paths:
       description: |
         With polygons or an outline, their area is meshed; otherwise the convex hull is. Sizes that imply over
         10 million added vertices get a 422 with the estimate. A binary body gets a binary reply, and takes no
-        options.
+        option but `dimensions`, unless `format` is given.
       parameters:
         - {name: min_angle, in: query, schema: {$ref: "#/components/schemas/MinAngle"}}
         - {name: max_area, in: query, schema: {$ref: "#/components/schemas/MaxArea"}}
@@ -515,9 +515,16 @@ paths:
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
         - {name: format, in: query, schema: {$ref: "#/components/schemas/MeshFormat"}}
+        - {name: linear_unit, in: query, schema: {$ref: "#/components/schemas/LinearUnit"}}
         - {name: element, in: query, schema: {$ref: "#/components/schemas/Element"}}
         - {name: order, in: query, schema: {$ref: "#/components/schemas/Order"}}
         - $ref: "#/components/parameters/SourceLayer"
+        - $ref: "#/components/parameters/Dimensions"
+        - $ref: "#/components/parameters/ColumnOrder"
+        - $ref: "#/components/parameters/CsvXColumn"
+        - $ref: "#/components/parameters/CsvYColumn"
+        - $ref: "#/components/parameters/CsvZColumn"
+        - $ref: "#/components/parameters/CsvDecimal"
       requestBody:
         required: true
         content:
@@ -528,9 +535,9 @@ paths:
             schema:
               type: string
               format: binary
-              description: Little-endian float64 x,y pairs
+              description: Little-endian float64 x,y pairs, or with `dimensions=3` x,y,z triples
           "*/*":
-            schema: {$ref: "#/components/schemas/File"}
+            schema: {$ref: "#/components/schemas/MeshFile"}
       responses:
         "200": {$ref: "#/components/responses/Mesh"}
         "400": {$ref: "#/components/responses/Malformed"}
@@ -886,6 +893,7 @@ paths:
         and `quality.complete` is false if the PUT asked for an angle, area or size.
       parameters:
         - {name: format, in: query, schema: {$ref: "#/components/schemas/MeshFormat"}}
+        - {name: linear_unit, in: query, schema: {$ref: "#/components/schemas/LinearUnit"}}
         - {name: element, in: query, schema: {$ref: "#/components/schemas/Element"}}
         - {name: order, in: query, schema: {$ref: "#/components/schemas/Order"}}
       responses:
@@ -913,6 +921,12 @@ paths:
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
         - $ref: "#/components/parameters/SourceLayer"
+        - $ref: "#/components/parameters/Dimensions"
+        - $ref: "#/components/parameters/ColumnOrder"
+        - $ref: "#/components/parameters/CsvXColumn"
+        - $ref: "#/components/parameters/CsvYColumn"
+        - $ref: "#/components/parameters/CsvZColumn"
+        - $ref: "#/components/parameters/CsvDecimal"
       requestBody:
         required: true
         content:
@@ -922,9 +936,9 @@ paths:
             schema:
               type: string
               format: binary
-              description: Little-endian float64 x,y pairs
+              description: Little-endian float64 x,y pairs, or with `dimensions=3` x,y,z triples
           "*/*":
-            schema: {$ref: "#/components/schemas/File"}
+            schema: {$ref: "#/components/schemas/MeshFile"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/StoredMesh"}
@@ -1125,10 +1139,27 @@ components:
       description: The server's `--write-token`, which also allows reads
 
   parameters:
+    Dimensions:
+      name: dimensions
+      in: query
+      description: "A binary body only: the numbers for each point. Without it, 2"
+      schema: {type: integer, enum: [2, 3]}
+    ColumnOrder:
+      name: columns
+      in: query
+      description: |
+        A point file only: a letter for each column, in place of a header, as in PNEZD. E or X is the easting, N or Y the
+        northing, and Z or H the height. P and D are not read, and a last D stands for the rest of the row.
+      schema: {type: string, pattern: "^[PDEXNYZHpdexnyzh]{2,64}$"}
+    CsvZColumn:
+      name: z_column
+      in: query
+      description: "A point file only: the column of heights, if it has no usual name"
+      schema: {type: string}
     SourceLayer:
       name: source_layer
       in: query
-      description: Which of a file's layers. Needed only if several have polygons; the 422 lists them.
+      description: Which of a file's layers, or of LandXML's surfaces. Needed only if several have polygons; the 422 lists them.
       schema: {type: string, maxLength: 255}
     Name:
       name: name
@@ -1304,6 +1335,12 @@ components:
           schema: {type: string, description: A picture of the triangles}
         model/obj:
           schema: {type: string, description: Wavefront OBJ}
+        application/xml:
+          schema: {type: string, description: LandXML 1.2}
+        image/vnd.dxf:
+          schema: {type: string, description: A 3DFACE for each triangle}
+        model/gltf-binary:
+          schema: {type: string, format: binary, description: glTF 2.0}
         text/plain:
           schema: {type: string, description: "The formats inp, bdf, cdb, msh and vtk"}
         application/octet-stream:
@@ -1978,7 +2015,11 @@ components:
     MeshFormat:
       type: string
       description: The default is `json`.
-      enum: [json, geojson, svg, obj, inp, bdf, cdb, msh, vtk]
+      enum: [json, geojson, svg, obj, landxml, dxf, glb, inp, bdf, cdb, msh, vtk]
+    LinearUnit:
+      type: string
+      description: The unit that a LandXML export states. Nothing is converted. The default is `meter`, with a warning.
+      enum: [meter, foot, USSurveyFoot]
     Element:
       type: string
       description: The element type in a solver's deck. The default is `plane_strain`.
@@ -2059,6 +2100,7 @@ components:
         smooth: {$ref: "#/components/schemas/Smooth"}
         max_vertices: {$ref: "#/components/schemas/MeshVertices"}
         format: {$ref: "#/components/schemas/MeshFormat"}
+        linear_unit: {$ref: "#/components/schemas/LinearUnit"}
         element: {$ref: "#/components/schemas/Element"}
         order: {$ref: "#/components/schemas/Order"}
     Quality:
@@ -2239,6 +2281,10 @@ components:
           description: Each added triangle's Feature, in a mesh of polygons
         removed: {$ref: "#/components/schemas/IdTriples"}
         version: {$ref: "#/components/schemas/Version"}
+    MeshFile:
+      type: string
+      format: binary
+      description: A file of geometry as for a layer, a point file as CSV or XYZ text, or LandXML
     File:
       type: string
       format: binary

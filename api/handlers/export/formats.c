@@ -1,4 +1,5 @@
 #include "api/handlers/export/formats.h"
+#include "api/handlers/export/dxf.h"
 #include "api/handlers/export/svg.h"
 #include "api/handlers/export/writers.h"
 
@@ -10,6 +11,9 @@
     X("geojson", MEDIA_GEOJSON, .write_mesh = export_write_geojson)                                          \
     X("svg", MEDIA_SVG, .write_model = export_write_svg, .corners_only = true)                               \
     X("obj", "model/obj", .write_model = export_write_obj, .corners_only = true)                             \
+    X("landxml", "application/xml", .write_model = export_write_landxml, .corners_only = true)               \
+    X("dxf", MEDIA_DXF, .write_model = export_write_dxf, .corners_only = true)                               \
+    X("glb", "model/gltf-binary", .write_model = export_write_glb, .corners_only = true)                     \
     X("inp", MEDIA_TEXT, .write_model = export_write_inp)                                                    \
     X("bdf", MEDIA_TEXT, .write_model = export_write_bdf)                                                    \
     X("cdb", MEDIA_TEXT, .write_model = export_write_cdb)                                                    \
@@ -38,6 +42,7 @@ static trigon_status write_model(api_call *call, const export_format *format, me
     source.quadratic = source.quadratic && !format->corners_only;
     SCOPED_BY(mesh_model_free) mesh_model model = {0};
     TRY(mesh_model_build(call->context, &source, &model));
+    model.unit = source.unit;
     format->write_model(&model, &(chunked_writer){.call = call, .text = reply});
     return reply->status;
 }

@@ -31,10 +31,11 @@ static void write_quality(const trigon_quality *quality, text_buffer *out) {
 }
 
 /* The members that end a reply in either format. */
-static trigon_status write_findings(const mesh_export *source, text_buffer *reply) {
+static trigon_status write_findings(const api_call *call, const mesh_export *source, text_buffer *reply) {
     write_quality(&source->mesh->quality, reply);
     warning_list warnings = {0};
     warning_list_add_repairs(&warnings, &source->mesh->warnings);
+    call_list_warnings(call, &warnings);
     warning_list_write(&warnings, reply);
     json_end_document(reply);
     return reply->status;
@@ -60,7 +61,7 @@ trigon_status export_write_json(api_call *call, const mesh_export *source, text_
     for (size_t index = 0; index < sizeof members / sizeof *members; index++)
         TRY(array_write(call, reply, members[index].name, members[index].count, members[index].write_item,
                         members[index].data));
-    return write_findings(source, reply);
+    return write_findings(call, source, reply);
 }
 
 static trigon_status write_feature(const void *data, size_t triangle, text_buffer *out) {
@@ -83,5 +84,5 @@ static trigon_status write_feature(const void *data, size_t triangle, text_buffe
 trigon_status export_write_geojson(api_call *call, const mesh_export *source, text_buffer *reply) {
     geojson_begin(reply, NULL, "FeatureCollection");
     TRY(array_write(call, reply, "features", source->mesh->triangle_count, write_feature, source->mesh));
-    return write_findings(source, reply);
+    return write_findings(call, source, reply);
 }

@@ -6,8 +6,17 @@
 #include "api/handlers/request/call.h"
 #include "trigon/triangulate.h"
 
+/* The names of the units that LandXML can state, ending with NULL. */
+extern const char *const export_unit_words[];
+
+typedef struct export_unit {
+    unsigned choice; /* of those */
+    bool is_given;
+} export_unit;
+
 /* A vertex whose x is NaN has been removed, and nothing uses it. */
 typedef struct mesh_export {
+    export_unit unit;
     const trigon_triangulation *mesh;
     bool plane_stress; /* or else plane strain */
     bool quadratic;    /* six-node triangles */
@@ -41,6 +50,7 @@ typedef VECTOR(model_set) model_set_vector;
 typedef struct mesh_model {
     char title[72]; /* one line, which tells of warnings and of unfinished refinement */
     bool plane_stress, quadratic;
+    export_unit unit;
     VECTOR(model_node) nodes;
     uint32_t *elements; /* corners counter-clockwise, then the middles of faces 0, 1 and 2 */
     size_t element_count, nodes_per_element, nodes_per_edge;

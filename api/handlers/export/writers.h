@@ -12,6 +12,9 @@ trigon_status export_write_geojson(api_call *call, const mesh_export *source, te
 /* These write its finite-element model. */
 void export_write_svg(const mesh_model *model, chunked_writer *out);
 void export_write_obj(const mesh_model *model, chunked_writer *out);
+void export_write_landxml(const mesh_model *model, chunked_writer *out);
+void export_write_dxf(const mesh_model *model, chunked_writer *out);
+void export_write_glb(const mesh_model *model, chunked_writer *out);
 void export_write_inp(const mesh_model *model, chunked_writer *out);
 void export_write_bdf(const mesh_model *model, chunked_writer *out);
 void export_write_cdb(const mesh_model *model, chunked_writer *out);

@@ -70,6 +70,9 @@ static trigon_status plan_body(api_call *call, trigon_mesh_contents *contents, m
     if (request.format || request.style.plane_stress || request.style.quadratic)
         return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
                       "`format`, `element` and `order` are not stored; give them when you GET the mesh");
+    if (request.style.unit.is_given)
+        return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
+                      "`linear_unit` is not stored; give it when you GET the mesh");
     SCOPED_BY(trigon_triangulation_free) trigon_triangulation mesh = {0};
     stage_timer_enter(API_COMPUTE);
     if (trigon_mesh_plan(call->context, &request.input, &request.options, &mesh, contents) != TRIGON_OK)
@@ -94,6 +97,7 @@ static trigon_status send_new_summary(api_call *call, const stored_mesh *stored,
     json_end_object(&reply);
     warning_list warnings = {0};
     warning_list_add_repairs(&warnings, &findings->warnings);
+    call_list_warnings(call, &warnings);
     warning_list_write(&warnings, &reply);
     json_end_document(&reply);
     return call_finish(call, MEDIA_JSON, &reply);

@@ -10,7 +10,8 @@ static const struct {
     text_span magic; /* no longer than API_BODY_PADDING */
     const char *media_type, *detail;
 } kinds[] = {
-    {BEGINS("<?xml"), .detail = "the body is XML, but neither KML nor GML"},
+    {BEGINS("<?xml"),
+     .detail = "the body is XML, but neither KML nor GML; only a mesh and triangulate take LandXML"},
     {BEGINS("AutoCAD Binary DXF"), .detail = "the body is a binary DXF; save it as an ASCII DXF"},
     {BEGINS("AC10"), .detail = "the body is a DWG drawing; save it as an ASCII DXF"},
     {BEGINS("7z\xBC\xAF"), .detail = "the body is a 7z archive; only ZIP archives are read"},

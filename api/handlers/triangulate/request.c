@@ -21,6 +21,7 @@ enum {
     ELEMENT,
     ORDER,
     SOURCE_LAYER,
+    LINEAR_UNIT,
     SURVEY_FIRST,
     SLOT_COUNT = SURVEY_FIRST + SURVEY_SLOT_COUNT
 };
@@ -35,6 +36,7 @@ static const char *const element_words[] = {
 // clang-format off
 #define STYLE_OPTIONS                                                                                        \
     {"format", FORMAT, OPTION_CHOICE, .words = export_format_words},                                         \
+    {"linear_unit", LINEAR_UNIT, OPTION_CHOICE, .words = export_unit_words},                                 \
     {"element", ELEMENT, OPTION_CHOICE, .words = element_words},                                             \
     {"order", ORDER, .kind = OPTION_NUMBER}
 // clang-format on
@@ -86,6 +88,7 @@ static trigon_status take_style(trigon_context *context, const option_value *val
     *format = values[FORMAT].choice;
     *style = (mesh_export){.plane_stress = values[ELEMENT].choice == PLANE_STRESS,
                            .quadratic = values[ORDER].number == 2};
+    style->unit = (export_unit){values[LINEAR_UNIT].choice, values[LINEAR_UNIT].given};
     return check_whole(context, "order", &values[ORDER], 1, 2);
 }
 

@@ -25,7 +25,7 @@ void mesh_request_free(mesh_request *request);
  * Returns its status. */
 trigon_status mesh_request_blame(trigon_context *context, const mesh_request *request);
 
-/* Reads a query string that may have `format`, `element` and `order`, and nothing else. */
+/* Reads a query string that may have `format` and the options of the formats, and nothing else. */
 trigon_status mesh_style_read(api_call *call, unsigned *format, mesh_export *style);
 
 #endif
