@@ -54,3 +54,17 @@ Test(triangulate, a_segment_cannot_name_a_point_of_the_geometry) {
               "{'points':[[0,0]],'segments':[[0,1]],'geometry':{'type':'Point','coordinates':[0,3]}}");
     expect_problem(400, "bad_option", "/segments/0/1", "names point 1");
 }
+
+Test(triangulate, each_failed_allocation_is_a_clean_503_for_a_survey_file) {
+    static const char *const files[][2] = {
+        {TRIANGULATE "?columns=PNEZD", "Lot 7\n1,0,0,1,A\n2,0,4,2,\"B\"\"\"\n3,4,0,3,C\n"},
+        {TRIANGULATE, "N E Z\n0 0 1\n0 4 2\n4 0 3\n"},
+        {TRIANGULATE, "0 0 1\n0 4 2\n4 0 3\n"},
+        {TRIANGULATE,
+         "<?xml version=\"1.0\" encoding=\"windows-1252\"?><LandXML><Surface><Breakline><PntList2D>0 0 0 9"
+         "</PntList2D></Breakline><P id=\"1\">0 0 1</P><P id=\"2\">0 9 1</P><P id=\"3\">9 0 2</P>"
+         "<P id=\"4\">-1 12 0</P><F b=\"1\">1 2 3</F><F>1 2 4</F></Surface></LandXML>"},
+    };
+    for (size_t index = 0; index < sizeof files / sizeof *files; index++)
+        fail_each_allocation(files[index][0], files[index][1], strlen(files[index][1]));
+}

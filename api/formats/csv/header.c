@@ -51,7 +51,7 @@ static trigon_status find_other(trigon_context *context, const table_options *op
 static bool is_usual_name(text_span name, const char *usual) {
     for (size_t index = 0; index < name.size && name.data[index] != '(' && name.data[index] != '['; index++) {
         unsigned char byte = (unsigned char)name.data[index];
-        if ((isalnum(byte) || byte > 0x7F) && tolower(byte) != *usual++)
+        if ((isalnum(byte) || byte > 0x7F) && tolower(byte) != (unsigned char)*usual++)
             return false;
     }
     return !*usual;
