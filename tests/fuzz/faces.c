@@ -1,5 +1,5 @@
 /* Any faces give rings and segments that can be meshed. If that draws no warning, the mesh has just the faces
- * that have an area, unless a point lies in a face of which it is no corner. */
+ * that have an area, unless edges cross or a point lies in a face of which it is no corner. */
 #include "core/triangulate/faces.h"
 #include "core/exact/predicates.h"
 #include "tests/fuzz/support/decode.h"
@@ -39,6 +39,20 @@ static bool has_stray_point(const face_set *faces) {
     return false;
 }
 
+static trigon_point corner_of(const face_set *faces, size_t corner, size_t step) {
+    return faces->points[faces->corners[corner / 3 * 3 + (corner + step) % 3]];
+}
+
+/* Noding may round away slivers that cross. */
+static bool has_crossing(const face_set *faces) {
+    for (size_t one = 0; one < 3 * faces->face_count; one++)
+        for (size_t other = 0; other < one; other++)
+            if (segments_cross(corner_of(faces, one, 0), corner_of(faces, one, 1), corner_of(faces, other, 0),
+                               corner_of(faces, other, 1)))
+                return true;
+    return false;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     decoder bytes = decode_start(data, size);
     trigon_point points[MOST_POINTS], ring_points[3 * MOST_FACES];
@@ -64,7 +78,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                            region_starts, region_starts[1] > 0}};
     trigon_triangulation mesh;
     REQUIRE(trigon_triangulate(context, &input, &(trigon_mesh_options){0}, &mesh) == TRIGON_OK);
-    if (mesh.warnings.count == 0 && edges.flat_count < faces.face_count && !has_stray_point(&faces)) {
+    if (mesh.warnings.count == 0 && edges.flat_count < faces.face_count && !has_stray_point(&faces) &&
+        !has_crossing(&faces)) {
         REQUIRE(mesh.triangle_count == faces.face_count - edges.flat_count);
         for (size_t triangle = 0; triangle < mesh.triangle_count; triangle++)
             REQUIRE(has_face(&faces, &mesh, mesh.triangles + 3 * triangle));

@@ -318,4 +318,4 @@ def test_a_file_tells_of_an_unfinished_mesh_and_is_never_empty(server, suffix):
 @pytest.mark.parametrize("name", ["formt", "x" * 100])
 def test_a_refusal_lists_every_option(server, name):
     detail = server.post(TRIANGULATE, {name: "inp"}).problem(400, "unknown_option")["detail"]
-    assert name[:20] in detail and detail.endswith("format, element, order, source_layer")
+    assert name[:20] in detail and "takes points, " in detail and detail.endswith("z_column, decimal")

@@ -124,12 +124,20 @@ def test_faces_that_are_no_surface_get_a_warning(server, points, extra, code):
     assert code in [warning["code"] for warning in server.post(TRIANGULATE, body).json()["warnings"]]
 
 
+def test_faces_that_cross_get_a_warning(server):
+    star = [(0, 0, 0), (6, 0, 0), (3, 6, 0), (0, 4, 1), (3, -2, 1), (6, 4, 1)]
+    mesh = server.post(TRIANGULATE, landxml(surface(star, [((0, 1, 2),), ((3, 4, 5),)]))).json()
+    assert "overlapping_parts" in [warning["code"] for warning in mesh["warnings"]]
+
+
 def test_a_surface_without_faces_is_meshed_from_its_source_data(server):
     outer, void = [(0, 0, 0), (20, 0, 0), (20, 20, 0), (0, 20, 0)], [(1, 1, 0), (4, 1, 0), (1, 4, 0)]
+    breakline = numbers([(5, 10, 2), (15, 10, 4)])
     source = f"""<Boundaries>
         <Boundary bndType="void" edgeTrim="true"><PntList3D>{numbers(void)}</PntList3D></Boundary>
-        <Boundary bndType="outer" edgeTrim="true"><PntList3D>{numbers(outer)}</PntList3D></Boundary></Boundaries>
-        <Breaklines><Breakline><PntList3D>{numbers([(5, 10, 2), (15, 10, 4)])}</PntList3D></Breakline></Breaklines>
+        <Boundary bndType="outer" edgeTrim="true"><PntList3D>{numbers(outer)}</PntList3D></Boundary>
+        </Boundaries>
+        <Breaklines><Breakline><PntList3D>{breakline}</PntList3D></Breakline></Breaklines>
         <Contours><Contour elev="7"><PntList2D>{numbers([(5, 15), (15, 15)])}</PntList2D></Contour></Contours>
         <DataPoints><PntList3D>{numbers([(10, 9, 50), (10, 11, 60)])}</PntList3D></DataPoints>"""
     server.put("/v1/meshes/source", landxml(surface([], [], source))).json(201)

@@ -14,6 +14,8 @@
 #define MEDIA_BINARY "application/octet-stream"
 
 #define CALL_MAX_WARNINGS 8
+/* A detail that ends so is completed with the call's `option_names`. */
+#define CALL_OPTIONS_FOLLOW "; this route takes "
 
 typedef struct api_call {
     api_service *service;
@@ -27,6 +29,7 @@ typedef struct api_call {
     text_charset charset;                /* of a CSV body */
     warning warnings[CALL_MAX_WARNINGS]; /* about the whole request, one for each code */
     size_t warning_count;
+    char option_names[512];
 } api_call;
 
 /* A handler fills in the response, or fails and leaves the problem document to its caller. */

@@ -8,7 +8,6 @@
 #include <strings.h>
 
 #define DETAIL_BYTES sizeof((trigon_error){0}.detail)
-#define UNKNOWN_OPTION "unknown option `%.*s`; this route takes %s"
 
 typedef struct {
     char text[DETAIL_BYTES];
@@ -42,15 +41,8 @@ static trigon_status find_row(trigon_context *context, const option_row *table, 
         *found = row;
         return TRIGON_OK;
     }
-    word_list known = {""};
-    for (const option_row *row = table; row && row->name; row++)
-        list_word(&known, row->name);
-    /* If the two do not fit, the client's own word is the one to shorten. */
-    size_t needed = strlen(UNKNOWN_OPTION) - strlen("%.*s%s") + strlen(known.text) + 1;
-    if (needed < DETAIL_BYTES && name.size > DETAIL_BYTES - needed)
-        name.size = DETAIL_BYTES - needed;
-    return REFUSE(context, PROBLEM_UNKNOWN_OPTION, at, UNKNOWN_OPTION, TEXT_QUOTED(name),
-                  table ? known.text : "none");
+    return REFUSE(context, PROBLEM_UNKNOWN_OPTION, at, "unknown option `%.*s`" CALL_OPTIONS_FOLLOW,
+                  TEXT_QUOTED(name));
 }
 
 static trigon_status take_choice(trigon_context *context, const option_row *row, option_value *value) {
@@ -201,13 +193,26 @@ static trigon_status require_all(api_call *call, const option_row *table, const 
     return TRIGON_OK;
 }
 
+/* The names are too many for an error's own detail, so the call holds them for the problem document. */
+static trigon_status note_names(api_call *call, const option_row *table, trigon_status status) {
+    char *names = call->option_names;
+    if (status != REFUSAL_STATUS(PROBLEM_UNKNOWN_OPTION))
+        return status;
+    (void)snprintf(names, sizeof call->option_names, "%s", table ? "" : "none");
+    for (const option_row *row = table; row && row->name; row++) {
+        size_t used = strlen(names);
+        (void)snprintf(names + used, sizeof call->option_names - used, "%s%s", used ? ", " : "", row->name);
+    }
+    return status;
+}
+
 trigon_status options_from_query(api_call *call, const option_row *table, option_value *values) {
-    TRY(read_query(call, table, values));
+    TRY(note_names(call, table, read_query(call, table, values)));
     return require_all(call, table, values, NULL);
 }
 
 trigon_status options_from_request(api_call *call, const option_row *table, option_value *values) {
-    TRY(read_query(call, table, values));
-    TRY(read_body(call, table, values));
+    TRY(note_names(call, table, read_query(call, table, values)));
+    TRY(note_names(call, table, read_body(call, table, values)));
     return require_all(call, table, values, call->request->body);
 }

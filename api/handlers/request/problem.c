@@ -8,7 +8,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#define DETAIL_BYTES 512
+#define DETAIL_BYTES 768
 #define TYPE_PREFIX "urn:trigon:problem:"
 
 static const struct {
@@ -90,8 +90,8 @@ void call_report_failure(api_call *call) {
     error = api_error_get(&unlimited);
     json_place place;
     const char *at = error.at;
+    char detail[DETAIL_BYTES];
     if (at && call->body_is_csv) {
-        char detail[DETAIL_BYTES];
         place = (json_place){.line = charset_line_of(&call->charset, call->request->body, at)};
         (void)snprintf(detail, sizeof detail, "line %zu: %s", place.line, error.cause.detail);
         respond(call->response, error.code, detail, &place, TRIGON_NONE);
@@ -102,5 +102,9 @@ void call_report_failure(api_call *call) {
         at = NULL;
     if (at)
         json_find_place(&unlimited, call->request->body, at, &place);
-    respond(call->response, error.code, error.cause.detail, at ? &place : NULL, error.cause.region);
+    size_t size = strlen(error.cause.detail), tail = strlen(CALL_OPTIONS_FOLLOW);
+    bool lists_options = size > tail && strcmp(error.cause.detail + size - tail, CALL_OPTIONS_FOLLOW) == 0;
+    (void)snprintf(detail, sizeof detail, "%s%s", error.cause.detail,
+                   lists_options ? call->option_names : "");
+    respond(call->response, error.code, detail, at ? &place : NULL, error.cause.region);
 }
