@@ -140,6 +140,19 @@ def test_thinning_keeps_breaklines_rings_and_tags(server):
     assert mesh["triangle_tags"] == [int(sum(x for x, _ in ring) > 150) for ring in corners(mesh)]
 
 
+def test_a_ring_that_encloses_nothing_is_thinned_to_nothing(server):
+    body = {"points": hills(30).tolist(), "geometry": polygon([[5, 5]] * 4), "max_error": 0.1}
+    assert server.post(TRIANGULATE, body).json()["triangles"] == []
+
+
+def test_a_survey_file_is_trimmed_and_thinned(server):
+    points, query = horseshoe(500), "?max_edge=15&max_error=0.3"
+    text = "x,y,z\n" + "".join(f"{x!r},{y!r},{z!r}\n" for x, y, z in points.tolist())
+    mesh = server.post(TRIANGULATE + query, text, {"Content-Type": "text/csv"}).json()
+    assert mesh == server.post(TRIANGULATE + query, {"points": points.tolist()}).json()
+    assert len(used(mesh)) < len(points) / 2
+
+
 def test_points_left_out_do_not_count_against_max_vertices(server):
     body = {"points": hills(3000).tolist(), "max_error": 1, "max_area": 20, "max_vertices": 2000}
     assert server.post(TRIANGULATE, body).json()["quality"]["complete"]
