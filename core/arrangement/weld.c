@@ -55,6 +55,8 @@ trigon_status weld_edges(trigon_context *context, const trigon_point *points, co
     SCOPED index_vector found = {0};
     SCOPED waypoint_vector waypoints = {0};
     distance = coordinate_flush(distance);
+    if (stayed->count == 0)
+        return TRIGON_OK;
     TRY(index_points(context, points, stayed->items, stayed->count, distance, &tree));
     for (uint32_t edge = 0; edge < edges->count; edge++) {
         trigon_point from = points[edges->items[edge].from], to = points[edges->items[edge].to];

@@ -40,6 +40,7 @@ trigon_status trigon_triangulation_worst(trigon_context *context, const trigon_t
         return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT, "the mesh has only %zu triangles",
                             mesh->triangle_count);
     SCOPED VECTOR(rated_triangle) poor = {0};
+    TRY(VECTOR_RESERVE(context, &poor, count));
     double bar = -INFINITY;
     for (size_t triangle = 0; count > 0 && triangle < mesh->triangle_count; triangle++) {
         triangle_shape shape = shape_of(mesh, triangle);

@@ -72,10 +72,14 @@ static trigon_status start_mesh(thinner *state, arrangement *area, index_vector 
     SCOPED uint8_t *roles = NULL;
     SCOPED index_vector fixed = {0};
     TRY(ALLOCATE_ZEROED(context, &roles, count));
+    TRY(VECTOR_RESERVE(context, &fixed, 3));
+    TRY(VECTOR_RESERVE(context, candidates, count));
     assign_roles(area, roles);
     for (uint32_t vertex = 0; vertex < count; vertex++)
-        if (roles[vertex] != ROLE_OUTSIDE)
-            TRY(VECTOR_PUSH(context, roles[vertex] == ROLE_FIXED ? &fixed : candidates, vertex));
+        if (roles[vertex] == ROLE_FIXED)
+            TRY(VECTOR_PUSH(context, &fixed, vertex));
+        else if (roles[vertex] == ROLE_CANDIDATE)
+            candidates->items[candidates->count++] = vertex;
     TRY(triangulate_fixed(context, &area->mesh, &fixed, &state->mesh));
     constraint_set set = {&area->subsegments, TRIGON_NONE, &area->blocked, false, 0};
     TRY(mesh_constrain(context, &state->mesh, &set));

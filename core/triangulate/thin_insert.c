@@ -40,8 +40,9 @@ static double random_urgency(uint32_t vertex) {
 /* Lists points under their triangles, and queues each triangle whose choice changes. */
 static trigon_status distribute(inserter *work, const index_vector *vertices, uint32_t near) {
     thinner *state = work->state;
+    TRY(VECTOR_RESERVE(state->context, &work->choices, state->mesh.triangles.count));
     while (work->choices.count < state->mesh.triangles.count)
-        TRY(VECTOR_PUSH(state->context, &work->choices, (triangle_choice){0}));
+        work->choices.items[work->choices.count++] = (triangle_choice){0};
     work->changed.count = 0;
     for (size_t i = 0; i < vertices->count; i++) {
         uint32_t vertex = vertices->items[i];
