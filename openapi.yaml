@@ -1023,6 +1023,116 @@ paths:
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Other"}
 
+  /v1/meshes/{name}/contours:
+    parameters:
+      - $ref: "#/components/parameters/IfMatch"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/IfNoneMatch"
+    get:
+      operationId: getContours
+      tags: [Meshes]
+      summary: Trace the contours of a stored mesh
+      description: |
+        Give `interval` or `levels`. A contour bounds the ground at its level or higher, which is on its left.
+        A request for too many levels or points gets 422 at once, with the estimate.
+      parameters:
+        - {name: interval, in: query, description: The height between levels, schema: {type: number, exclusiveMinimum: 0}}
+        - {name: base, in: query, description: One level of the interval's series, schema: {type: number, default: 0}}
+        - {name: levels, in: query, explode: false, schema: {type: array, minItems: 1, items: {type: number}}}
+        - {name: format, in: query, schema: {type: string, enum: [geojson, dxf, svg], default: geojson}}
+      responses:
+        "200":
+          description: The contours, in order of level
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/geo+json:
+              schema: {$ref: "#/components/schemas/Contours"}
+            image/vnd.dxf:
+              schema: {type: string, description: A polyline at each contour's elevation}
+            image/svg+xml:
+              schema: {type: string, description: A picture of the contours}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Unusable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
+
+  /v1/meshes/{name}/profile:
+    parameters:
+      - $ref: "#/components/parameters/IfMatch"
+      - $ref: "#/components/parameters/Name"
+    post:
+      operationId: profileMesh
+      tags: [Meshes]
+      summary: Find the heights of a stored mesh along lines
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [geometry]
+              additionalProperties: false
+              properties:
+                geometry: {$ref: "#/components/schemas/Geometry"}
+            example: {geometry: "LINESTRING(-10 50,100 50)"}
+      responses:
+        "200":
+          description: A profile for each stretch that is on the mesh
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Profiles"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Unusable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
+
+  /v1/meshes/{name}/volume:
+    parameters:
+      - $ref: "#/components/parameters/IfMatch"
+      - $ref: "#/components/parameters/Name"
+    post:
+      operationId: measureVolume
+      tags: [Meshes]
+      summary: Measure cut and fill against a level or another stored mesh
+      description: Give `level` or `against`. If-Match is about the mesh in the path.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                level: {type: number, description: The height of a level plane}
+                against: {$ref: "#/components/schemas/Name"}
+                within:
+                  $ref: "#/components/schemas/Geometry"
+                  description: Only the union of its polygons counts
+            example: {level: 10}
+      responses:
+        "200":
+          description: The volumes, from the overlay of the triangles
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Volume"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Unusable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
+
   /healthz:
     get:
       operationId: getHealth
@@ -2180,6 +2290,63 @@ components:
           description: Also null where a corner has no z
           items: {type: [number, "null"]}
         version: {$ref: "#/components/schemas/Version"}
+    Contours:
+      type: object
+      required: [type, features]
+      additionalProperties: false
+      properties:
+        type: {type: string, const: FeatureCollection}
+        features:
+          type: array
+          description: One LineString for each contour. A closed one ends with its first point.
+          items:
+            type: object
+            required: [type, properties, geometry]
+            properties:
+              type: {type: string, const: Feature}
+              properties:
+                type: object
+                required: [z, length]
+                properties:
+                  z: {type: number}
+                  length: {type: number, minimum: 0}
+              geometry: {$ref: "#/components/schemas/GeoJson"}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+        warning_count: {type: integer, minimum: 1}
+    Profiles:
+      type: object
+      required: [profiles, version]
+      additionalProperties: false
+      properties:
+        profiles:
+          type: array
+          items:
+            type: object
+            required: [stations, points]
+            additionalProperties: false
+            properties:
+              line: {type: integer, minimum: 0, description: "Which line, if the geometry has several"}
+              stations:
+                type: array
+                description: Each point's distance in plan from the start of its line
+                minItems: 2
+                items: {type: number, minimum: 0}
+              points: {type: array, minItems: 2, items: {$ref: "#/components/schemas/Position"}}
+        version: {$ref: "#/components/schemas/Version"}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+        warning_count: {type: integer, minimum: 1}
+    Volume:
+      type: object
+      required: [cut, fill, area, version]
+      additionalProperties: false
+      properties:
+        cut: {type: number, minimum: 0, description: The volume of this mesh above the other surface}
+        fill: {type: number, minimum: 0, description: The volume between them where it is below}
+        area: {type: number, minimum: 0, description: The area in plan where both exist}
+        version: {$ref: "#/components/schemas/Version"}
+        against_version: {$ref: "#/components/schemas/Version"}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+        warning_count: {type: integer, minimum: 1}
     LoadError:
       type: string
       description: Why the stored object cannot be loaded. Its counts are then 0, and its queries get 503.

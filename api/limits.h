@@ -22,6 +22,9 @@
 #define LIMIT_MESH_POINTS 100000000
 #define LIMIT_MESH_SEGMENTS 100000000
 #define LIMIT_SAMPLES 10000000
+#define LIMIT_CONTOUR_POINTS 20000000
+#define LIMIT_CONTOUR_DXF_POINTS 10000000
+#define LIMIT_PROFILE_POINTS 5000000
 /* An archive may inflate to this many bytes, or by this ratio if that is more. */
 #define LIMIT_ARCHIVE_BYTES (1U << 30)
 #define LIMIT_ARCHIVE_RATIO 250

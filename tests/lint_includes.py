@@ -17,7 +17,7 @@ FOLDERS = """
     api/handlers/request api/handlers/export api/handlers/triangulate api/handlers/decompose
     api/handlers/sample api/handlers/meshes api/handlers/layers api/handlers/collide
     api/handlers/points api/handlers/locate api/handlers/aggregate api/handlers/intersect
-    api/handlers/track api/handlers/routes
+    api/handlers/track api/handlers/terrain api/handlers/routes
     server/process server/bodies server/db server/state server/http server server/import
 """.split()
 

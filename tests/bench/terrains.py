@@ -46,6 +46,21 @@ class TrigonTerrain:
         if not _trigon.call("terrain_take_steps", c_bool, self._handle, steps, len(steps), samples):
             raise RuntimeError("Trigon refused an edit")
 
+    def contour(self, levels: NDArray[np.float64]) -> tuple[NDArray[np.float64], int]:
+        """The length of the contours at each of some ascending levels, and the number of their points."""
+        lengths = np.zeros(len(levels))
+        points: int = _trigon.call("terrain_contour", c_size_t, self._handle, levels, len(levels), lengths)
+        if not points:
+            raise RuntimeError("Trigon traced no contour")
+        return lengths, points
+
+    def volume(self, other: "TrigonTerrain") -> NDArray[np.float64]:
+        """The cut, the fill and the area."""
+        measures = np.zeros(3)
+        if not _trigon.call("terrain_volume", c_bool, self._handle, other._handle, measures):
+            raise RuntimeError("Trigon could not measure the volume")
+        return measures
+
 
 class CgalTerrain:
     def __init__(self, vertices: Points) -> None:

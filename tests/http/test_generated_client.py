@@ -38,9 +38,12 @@ CALLS = {
     "collideShapes": ("body: { shapes }", "data.collisions.length === 1"),
     "triangulate": ("body: { points }", "data.triangles.length === 1"),
     "sampleTriangles": ("body: { ...surface, points }", "data.weights[0][0] === 1"),
-    "putMesh": ("params: { path: layer }, body: { points }", "data.name === 'a'"),
+    "putMesh": ("params: { path: layer }, body: { points: slope }", "data.name === 'a'"),
     "getMesh": ("params: { path: layer }", "data.triangles.length === 1"),
     "listMeshes": ("", "data.meshes.length === 1"),
+    "getContours": ("params: { path: layer, query: { interval: 4 } }", "data.features[0].properties.z === 4"),
+    "profileMesh": ("params: { path: layer }, body: { geometry: line }", "data.profiles.length === 1"),
+    "measureVolume": ("params: { path: layer }, body: { level: 0 }", "data.cut === 1"),
     "editMesh": ("params: { path: layer }, body: { insert: [[3, 3]] }", "data.version"),
     "sampleMesh": ("params: { path: layer }, body: { points }", "data.triangles.length === 3"),
     "deleteMesh": ("params: { path: layer }", "response.status === 204"),
@@ -54,6 +57,7 @@ CALLS = {
 PRELUDE = """
 const layer = { name: "a" }, world = { name: "world" }, region = { name: "a", id: "a/b?c #d%é" };
 const square = "POLYGON((0 0,4 0,4 4,0 4,0 0))", points = [[1, 1], [2, 1], [1, 2]];
+const slope = [[1, 1, 0], [2, 1, 0], [1, 2, 6]], line = "LINESTRING(0 1,3 1)";
 const surface = { vertices: points, triangles: [[0, 1, 2]] };
 const shapes = [{ geometry: square }, { geometry: square }];
 const chosen = { bbox: [0, 40, 9, 50], fields: ["id", "name"], where: { "where.name": "Spain" } };

@@ -100,3 +100,11 @@ void svg_add_line(svg_drawing *drawing, trigon_point from, trigon_point to) {
     add_point(drawing, " ", to);
     end_line_with(drawing, "\"/>");
 }
+
+void svg_add_polyline(svg_drawing *drawing, const trigon_point *points, size_t count, text_span title) {
+    for (size_t index = 0; index < count; index++)
+        add_point(drawing, index ? " " : "<polyline points=\"", points[index]);
+    chunked_add(drawing->out, "\" fill=\"none\"><title>");
+    add_text(drawing, title);
+    end_line_with(drawing, "</title></polyline>");
+}

@@ -28,5 +28,7 @@ void svg_end_region(svg_drawing *drawing);
 /* Polygons of one `colour` look alike. */
 void svg_add_polygon(svg_drawing *drawing, const trigon_point *points, size_t count, size_t colour);
 void svg_add_line(svg_drawing *drawing, trigon_point from, trigon_point to);
+/* A viewer shows `title` when the pointer is on the line. */
+void svg_add_polyline(svg_drawing *drawing, const trigon_point *points, size_t count, text_span title);
 
 #endif

@@ -8,6 +8,7 @@
 #include "api/handlers/locate/handlers.h"
 #include "api/handlers/meshes/handlers.h"
 #include "api/handlers/sample/handlers.h"
+#include "api/handlers/terrain/handlers.h"
 #include "api/handlers/track/handlers.h"
 #include "api/handlers/triangulate/handlers.h"
 
@@ -53,6 +54,9 @@ static const route routes[] = {
     {"PATCH", "/v1/meshes/*", meshes_patch, 0},
     {"DELETE", "/v1/meshes/*", meshes_delete, 0},
     {"POST", "/v1/meshes/*/sample", meshes_sample, 0},
+    {"GET", "/v1/meshes/*/contours", terrain_contours, 0},
+    {"POST", "/v1/meshes/*/profile", terrain_profile, 0},
+    {"POST", "/v1/meshes/*/volume", terrain_volume, 0},
 };
 
 #define ROUTE_COUNT (sizeof routes / sizeof *routes)

@@ -1,5 +1,5 @@
 /* Trigon's editable mesh behind calls that ctypes can make, on one thread. */
-#include "trigon/mesh.h"
+#include "trigon/terrain.h"
 
 #include <stdlib.h>
 
@@ -67,5 +67,33 @@ bool terrain_take_steps(terrain *self, const terrain_step *steps, size_t count, 
         if (!terrain_sample(self, &step->probe, 1, &samples[index]))
             return false;
     }
+    return true;
+}
+
+/* Adds each contour's length to that of its level. Returns the number of points, or 0 on a failure. */
+size_t terrain_contour(const terrain *self, const double *levels, size_t count, double *lengths) {
+    trigon_contours contours;
+    trigon_contour_options options = {.levels = levels, .level_count = count};
+    if (trigon_mesh_contour(self->context, self->mesh, &options, &contours) != TRIGON_OK)
+        return 0;
+    for (size_t index = 0, level = 0; index < contours.count; index++) {
+        while (levels[level] < contours.items[index].level)
+            level++;
+        lengths[level] += contours.items[index].length;
+    }
+    size_t points = contours.point_count;
+    trigon_contours_free(&contours);
+    return points;
+}
+
+/* Sets the cut, the fill and the area. */
+bool terrain_volume(const terrain *self, const terrain *other, double *measures) {
+    trigon_volume volume;
+    trigon_volume_options options = {.against = other->mesh};
+    if (trigon_mesh_volume(self->context, self->mesh, &options, &volume) != TRIGON_OK)
+        return false;
+    measures[0] = volume.cut;
+    measures[1] = volume.fill;
+    measures[2] = volume.area;
     return true;
 }
