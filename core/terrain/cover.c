@@ -2,8 +2,15 @@
  * is convex, so the fill need only cross the edges that meet that triangle. */
 #include "core/terrain/cover.h"
 #include "core/mesh/hull.h"
+#include "core/space/plane.h"
 
 #define LEAST_CELLS 256
+
+/* Relative to the probe's first corner, let no coordinate be larger than r. A cross product of two
+ * differences then has factors of at most 2r, each within 4r roundings of the truth. That is 16 r^2 roundings
+ * for each of its two products, 4 r^2 for making each, and 8 r^2 for their difference: 48 in all, and some to
+ * spare. */
+#define DEPTH_ERROR (64 * ROUNDING)
 
 /* The triangle that is searched with. */
 typedef struct probe {
@@ -57,18 +64,24 @@ uint32_t cover_find_entry(const triangle_mesh *mesh, trigon_point from, trigon_p
     return search_hull(mesh, &(probe){{from, to, to}, from, 0}, start);
 }
 
-/* Returns whether the triangle is new to this search. */
-static inline bool note_seen(cover_search *search, uint32_t slot) {
-    size_t mask = search->seen.count - 1;
+/* The cell that has a triangle, or the empty one where it would go. */
+static inline cover_cell *find_cell(const cover_search *search, uint32_t slot) {
     for (size_t at = (slot * UINT64_C(0x9E3779B97F4A7C15)) >> 32;; at++) {
-        cover_cell *cell = &search->seen.items[at & mask];
-        if (cell->search != search->searches) {
-            *cell = (cover_cell){search->searches, slot};
-            return true;
-        }
-        if (cell->slot == slot)
-            return false;
+        cover_cell *cell = &search->seen.items[at & (search->seen.count - 1)];
+        uint64_t difference = (uint64_t)(cell->search ^ search->searches) << 32 | (cell->slot ^ slot);
+        if (difference - 1 >= UINT32_MAX) /* one branch, which is rarely missed */
+            return cell;
     }
+}
+
+/* Lists a half-edge's triangle if it is wanted and is new. Neither can be predicted, so it does not branch.
+ */
+static inline void offer(cover_search *search, uint32_t edge, bool wanted) {
+    cover_cell *cell = find_cell(search, edge_triangle(edge));
+    uint32_t taken = (uint32_t)wanted & (uint32_t)(cell->search != search->searches);
+    *cell = (cover_cell){cell->search + taken * (search->searches - cell->search), edge_triangle(edge)};
+    search->found.items[search->found.count] = edge;
+    search->found.count += taken;
 }
 
 /* Keeps the set under half full, and the list long enough, for one more triangle's neighbours. */
@@ -80,18 +93,64 @@ static inline trigon_status make_room(trigon_context *context, cover_search *sea
     TRY(VECTOR_RESIZE(context, &search->seen, cells));
     memset(search->seen.items, 0, cells * sizeof(cover_cell));
     for (size_t i = 0; i < search->found.count; i++)
-        note_seen(search, edge_triangle(search->found.items[i]));
+        *find_cell(search, edge_triangle(search->found.items[i])) =
+            (cover_cell){search->searches, edge_triangle(search->found.items[i])};
     return TRIGON_OK;
 }
 
-/* Goes on to the triangle across a half-edge, if that meets the probe. */
-static inline void spread(cover_search *search, const probe *shape, uint32_t edge) {
-    const triangle_mesh *mesh = search->mesh;
-    uint32_t twin = mesh_twin(mesh, edge);
-    if (segment_meets(shape, mesh_point(mesh, mesh_origin(mesh, edge)),
-                      mesh_point(mesh, mesh_target(mesh, edge))) &&
-        triangle_is_real(mesh_face(mesh, twin)) && note_seen(search, edge_triangle(twin)))
-        search->found.items[search->found.count++] = twin;
+/* A vertex relative to the probe's first corner, and how far it is inside each of the probe's edges. */
+typedef struct placed_point {
+    trigon_point at;
+    double margins[3];
+} placed_point;
+
+static inline placed_point place_point(const probe *shape, const trigon_point sides[2], trigon_point point) {
+    trigon_point at = point_minus(point, shape->corners[0]);
+    return (placed_point){at,
+                          {point_cross(sides[0], at),
+                           point_cross(point_minus(sides[1], sides[0]), point_minus(at, sides[0])),
+                           point_cross(at, sides[1])}};
+}
+
+/* The tests of segment_meets as one rounded number, which is positive if they all pass. */
+static inline double meeting_depth(const trigon_point sides[2], const placed_point *a,
+                                   const placed_point *b) {
+    trigon_point way = point_minus(b->at, a->at);
+    double first = point_cross(a->at, way), second = point_cross(way, point_minus(sides[0], a->at)),
+           third = point_cross(way, point_minus(sides[1], a->at));
+    double depth = lesser(greater(first, greater(second, third)), -lesser(first, lesser(second, third)));
+    for (int i = 0; i < 3; i++)
+        depth = lesser(depth, greater(a->margins[i], b->margins[i]));
+    return depth;
+}
+
+static inline double reach_of(trigon_point offset) {
+    return greater(fabs(offset.x), fabs(offset.y));
+}
+
+/* Offers the neighbours across a real triangle's edges, from that after `entry`: two of them, or all three.
+ */
+__attribute__((always_inline)) static inline void spread(cover_search *search, const probe *shape,
+                                                         uint32_t entry, uint32_t count) {
+    static const uint8_t turns[] = {1, 2, 0, 1, 2};
+    const uint8_t *turn = &turns[entry & 3];
+    const mesh_triangle *triangle = mesh_face(search->mesh, entry);
+    const trigon_point sides[2] = {point_minus(shape->corners[1], shape->corners[0]),
+                                   point_minus(shape->corners[2], shape->corners[0])};
+    double reach = greater(reach_of(sides[0]), reach_of(sides[1]));
+    placed_point placed[3];
+    for (int i = 0; i < 3; i++) {
+        placed[i] = place_point(shape, sides, mesh_point(search->mesh, triangle->corners[turn[i]]));
+        reach = greater(reach, reach_of(placed[i].at));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        double depth = meeting_depth(sides, &placed[i], &placed[turns[i]]);
+        bool meets = depth > 0;
+        if (__builtin_expect(fabs(depth) <= DEPTH_ERROR * reach * reach, 0))
+            meets = segment_meets(shape, mesh_point(search->mesh, triangle->corners[turn[i]]),
+                                  mesh_point(search->mesh, triangle->corners[turn[turns[i]]]));
+        offer(search, triangle->twins[turn[i]] & ~EDGE_FLAGS, meets);
+    }
 }
 
 static probe probe_of(const trigon_point corners[3]) {
@@ -119,13 +178,12 @@ trigon_status cover_find(trigon_context *context, cover_search *search, const tr
     }
     uint32_t first = is_beyond ? mesh_twin(mesh, place.edge) : place.edge;
     TRY(make_room(context, search));
-    note_seen(search, edge_triangle(first));
-    search->found.items[search->found.count++] = first;
-    spread(search, &shape, first);
-    for (size_t i = 0; i < search->found.count; i++) {
+    offer(search, first, true);
+    spread(search, &shape, first, 3);
+    for (size_t i = 1; i < search->found.count; i++) {
         TRY(make_room(context, search));
-        spread(search, &shape, edge_next(search->found.items[i]));
-        spread(search, &shape, edge_previous(search->found.items[i]));
+        if (triangle_is_real(mesh_face(mesh, search->found.items[i])))
+            spread(search, &shape, search->found.items[i], 2);
     }
     return context_spend(context, 8 * search->found.count);
 }

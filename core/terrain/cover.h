@@ -18,9 +18,10 @@ typedef struct cover_search {
     uint32_t searches;
 } cover_search;
 
-/* Sets `found` to the real triangles, in a region or not, that share some area with the one given, which
- * must not be clockwise. For a sliver as thin as rounding, those that touch it are listed too. The time is
- * that of the walk from the last search, and of the triangles found. */
+/* Sets `found` to the triangles, in a region or not, that share some area with the one given, which must not
+ * be clockwise. If it lies across the hull, the ghosts of the edges that it crosses are among them. For a
+ * sliver as thin as rounding, the triangles that touch it are listed too. The time is that of the walk from
+ * the last search, and of the triangles found. */
 trigon_status cover_find(trigon_context *context, cover_search *search, const trigon_point corners[3]);
 void cover_free(cover_search *search);
 

@@ -1,9 +1,10 @@
 /* Cut and fill. Each triangle of the mesh is clipped to the boundary, and then to each triangle of the other
  * mesh under it. The depth between the surfaces is linear over such a piece, so it has a closed integral. */
 #include "core/arrangement/arrangement.h"
+#include "core/space/plane.h"
 #include "core/terrain/cover.h"
 #include "core/terrain/heights.h"
-#include "core/terrain/piece.h"
+#include "core/terrain/pieces.h"
 #include "core/terrain/total.h"
 
 #define TASK_TRIANGLES 32768
@@ -101,49 +102,54 @@ static slab slab_part(const slab *whole, const trigon_point at[3]) {
     return part;
 }
 
-static inline void add_piece(earthwork *sums, const overlay_piece *piece, double scale) {
-    piece_measures whole = piece_measure(piece);
-    total_add(&sums->area, whole.area * scale);
-    if (whole.least_depth >= 0 || whole.most_depth <= 0) {
-        total_add(whole.least_depth >= 0 ? &sums->cut : &sums->fill, whole.volume * scale);
-        return;
-    }
-    overlay_piece part;
-    piece_clip(piece, SIDE_CUT, &part);
-    total_add(&sums->cut, piece_measure(&part).volume * scale);
-    piece_clip(piece, SIDE_FILL, &part);
-    total_add(&sums->fill, piece_measure(&part).volume * scale);
+static void add_batch(earthwork *sums, const piece_batch *batch, double deepest, const slab *top) {
+    piece_sums found = pieces_measure(batch, deepest);
+    total_add(&sums->area, found.area * top->area);
+    total_add(&sums->cut, found.cut * top->area);
+    total_add(&sums->fill, found.fill * top->area);
 }
 
 static void add_above_level(volume_task *task, const slab *top) {
     double depth = top->height - task->job->level;
-    overlay_piece piece;
-    piece.count = 3;
-    piece.corners[0] = (piece_corner){{0, 0}, depth};
-    piece.corners[1] = (piece_corner){{1, 0}, depth + top->rises[0]};
-    piece.corners[2] = (piece_corner){{0, 1}, depth + top->rises[1]};
-    add_piece(task->sums, &piece, top->area);
+    piece_batch batch;
+    batch.count = 0;
+    piece_corner *corners = pieces_add(&batch);
+    corners[0] = (piece_corner){{0, 0}, depth};
+    corners[1] = (piece_corner){{1, 0}, depth + top->rises[0]};
+    corners[2] = (piece_corner){{0, 1}, depth + top->rises[1]};
+    add_batch(task->sums, &batch, fabs(depth) + fabs(top->rises[0]) + fabs(top->rises[1]), top);
 }
 
-static trigon_status add_above_mesh(volume_task *task, const slab *top) {
+static void add_above_triangles(volume_task *task, const slab *top, const uint32_t *edges, size_t count) {
     const trigon_mesh *other = task->job->other;
+    piece_batch batch;
+    batch.count = 0;
+    double deepest = 0;
+    for (size_t k = 0; k < count; k++) {
+        const mesh_triangle *triangle = mesh_face(&other->net, edges[k]);
+        if (!triangle_is_inside(triangle))
+            continue;
+        trigon_point points[3];
+        double heights[3];
+        read_triangle(other, triangle, points, heights);
+        piece_corner *corners = pieces_add(&batch);
+        for (int i = 0; i < 3; i++) {
+            trigon_point at = slab_locate(top, points[i]);
+            corners[i] = (piece_corner){at, slab_rise(top, at) - (heights[i] - top->height)};
+            deepest = greater(deepest, fabs(corners[i].depth));
+        }
+    }
+    pieces_clip(&batch);
+    add_batch(task->sums, &batch, deepest, top);
+}
+
+/* Triangles that are too many for one batch go one by one, so that their order still does not matter. */
+static trigon_status add_above_mesh(volume_task *task, const slab *top) {
     const index_vector *found = &task->in_other.found;
     TRY(cover_find(task->context, &task->in_other, top->corners));
-    for (size_t k = 0; k < found->count; k++) {
-        const mesh_triangle *triangle = mesh_face(&other->net, found->items[k]);
-        if (triangle->label == TRIGON_NONE)
-            continue;
-        trigon_point corners[3];
-        double heights[3];
-        read_triangle(other, triangle, corners, heights);
-        overlay_piece piece, spare;
-        piece.count = 3;
-        for (int i = 0; i < 3; i++) {
-            trigon_point at = slab_locate(top, corners[i]);
-            piece.corners[i] = (piece_corner){at, slab_rise(top, at) - (heights[i] - top->height)};
-        }
-        add_piece(task->sums, piece_clip_to_triangle(&piece, &spare), top->area);
-    }
+    size_t step = found->count <= PIECES_MOST_ADDED ? found->count : 1;
+    for (size_t k = 0; k < found->count; k += step)
+        add_above_triangles(task, top, found->items + k, step);
     return TRIGON_OK;
 }
 
@@ -157,36 +163,29 @@ static trigon_status add_slab(volume_task *task, const slab *top) {
 }
 
 static trigon_status add_clipped(volume_task *task, const slab *whole, const mesh_triangle *window) {
-    overlay_piece piece, spare;
-    piece.count = 3;
+    piece_batch batch;
+    batch.count = 0;
+    piece_corner *corners = pieces_add(&batch);
     for (int i = 0; i < 3; i++)
-        piece.corners[i] =
+        corners[i] =
             (piece_corner){slab_locate(whole, mesh_point(task->job->boundary, window->corners[i])), 0};
-    const overlay_piece *kept = piece_clip_to_triangle(&piece, &spare);
-    for (size_t i = 2; i < kept->count; i++) {
-        slab part = slab_part(
-            whole, (const trigon_point[]){kept->corners[0].at, kept->corners[i - 1].at, kept->corners[i].at});
+    pieces_clip(&batch);
+    for (size_t k = 0; k < batch.count; k++) {
+        trigon_point at[3];
+        for (int i = 0; i < 3; i++) { /* rounding may leave a corner far outside a sliver */
+            trigon_point rounded = batch.corners[batch.items[k].corners[i]].at;
+            at[i] = (trigon_point){lesser(greater(rounded.x, 0), 1), lesser(greater(rounded.y, 0), 1)};
+        }
+        slab part = slab_part(whole, at);
         TRY(add_slab(task, &part));
     }
     return TRIGON_OK;
 }
 
-/* Whether a triangle lies wholly within the boundary, given the boundary's triangles under it. */
-static bool is_within(const cover_search *search, const trigon_point corners[3]) {
-    const triangle_mesh *mesh = search->mesh;
-    for (size_t k = 0; k < search->found.count; k++) {
-        if (mesh_face(mesh, search->found.items[k])->label == TRIGON_NONE)
+static bool all_are_inside(const cover_search *search) {
+    for (size_t k = 0; k < search->found.count; k++)
+        if (!triangle_is_inside(mesh_face(search->mesh, search->found.items[k])))
             return false;
-        for (uint32_t side = 0; side < 3; side++) {
-            uint32_t edge = edge_of(edge_triangle(search->found.items[k]), side);
-            if (triangle_is_real(mesh_face(mesh, mesh_twin(mesh, edge))))
-                continue;
-            for (int i = 0; i < 3; i++)
-                if (orientation(mesh_point(mesh, mesh_origin(mesh, edge)),
-                                mesh_point(mesh, mesh_target(mesh, edge)), corners[i]) < 0)
-                    return false;
-        }
-    }
     return search->found.count > 0;
 }
 
@@ -195,11 +194,11 @@ static trigon_status add_within(volume_task *task, const slab *whole) {
     if (!(whole->area > 0) || !boxes_meet(task->job->box, box_of_points(whole->corners, 3)))
         return TRIGON_OK;
     TRY(cover_find(task->context, &task->in_boundary, whole->corners));
-    if (is_within(&task->in_boundary, whole->corners))
+    if (all_are_inside(&task->in_boundary))
         return add_slab(task, whole);
     for (size_t k = 0; k < found->count; k++) {
         const mesh_triangle *window = mesh_face(task->job->boundary, found->items[k]);
-        if (window->label != TRIGON_NONE)
+        if (triangle_is_inside(window))
             TRY(add_clipped(task, whole, window));
     }
     return TRIGON_OK;
