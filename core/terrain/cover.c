@@ -6,17 +6,18 @@
 
 #define LEAST_CELLS 256
 
-/* Relative to the probe's first corner, let no coordinate be larger than r. A cross product of two
- * differences then has factors of at most 2r, each within 4r roundings of the truth. That is 16 r^2 roundings
- * for each of its two products, 4 r^2 for making each, and 8 r^2 for their difference: 48 in all, and some to
- * spare. */
-#define DEPTH_ERROR (64 * ROUNDING)
+/* Relative to the probe's first corner, let no coordinate be larger than r. A cross product of two points is
+ * then at most 2 r^2, and is within 8 r^2 roundings: three for each product, and two for their difference. A
+ * test adds three of them, which costs 4 r^2 and 6 r^2 more. That is 34 in all, and some are spare. */
+#define DEPTH_ERROR (40 * ROUNDING)
 
 /* The triangle that is searched with. */
 typedef struct probe {
     trigon_point corners[3];
-    trigon_point inner; /* a point of it */
-    int least_side;     /* 1 if only its interior counts, and 0 if its boundary does too */
+    trigon_point inner;    /* a point of it */
+    int least_side;        /* 1 if only its interior counts, and 0 if its boundary does too */
+    trigon_point sides[2]; /* from the first corner to the others; these three serve rounded tests */
+    double area, reach;    /* their cross product, and their largest coordinate */
 } probe;
 
 /* Bit i is set if the point is outside edge i of the probe. */
@@ -61,7 +62,7 @@ static uint32_t search_hull(const triangle_mesh *mesh, const probe *shape, mesh_
 }
 
 uint32_t cover_find_entry(const triangle_mesh *mesh, trigon_point from, trigon_point to, mesh_place *start) {
-    return search_hull(mesh, &(probe){{from, to, to}, from, 0}, start);
+    return search_hull(mesh, &(probe){.corners = {from, to, to}, .inner = from}, start);
 }
 
 /* The cell that has a triangle, or the empty one where it would go. */
@@ -104,21 +105,18 @@ typedef struct placed_point {
     double margins[3];
 } placed_point;
 
-static inline placed_point place_point(const probe *shape, const trigon_point sides[2], trigon_point point) {
+static inline placed_point place_point(const probe *shape, trigon_point point) {
     trigon_point at = point_minus(point, shape->corners[0]);
-    return (placed_point){at,
-                          {point_cross(sides[0], at),
-                           point_cross(point_minus(sides[1], sides[0]), point_minus(at, sides[0])),
-                           point_cross(at, sides[1])}};
+    double first = point_cross(shape->sides[0], at), last = point_cross(at, shape->sides[1]);
+    return (placed_point){at, {first, shape->area - first - last, last}};
 }
 
-/* The tests of segment_meets as one rounded number, which is positive if they all pass. */
-static inline double meeting_depth(const trigon_point sides[2], const placed_point *a,
-                                   const placed_point *b) {
-    trigon_point way = point_minus(b->at, a->at);
-    double first = point_cross(a->at, way), second = point_cross(way, point_minus(sides[0], a->at)),
-           third = point_cross(way, point_minus(sides[1], a->at));
-    double depth = lesser(greater(first, greater(second, third)), -lesser(first, lesser(second, third)));
+/* The tests of segment_meets as one rounded number, which is positive if they all pass. The segment is an
+ * edge of a triangle that meets the probe, so the probe need only be shown to reach its right. */
+static inline double meeting_depth(const placed_point *a, const placed_point *b) {
+    double first = point_cross(b->at, a->at), second = first - a->margins[0] + b->margins[0],
+           third = first + a->margins[2] - b->margins[2];
+    double depth = greater(first, greater(second, third));
     for (int i = 0; i < 3; i++)
         depth = lesser(depth, greater(a->margins[i], b->margins[i]));
     return depth;
@@ -135,16 +133,14 @@ __attribute__((always_inline)) static inline void spread(cover_search *search, c
     static const uint8_t turns[] = {1, 2, 0, 1, 2};
     const uint8_t *turn = &turns[entry & 3];
     const mesh_triangle *triangle = mesh_face(search->mesh, entry);
-    const trigon_point sides[2] = {point_minus(shape->corners[1], shape->corners[0]),
-                                   point_minus(shape->corners[2], shape->corners[0])};
-    double reach = greater(reach_of(sides[0]), reach_of(sides[1]));
+    double reach = shape->reach;
     placed_point placed[3];
     for (int i = 0; i < 3; i++) {
-        placed[i] = place_point(shape, sides, mesh_point(search->mesh, triangle->corners[turn[i]]));
+        placed[i] = place_point(shape, mesh_point(search->mesh, triangle->corners[turn[i]]));
         reach = greater(reach, reach_of(placed[i].at));
     }
     for (uint32_t i = 0; i < count; i++) {
-        double depth = meeting_depth(sides, &placed[i], &placed[turns[i]]);
+        double depth = meeting_depth(&placed[i], &placed[turns[i]]);
         bool meets = depth > 0;
         if (__builtin_expect(fabs(depth) <= DEPTH_ERROR * reach * reach, 0))
             meets = segment_meets(shape, mesh_point(search->mesh, triangle->corners[turn[i]]),
@@ -156,9 +152,18 @@ __attribute__((always_inline)) static inline void spread(cover_search *search, c
 static probe probe_of(const trigon_point corners[3]) {
     trigon_point centroid = {(corners[0].x + corners[1].x + corners[2].x) / 3,
                              (corners[0].y + corners[1].y + corners[2].y) / 3};
-    probe shape = {{corners[0], corners[1], corners[2]}, point_flush(centroid), 1};
-    return outcode(&shape, shape.inner) ? (probe){{corners[0], corners[1], corners[2]}, corners[0], 0}
-                                        : shape;
+    trigon_point one = point_minus(corners[1], corners[0]), other = point_minus(corners[2], corners[0]);
+    probe shape = {{corners[0], corners[1], corners[2]},
+                   point_flush(centroid),
+                   1,
+                   {one, other},
+                   point_cross(one, other),
+                   greater(reach_of(one), reach_of(other))};
+    if (outcode(&shape, shape.inner)) { /* it is too thin to hold its rounded centroid */
+        shape.inner = corners[0];
+        shape.least_side = 0;
+    }
+    return shape;
 }
 
 trigon_status cover_find(trigon_context *context, cover_search *search, const trigon_point corners[3]) {

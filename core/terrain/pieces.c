@@ -1,100 +1,155 @@
+/* Clipping is Sutherland and Hodgman's, on polygons of a fixed size. */
 #include "core/terrain/pieces.h"
 #include "core/space/plane.h"
 
 #include <float.h>
-#include <string.h>
 
-/* Terms are summed as whole numbers, with this for 1. */
-#define FIXED_ONE 0x1p59
-#define EXPONENT_BITS UINT64_C(0x7FF0000000000000)
+/* The compiler can put a batch's loop in vectors only once it holds no call and no other loop. */
+#define FLAT __attribute__((always_inline)) static inline
+#define UNROLLED _Pragma("GCC unroll 8")
 
-/* How a line cuts a piece. It parts the first of `turn` from the other two, at the new corners 3 and 4. */
-typedef struct cut_rule {
-    uint8_t turn[3];
-    uint8_t count, kept[2][3];
-} cut_rule;
+/* A point's shares of the frame's sides, and the depth of the other plane under it, all multiplied by the
+ * frame's `area`. So no division is needed, and a triangle has a depth of exactly 0 under itself. */
+typedef struct piece_corner {
+    double u, v, depth;
+} piece_corner;
 
-/* By the set of corners that are cut off. */
-static const cut_rule rules[8] = {
-    {{0, 1, 2}, 1, {{0, 1, 2}}},
-    {{0, 1, 2}, 2, {{3, 1, 2}, {3, 2, 4}}},
-    {{1, 2, 0}, 2, {{3, 2, 0}, {3, 0, 4}}},
-    {{2, 0, 1}, 1, {{2, 3, 4}}},
-    {{2, 0, 1}, 2, {{3, 0, 1}, {3, 1, 4}}},
-    {{1, 2, 0}, 1, {{1, 3, 4}}},
-    {{0, 1, 2}, 1, {{0, 3, 4}}},
-    {{0, 1, 2}, 0, {{0}}},
-};
-
-/* Negative for a corner that is outside one of the triangle's sides. */
-static inline double margin_of(const piece_corner *corner, int side) {
-    return side == 0 ? corner->at.y : side == 1 ? corner->at.x : 1 - corner->at.x - corner->at.y;
+FLAT piece_corner corner_at(const piece_frame *frame, trigon_point offset, double height) {
+    double u = point_cross(offset, frame->sides[1]), v = point_cross(frame->sides[0], offset);
+    return (piece_corner){u, v, u * frame->rises[0] + v * frame->rises[1] - height * frame->area};
 }
 
-static inline piece_corner corner_on_side(const piece_corner *from, const piece_corner *to, int side) {
-    double share = margin_of(from, side) / (margin_of(from, side) - margin_of(to, side));
-    return (piece_corner){point_between(from->at, to->at, share),
-                          from->depth + share * (to->depth - from->depth)};
+FLAT piece_corner choose(bool first, piece_corner a, piece_corner b) {
+    return (piece_corner){first ? a.u : b.u, first ? a.v : b.v, first ? a.depth : b.depth};
 }
 
-/* Returns how many pieces are kept. Makes two corners for each piece, from *next on, even if it is whole. */
-__attribute__((always_inline)) static inline size_t cut_by_side(piece_corner *corners, uint32_t *next,
-                                                                const overlay_piece *pieces, size_t count,
-                                                                int side, overlay_piece *kept) {
-    size_t kept_count = 0;
-    for (size_t i = 0; i < count; i++, *next += 2) {
-        const uint32_t *at = pieces[i].corners, places[5] = {at[0], at[1], at[2], *next, *next + 1};
-        const cut_rule *rule = &rules[(unsigned)(margin_of(&corners[at[0]], side) < 0) +
-                                      2 * (unsigned)(margin_of(&corners[at[1]], side) < 0) +
-                                      4 * (unsigned)(margin_of(&corners[at[2]], side) < 0)];
-        piece_corner lone = corners[at[rule->turn[0]]];
-        corners[*next] = corner_on_side(&lone, &corners[at[rule->turn[1]]], side);
-        corners[*next + 1] = corner_on_side(&lone, &corners[at[rule->turn[2]]], side);
-        for (size_t k = 0; k < 2; k++)
-            for (size_t corner = 0; corner < 3; corner++)
-                kept[kept_count + k].corners[corner] = places[rule->kept[k][corner]];
-        kept_count += rule->count;
+/* Negative for a corner that is outside one of the frame's three edges. */
+FLAT double margin_of(const piece_frame *frame, int edge, piece_corner corner) {
+    return edge == 0 ? corner.u : edge == 1 ? corner.v : frame->area - corner.u - corner.v;
+}
+
+/* Where the edge's line passes between two corners; or the first, if they are the same. */
+FLAT piece_corner corner_between(const piece_frame *frame, int edge, piece_corner in, piece_corner out) {
+    double margin = margin_of(frame, edge, in),
+           share = margin / (margin - margin_of(frame, edge, out) + DBL_MIN);
+    share = lesser(fabs(share), 1);
+    return (piece_corner){in.u + share * (out.u - in.u), in.v + share * (out.v - in.v),
+                          in.depth + share * (out.depth - in.depth)};
+}
+
+/* Cuts a polygon of 3 + edge corners by that edge, and gives it one more. The corners that are outside move
+ * to where the outline leaves, and the new one goes where it enters again. With none outside, it repeats the
+ * last; with all outside, they become one point. */
+FLAT void cut_by_edge(const piece_frame *frame, int edge, piece_corner corners[PIECE_CORNERS]) {
+    int count = 3 + edge;
+    piece_corner last = corners[count - 1], exit_in = last, exit_out = last, entry_in = last,
+                 entry_out = last;
+    double margins[PIECE_CORNERS], entry_at = count;
+    UNROLLED for (int i = 0; i < count; i++) margins[i] = margin_of(frame, edge, corners[i]);
+    UNROLLED for (int i = 0; i < count; i++) {
+        int next = (i + 1) % count;
+        bool leaves = (margins[i] >= 0) & (margins[next] < 0),
+             enters = (margins[i] < 0) & (margins[next] >= 0);
+        exit_in = choose(leaves, corners[i], exit_in);
+        exit_out = choose(leaves, corners[next], exit_out);
+        entry_in = choose(enters, corners[next], entry_in);
+        entry_out = choose(enters, corners[i], entry_out);
+        entry_at = enters ? i + 1 : entry_at;
     }
-    return kept_count;
+    piece_corner exit = corner_between(frame, edge, exit_in, exit_out),
+                 entry = corner_between(frame, edge, entry_in, entry_out);
+    UNROLLED for (int i = 0; i < count; i++) corners[i] = choose(margins[i] < 0, exit, corners[i]);
+    corners[count] = entry;
+    UNROLLED for (int i = count; i > 0; i--) corners[i] =
+        choose(i > entry_at, corners[i - 1], choose(i == entry_at, entry, corners[i]));
 }
 
-void pieces_clip(piece_batch *batch) {
-    overlay_piece once[PIECES_MOST / 4], twice[PIECES_MOST / 2];
-    uint32_t next = 3 * (uint32_t)batch->count;
-    size_t count = cut_by_side(batch->corners, &next, batch->items, batch->count, 0, once);
-    count = cut_by_side(batch->corners, &next, once, count, 1, twice);
-    batch->count = cut_by_side(batch->corners, &next, twice, count, 2, batch->items);
+FLAT void cut_to_frame(const piece_frame *frame, piece_corner corners[PIECE_CORNERS]) {
+    cut_by_edge(frame, 0, corners);
+    cut_by_edge(frame, 1, corners);
+    cut_by_edge(frame, 2, corners);
 }
 
-static double power_of_two_below(double value) {
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    bits &= EXPONENT_BITS;
-    memcpy(&value, &bits, sizeof bits);
-    return value;
+/* Of a triangle, from its depths. They change sign, if at all, between one corner and the other two. The
+ * wedge at that corner is a tetrahedron, and the volume on the other side follows from it and the net volume.
+ */
+FLAT piece_measures measure_prism(double area, double a, double b, double c) {
+    double low = lesser(lesser(a, b), c), high = greater(greater(a, b), c);
+    double middle = greater(lesser(a, b), lesser(greater(a, b), c)), net = a + b + c;
+    double tip = greater(middle < 0 ? high : -low, 0);
+    double wedge = tip * (tip * tip / ((tip + fabs(middle)) * (high - low) + DBL_MIN));
+    return (piece_measures){area, area * (wedge + (middle < 0 ? 0 : net)),
+                            area * (wedge - (middle < 0 ? net : 0))};
 }
 
-/* The depths change sign, if at all, between one corner and the other two. The wedge at that corner is a
- * tetrahedron, and the volume on the other side follows from it and the net volume. */
-piece_sums pieces_measure(const piece_batch *batch, double deepest) {
-    double unit = power_of_two_below(greater(deepest, 0x1p-500)) / FIXED_ONE, scale = 1 / unit;
-    uint64_t area = 0, net = 0, gross = 0;
-    for (size_t i = 0; i < batch->count; i++) {
-        const uint32_t *at = batch->items[i].corners;
-        const piece_corner *a = &batch->corners[at[0]], *b = &batch->corners[at[1]],
-                           *c = &batch->corners[at[2]];
-        /* In a sliver's coordinates other points are vast, and their rounding may leave any area. */
-        double share = lesser(fabs(point_cross(point_minus(b->at, a->at), point_minus(c->at, a->at))), 1);
-        double one = lesser(a->depth, b->depth), other = greater(a->depth, b->depth);
-        double low = lesser(one, c->depth) * scale, high = greater(other, c->depth) * scale;
-        double middle = greater(one, lesser(other, c->depth)) * scale, sign = copysign(1, middle);
-        double tip = -lesser(sign * low, sign * high), sum = low + middle + high;
-        tip = (tip + fabs(tip)) / 2;
-        double wedge = tip * tip * tip / ((tip + fabs(middle)) * (high - low) + DBL_MIN);
-        area += (uint64_t)(int64_t)(share * FIXED_ONE);
-        net += (uint64_t)(int64_t)(share * sum);
-        gross += (uint64_t)(int64_t)(share * (sign * sum + 2 * wedge));
+FLAT piece_measures measure_polygon(const piece_frame *frame, const piece_corner at[PIECE_CORNERS]) {
+    double scale = 1 / frame->area;
+    piece_measures sum = {0};
+    UNROLLED for (int i = 2; i < PIECE_CORNERS; i++) {
+        double area =
+            ((at[i - 1].u - at[0].u) * (at[i].v - at[0].v) - (at[i - 1].v - at[0].v) * (at[i].u - at[0].u)) *
+            scale;
+        /* Beside a sliver other points are vast, and their rounding may leave any area. */
+        area = lesser(greater(area, -frame->area), frame->area);
+        piece_measures part = measure_prism(area, at[0].depth, at[i - 1].depth, at[i].depth);
+        sum = (piece_measures){sum.area + part.area, sum.cut + part.cut, sum.fill + part.fill};
     }
-    return (piece_sums){(double)(int64_t)area / FIXED_ONE, (double)(int64_t)(gross + net) * unit / 2,
-                        (double)(int64_t)(gross - net) * unit / 2};
+    return (piece_measures){sum.area, sum.cut * scale, sum.fill * scale};
+}
+
+FLAT void measure_all(piece_batch *batch) {
+    for (size_t at = 0, count = batch->count; at < count; at++) {
+        piece_frame frame = {
+            {{batch->side_x[0][at], batch->side_y[0][at]}, {batch->side_x[1][at], batch->side_y[1][at]}},
+            {batch->rises[0][at], batch->rises[1][at]},
+            0};
+        frame.area = point_cross(frame.sides[0], frame.sides[1]);
+        piece_corner corners[PIECE_CORNERS];
+        UNROLLED for (int i = 0; i < 3; i++) corners[i] =
+            corner_at(&frame, (trigon_point){batch->x[i][at], batch->y[i][at]}, batch->z[i][at]);
+        cut_to_frame(&frame, corners);
+        piece_measures found = measure_polygon(&frame, corners);
+        batch->area[at] = found.area;
+        batch->cut[at] = found.cut;
+        batch->fill[at] = found.fill;
+    }
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx512f,avx512dq,avx512vl"))) static void measure_with_avx512(piece_batch *batch) {
+    measure_all(batch);
+}
+
+__attribute__((target("avx2"))) static void measure_with_avx2(piece_batch *batch) {
+    measure_all(batch);
+}
+#endif
+
+void pieces_measure(piece_batch *batch) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
+        measure_with_avx512(batch);
+        return;
+    }
+    if (__builtin_cpu_supports("avx2")) {
+        measure_with_avx2(batch);
+        return;
+    }
+#endif
+    measure_all(batch);
+}
+
+piece_measures piece_over_level(const piece_frame *frame, double depth) {
+    return measure_prism(frame->area, depth, depth + frame->rises[0], depth + frame->rises[1]);
+}
+
+void piece_outline(const piece_frame *frame, const trigon_point corners[3],
+                   trigon_point shares[PIECE_CORNERS]) {
+    piece_corner outline[PIECE_CORNERS];
+    for (int i = 0; i < 3; i++)
+        outline[i] = corner_at(frame, corners[i], 0);
+    cut_to_frame(frame, outline);
+    for (int i = 0; i < PIECE_CORNERS; i++)
+        shares[i] = (trigon_point){lesser(greater(outline[i].u / frame->area, 0), 1),
+                                   lesser(greater(outline[i].v / frame->area, 0), 1)};
 }

@@ -1,49 +1,61 @@
-/* The pieces of an overlay within one triangle, in that triangle's coordinates: its corners are (0, 0),
- * (1, 0) and (0, 1). Pieces are triangles too, and are handled in batches. How each is cut cannot be
- * predicted, so the loops over them choose by tables and have no branches. */
+/* The piece that two triangles have in common, and the volumes between their planes over it.
+ *
+ * How triangles meet cannot be predicted, so a piece is always cut and measured by the same steps, with no
+ * branch. A batch of them then runs in the processor's vectors, with the same results for any width. */
 #ifndef TRIGON_TERRAIN_PIECES_H
 #define TRIGON_TERRAIN_PIECES_H
 
 #include "trigon/geometry.h"
 
-/* The most pieces that may be added. Each of three cuts may double them, and makes two corners for each. */
-#define PIECES_MOST_ADDED 32
-#define PIECES_MOST (8 * PIECES_MOST_ADDED)
-#define PIECES_MOST_CORNERS (17 * PIECES_MOST_ADDED)
+enum {
+    PIECE_CORNERS = 6, /* some may coincide */
+    PIECE_BATCH = 64
+};
 
-typedef struct piece_corner {
-    trigon_point at;
-    double depth; /* of the other surface below this one */
-} piece_corner;
+/* A counter-clockwise triangle, relative to its first corner. */
+typedef struct piece_frame {
+    trigon_point sides[2]; /* to the other two */
+    double rises[2];
+    double area; /* twice it; above 0 */
+} piece_frame;
 
-typedef struct overlay_piece {
-    uint32_t corners[3];
-} overlay_piece;
+/* Twice the area, and six times the volumes where the frame is above and below the other triangle. */
+typedef struct piece_measures {
+    double area, cut, fill;
+} piece_measures;
 
-/* Set `count` to 0 to begin. */
+/* Pairs of a frame and another counter-clockwise triangle, which is given relative to the frame. */
 typedef struct piece_batch {
+    double side_x[2][PIECE_BATCH], side_y[2][PIECE_BATCH], rises[2][PIECE_BATCH];
+    double x[3][PIECE_BATCH], y[3][PIECE_BATCH], z[3][PIECE_BATCH];
+    double area[PIECE_BATCH], cut[PIECE_BATCH], fill[PIECE_BATCH]; /* the measures */
     size_t count;
-    overlay_piece items[PIECES_MOST];
-    piece_corner corners[PIECES_MOST_CORNERS];
 } piece_batch;
 
-/* Returns the three corners of a new piece, for the caller to fill. None may be added after clipping. */
-static inline piece_corner *pieces_add(piece_batch *batch) {
-    uint32_t first = 3 * (uint32_t)batch->count;
-    batch->items[batch->count++] = (overlay_piece){{first, first + 1, first + 2}};
-    return &batch->corners[first];
+static inline void pieces_add(piece_batch *batch, const piece_frame *frame, const trigon_point corners[3],
+                              const double heights[3]) {
+    size_t at = batch->count++;
+    for (int i = 0; i < 2; i++) {
+        batch->side_x[i][at] = frame->sides[i].x;
+        batch->side_y[i][at] = frame->sides[i].y;
+        batch->rises[i][at] = frame->rises[i];
+    }
+    for (int i = 0; i < 3; i++) {
+        batch->x[i][at] = corners[i].x;
+        batch->y[i][at] = corners[i].y;
+        batch->z[i][at] = heights[i];
+    }
 }
 
-/* Cuts off what is outside the triangle. The cuts are rounded, which costs only a sliver as thin as the
- * rounding, also where edges nearly coincide. */
-void pieces_clip(piece_batch *batch);
+/* The cuts are rounded, which costs only a sliver as thin as the rounding, also where edges nearly coincide.
+ * Such a sliver's measures may be negative. */
+void pieces_measure(piece_batch *batch);
 
-/* For a triangle of area 1. The volumes are three times the true ones. */
-typedef struct piece_sums {
-    double area, cut, fill;
-} piece_sums;
+/* Of the whole frame, whose first corner is `depth` above a level plane. */
+piece_measures piece_over_level(const piece_frame *frame, double depth);
 
-/* The sums do not depend on the order of the pieces. No depth at a corner is larger than `deepest`. */
-piece_sums pieces_measure(const piece_batch *batch, double deepest);
+/* The corners of one piece, as shares from 0 to 1 of the frame's two sides. */
+void piece_outline(const piece_frame *frame, const trigon_point corners[3],
+                   trigon_point shares[PIECE_CORNERS]);
 
 #endif

@@ -8,13 +8,15 @@
 #include "core/terrain/total.h"
 
 #define TASK_TRIANGLES 32768
+/* Far below the area of any three points that are not on one line, and safe to divide by. */
+#define LEAST_AREA 0x1p-500
 
 /* A triangle of the mesh, or a part of one. It is measured relative to a vertex of the mesh. */
 typedef struct slab {
-    trigon_point corners[3];              /* for searching only; rounded, if it is a part */
-    trigon_point origin, first, sides[2]; /* the vertex; from it to corner 0; from there to the others */
-    double area;                          /* twice it */
-    double height, rises[2];              /* at corner 0, and along the sides */
+    trigon_point corners[3];    /* for searching only; rounded, if it is a part */
+    trigon_point origin, first; /* that vertex, and the way from it to the first corner */
+    double height;              /* at the first corner */
+    piece_frame frame;
 } slab;
 
 /* Twice the area, and six times the volumes. */
@@ -34,6 +36,7 @@ typedef struct volume_task {
     trigon_context *context;
     const volume_job *job;
     cover_search in_boundary, in_other;
+    piece_batch waiting;
     earthwork *sums;
 } volume_task;
 
@@ -60,40 +63,36 @@ static slab slab_of(const trigon_mesh *mesh, const mesh_triangle *triangle) {
     whole.origin = whole.corners[0];
     whole.height = heights[0];
     for (int i = 0; i < 2; i++) {
-        whole.sides[i] = point_minus(whole.corners[i + 1], whole.origin);
-        whole.rises[i] = heights[i + 1] - heights[0];
+        whole.frame.sides[i] = point_minus(whole.corners[i + 1], whole.origin);
+        whole.frame.rises[i] = heights[i + 1] - heights[0];
     }
-    whole.area = point_cross(whole.sides[0], whole.sides[1]);
+    whole.frame.area = point_cross(whole.frame.sides[0], whole.frame.sides[1]);
     return whole;
 }
 
-/* A point in the slab's own coordinates. */
-static inline trigon_point slab_locate(const slab *top, trigon_point point) {
-    trigon_point offset = point_minus(point_minus(point, top->origin), top->first);
-    return (trigon_point){point_cross(offset, top->sides[1]) / top->area,
-                          point_cross(top->sides[0], offset) / top->area};
+/* How far some shares of a frame's sides go, and how far they rise. */
+static trigon_point step_of(const piece_frame *frame, trigon_point shares) {
+    return point_along(point_along((trigon_point){0, 0}, frame->sides[0], shares.x), frame->sides[1],
+                       shares.y);
 }
 
-static inline double slab_rise(const slab *top, trigon_point at) {
-    return at.x * top->rises[0] + at.y * top->rises[1];
+static double rise_of(const piece_frame *frame, trigon_point shares) {
+    return shares.x * frame->rises[0] + shares.y * frame->rises[1];
 }
 
-static trigon_point slab_step(const slab *top, trigon_point at) {
-    return point_along(point_along((trigon_point){0, 0}, top->sides[0], at.x), top->sides[1], at.y);
-}
-
-/* The triangle between three points, which are in a whole slab's coordinates. */
+/* The triangle between three points, given as shares of a whole slab's sides. */
 static slab slab_part(const slab *whole, const trigon_point at[3]) {
+    const piece_frame *frame = &whole->frame;
     slab part = {.origin = whole->origin,
-                 .first = slab_step(whole, at[0]),
-                 .height = whole->height + slab_rise(whole, at[0])};
+                 .first = step_of(frame, at[0]),
+                 .height = whole->height + rise_of(frame, at[0])};
     for (int i = 0; i < 3; i++)
-        part.corners[i] = point_flush(point_along(whole->origin, slab_step(whole, at[i]), 1));
+        part.corners[i] = point_flush(point_along(whole->origin, step_of(frame, at[i]), 1));
     for (int i = 0; i < 2; i++) {
-        part.sides[i] = slab_step(whole, point_minus(at[i + 1], at[0]));
-        part.rises[i] = slab_rise(whole, point_minus(at[i + 1], at[0]));
+        part.frame.sides[i] = step_of(frame, point_minus(at[i + 1], at[0]));
+        part.frame.rises[i] = rise_of(frame, point_minus(at[i + 1], at[0]));
     }
-    part.area = point_cross(part.sides[0], part.sides[1]);
+    part.frame.area = point_cross(part.frame.sides[0], part.frame.sides[1]);
     if (orientation(part.corners[0], part.corners[1], part.corners[2]) < 0) { /* rounding turned it over */
         trigon_point held = part.corners[1];
         part.corners[1] = part.corners[2];
@@ -102,81 +101,58 @@ static slab slab_part(const slab *whole, const trigon_point at[3]) {
     return part;
 }
 
-static void add_batch(earthwork *sums, const piece_batch *batch, double deepest, const slab *top) {
-    piece_sums found = pieces_measure(batch, deepest);
-    total_add(&sums->area, found.area * top->area);
-    total_add(&sums->cut, found.cut * top->area);
-    total_add(&sums->fill, found.fill * top->area);
+static inline void add_measures(earthwork *sums, piece_measures measures) {
+    total_add(&sums->area, measures.area);
+    total_add(&sums->cut, measures.cut);
+    total_add(&sums->fill, measures.fill);
 }
 
-static void add_above_level(volume_task *task, const slab *top) {
-    double depth = top->height - task->job->level;
-    piece_batch batch;
-    batch.count = 0;
-    piece_corner *corners = pieces_add(&batch);
-    corners[0] = (piece_corner){{0, 0}, depth};
-    corners[1] = (piece_corner){{1, 0}, depth + top->rises[0]};
-    corners[2] = (piece_corner){{0, 1}, depth + top->rises[1]};
-    add_batch(task->sums, &batch, fabs(depth) + fabs(top->rises[0]) + fabs(top->rises[1]), top);
+static void add_waiting(volume_task *task) {
+    piece_batch *batch = &task->waiting;
+    pieces_measure(batch);
+    for (size_t i = 0; i < batch->count; i++)
+        add_measures(task->sums, (piece_measures){batch->area[i], batch->cut[i], batch->fill[i]});
+    batch->count = 0;
 }
 
-static void add_above_triangles(volume_task *task, const slab *top, const uint32_t *edges, size_t count) {
-    const trigon_mesh *other = task->job->other;
-    piece_batch batch;
-    batch.count = 0;
-    double deepest = 0;
-    for (size_t k = 0; k < count; k++) {
-        const mesh_triangle *triangle = mesh_face(&other->net, edges[k]);
-        if (!triangle_is_inside(triangle))
-            continue;
-        trigon_point points[3];
-        double heights[3];
-        read_triangle(other, triangle, points, heights);
-        piece_corner *corners = pieces_add(&batch);
-        for (int i = 0; i < 3; i++) {
-            trigon_point at = slab_locate(top, points[i]);
-            corners[i] = (piece_corner){at, slab_rise(top, at) - (heights[i] - top->height)};
-            deepest = greater(deepest, fabs(corners[i].depth));
-        }
-    }
-    pieces_clip(&batch);
-    add_batch(task->sums, &batch, deepest, top);
-}
-
-/* Triangles that are too many for one batch go one by one, so that their order still does not matter. */
 static trigon_status add_above_mesh(volume_task *task, const slab *top) {
+    const trigon_mesh *other = task->job->other;
     const index_vector *found = &task->in_other.found;
     TRY(cover_find(task->context, &task->in_other, top->corners));
-    size_t step = found->count <= PIECES_MOST_ADDED ? found->count : 1;
-    for (size_t k = 0; k < found->count; k += step)
-        add_above_triangles(task, top, found->items + k, step);
+    for (size_t k = 0; k < found->count; k++) {
+        const mesh_triangle *triangle = mesh_face(&other->net, found->items[k]);
+        if (!triangle_is_inside(triangle))
+            continue;
+        trigon_point corners[3];
+        double heights[3];
+        read_triangle(other, triangle, corners, heights);
+        for (int i = 0; i < 3; i++) {
+            corners[i] = point_minus(point_minus(corners[i], top->origin), top->first);
+            heights[i] -= top->height;
+        }
+        pieces_add(&task->waiting, &top->frame, corners, heights);
+        if (task->waiting.count == PIECE_BATCH)
+            add_waiting(task);
+    }
     return TRIGON_OK;
 }
 
 static trigon_status add_slab(volume_task *task, const slab *top) {
-    if (!(top->area > 0))
+    if (!(top->frame.area > LEAST_AREA))
         return TRIGON_OK;
     if (task->job->other)
         return add_above_mesh(task, top);
-    add_above_level(task, top);
+    add_measures(task->sums, piece_over_level(&top->frame, top->height - task->job->level));
     return TRIGON_OK;
 }
 
 static trigon_status add_clipped(volume_task *task, const slab *whole, const mesh_triangle *window) {
-    piece_batch batch;
-    batch.count = 0;
-    piece_corner *corners = pieces_add(&batch);
+    trigon_point corners[3], at[PIECE_CORNERS];
     for (int i = 0; i < 3; i++)
-        corners[i] =
-            (piece_corner){slab_locate(whole, mesh_point(task->job->boundary, window->corners[i])), 0};
-    pieces_clip(&batch);
-    for (size_t k = 0; k < batch.count; k++) {
-        trigon_point at[3];
-        for (int i = 0; i < 3; i++) { /* rounding may leave a corner far outside a sliver */
-            trigon_point rounded = batch.corners[batch.items[k].corners[i]].at;
-            at[i] = (trigon_point){lesser(greater(rounded.x, 0), 1), lesser(greater(rounded.y, 0), 1)};
-        }
-        slab part = slab_part(whole, at);
+        corners[i] = point_minus(mesh_point(task->job->boundary, window->corners[i]), whole->origin);
+    piece_outline(&whole->frame, corners, at);
+    for (size_t i = 2; i < PIECE_CORNERS; i++) {
+        slab part = slab_part(whole, (const trigon_point[]){at[0], at[i - 1], at[i]});
         TRY(add_slab(task, &part));
     }
     return TRIGON_OK;
@@ -191,7 +167,7 @@ static bool all_are_inside(const cover_search *search) {
 
 static trigon_status add_within(volume_task *task, const slab *whole) {
     const index_vector *found = &task->in_boundary.found;
-    if (!(whole->area > 0) || !boxes_meet(task->job->box, box_of_points(whole->corners, 3)))
+    if (!(whole->frame.area > 0) || !boxes_meet(task->job->box, box_of_points(whole->corners, 3)))
         return TRIGON_OK;
     TRY(cover_find(task->context, &task->in_boundary, whole->corners));
     if (all_are_inside(&task->in_boundary))
@@ -228,6 +204,7 @@ static trigon_status run_task(trigon_context *context, void *data, size_t index)
         TRY(job->boundary ? add_within(&task, &whole) : add_slab(&task, &whole));
         TRY(context_spend(context, 4));
     }
+    add_waiting(&task);
     return TRIGON_OK;
 }
 
