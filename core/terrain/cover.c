@@ -116,10 +116,9 @@ static inline placed_point place_point(const probe *shape, trigon_point point) {
 static inline double meeting_depth(const placed_point *a, const placed_point *b) {
     double first = point_cross(b->at, a->at), second = first - a->margins[0] + b->margins[0],
            third = first + a->margins[2] - b->margins[2];
-    double depth = greater(first, greater(second, third));
-    for (int i = 0; i < 3; i++)
-        depth = lesser(depth, greater(a->margins[i], b->margins[i]));
-    return depth;
+    double inside = lesser(greater(a->margins[0], b->margins[0]), greater(a->margins[2], b->margins[2]));
+    inside = lesser(inside, greater(a->margins[1], b->margins[1]));
+    return lesser(inside, greater(greater(first, second), third));
 }
 
 static inline double reach_of(trigon_point offset) {
@@ -139,6 +138,7 @@ __attribute__((always_inline)) static inline void spread(cover_search *search, c
         placed[i] = place_point(shape, mesh_point(search->mesh, triangle->corners[turn[i]]));
         reach = greater(reach, reach_of(placed[i].at));
     }
+#pragma GCC unroll 3
     for (uint32_t i = 0; i < count; i++) {
         double depth = meeting_depth(&placed[i], &placed[turns[i]]);
         bool meets = depth > 0;

@@ -12,7 +12,7 @@ typedef struct cover_cell {
 /* For one thread. Starts as zeros, but for the first two. The mesh has triangles. */
 typedef struct cover_search {
     const triangle_mesh *mesh;
-    uint32_t near;           /* any half-edge in use; each search starts where the last one did */
+    uint32_t near;           /* any half-edge in use; a search starts there, and leaves it near itself */
     index_vector found;      /* a half-edge of each triangle */
     VECTOR(cover_cell) seen; /* a hash set of those triangles */
     uint32_t searches;

@@ -8,6 +8,7 @@
 #include "core/terrain/total.h"
 
 #define TASK_TRIANGLES 32768
+#define FAR_JUMP 16 /* lengths of a side */
 /* Far below the area of any three points that are not on one line, and safe to divide by. */
 #define LEAST_AREA 0x1p-500
 
@@ -37,6 +38,7 @@ typedef struct volume_task {
     const volume_job *job;
     cover_search in_boundary, in_other;
     piece_batch waiting;
+    trigon_point last; /* where the other mesh was last searched */
     earthwork *sums;
 } volume_task;
 
@@ -115,10 +117,23 @@ static void add_waiting(volume_task *task) {
     batch->count = 0;
 }
 
+/* A search walks from the last one. Triangles that edits made lie in any order, and then a hint is nearer. */
+static trigon_status search_other(volume_task *task, const slab *top) {
+    const trigon_mesh *other = task->job->other;
+    double size = point_dot(top->frame.sides[0], top->frame.sides[0]);
+    if (!task->in_other.mesh ||
+        point_distance_squared(task->last, top->origin) > FAR_JUMP * FAR_JUMP * size) {
+        task->in_other.mesh = &other->net;
+        task->in_other.near = hints_find(&other->hints, &other->net, top->origin);
+    }
+    task->last = top->origin;
+    return cover_find(task->context, &task->in_other, top->corners);
+}
+
 static trigon_status add_above_mesh(volume_task *task, const slab *top) {
     const trigon_mesh *other = task->job->other;
     const index_vector *found = &task->in_other.found;
-    TRY(cover_find(task->context, &task->in_other, top->corners));
+    TRY(search_other(task, top));
     for (size_t k = 0; k < found->count; k++) {
         const mesh_triangle *triangle = mesh_face(&other->net, found->items[k]);
         if (!triangle_is_inside(triangle))
@@ -198,9 +213,6 @@ static trigon_status run_task(trigon_context *context, void *data, size_t index)
         if (!triangle_is_inside(&net->triangles.items[slot]))
             continue;
         slab whole = slab_of(job->mesh, &net->triangles.items[slot]);
-        if (job->other && !task.in_other.mesh)
-            task.in_other =
-                (cover_search){.mesh = &job->other->net, .near = live_find_near(job->other, whole.origin)};
         TRY(job->boundary ? add_within(&task, &whole) : add_slab(&task, &whole));
         TRY(context_spend(context, 4));
     }
