@@ -6,7 +6,6 @@
 
 /* The compiler can put a batch's loop in vectors only once it holds no call and no other loop. */
 #define FLAT __attribute__((always_inline)) static inline
-#define UNROLLED _Pragma("GCC unroll 8")
 
 /* A point's shares of the frame's sides, and the depth of the other plane under it, all multiplied by the
  * frame's `area`. So no division is needed, and a triangle has a depth of exactly 0 under itself. */
@@ -45,8 +44,11 @@ FLAT void cut_by_edge(const piece_frame *frame, int edge, piece_corner corners[P
     piece_corner last = corners[count - 1], exit_in = last, exit_out = last, entry_in = last,
                  entry_out = last;
     double margins[PIECE_CORNERS], entry_at = count;
-    UNROLLED for (int i = 0; i < count; i++) margins[i] = margin_of(frame, edge, corners[i]);
-    UNROLLED for (int i = 0; i < count; i++) {
+#pragma GCC unroll 8
+    for (int i = 0; i < count; i++)
+        margins[i] = margin_of(frame, edge, corners[i]);
+#pragma GCC unroll 8
+    for (int i = 0; i < count; i++) {
         int next = (i + 1) % count;
         bool leaves = (margins[i] >= 0) & (margins[next] < 0),
              enters = (margins[i] < 0) & (margins[next] >= 0);
@@ -58,10 +60,13 @@ FLAT void cut_by_edge(const piece_frame *frame, int edge, piece_corner corners[P
     }
     piece_corner exit = corner_between(frame, edge, exit_in, exit_out),
                  entry = corner_between(frame, edge, entry_in, entry_out);
-    UNROLLED for (int i = 0; i < count; i++) corners[i] = choose(margins[i] < 0, exit, corners[i]);
+#pragma GCC unroll 8
+    for (int i = 0; i < count; i++)
+        corners[i] = choose(margins[i] < 0, exit, corners[i]);
     corners[count] = entry;
-    UNROLLED for (int i = count; i > 0; i--) corners[i] =
-        choose(i > entry_at, corners[i - 1], choose(i == entry_at, entry, corners[i]));
+#pragma GCC unroll 8
+    for (int i = count; i > 0; i--)
+        corners[i] = choose(i > entry_at, corners[i - 1], choose(i == entry_at, entry, corners[i]));
 }
 
 FLAT void cut_to_frame(const piece_frame *frame, piece_corner corners[PIECE_CORNERS]) {
@@ -85,7 +90,8 @@ FLAT piece_measures measure_prism(double area, double a, double b, double c) {
 FLAT piece_measures measure_polygon(const piece_frame *frame, const piece_corner at[PIECE_CORNERS]) {
     double scale = 1 / frame->area;
     piece_measures sum = {0};
-    UNROLLED for (int i = 2; i < PIECE_CORNERS; i++) {
+#pragma GCC unroll 8
+    for (int i = 2; i < PIECE_CORNERS; i++) {
         double area =
             ((at[i - 1].u - at[0].u) * (at[i].v - at[0].v) - (at[i - 1].v - at[0].v) * (at[i].u - at[0].u)) *
             scale;
@@ -105,8 +111,9 @@ FLAT void measure_all(piece_batch *batch) {
             0};
         frame.area = point_cross(frame.sides[0], frame.sides[1]);
         piece_corner corners[PIECE_CORNERS];
-        UNROLLED for (int i = 0; i < 3; i++) corners[i] =
-            corner_at(&frame, (trigon_point){batch->x[i][at], batch->y[i][at]}, batch->z[i][at]);
+#pragma GCC unroll 8
+        for (int i = 0; i < 3; i++)
+            corners[i] = corner_at(&frame, (trigon_point){batch->x[i][at], batch->y[i][at]}, batch->z[i][at]);
         cut_to_frame(&frame, corners);
         piece_measures found = measure_polygon(&frame, corners);
         batch->area[at] = found.area;

@@ -76,7 +76,7 @@ static trigon_status measure(api_call *call, mesh_pair *pair, trigon_volume_opti
     SCOPED_LOCK pthread_rwlock_t *outer = NULL;
     SCOPED_LOCK pthread_rwlock_t *inner = NULL;
     TRY(surface_lock(call, pair->meshes[first], &outer, pair->versions[first]));
-    if (other == own)
+    if (other && other == own)
         memcpy(pair->versions[1], pair->versions[0], sizeof pair->versions[0]);
     else if (other)
         TRY(surface_lock(call, pair->meshes[!first], &inner, pair->versions[!first]));

@@ -1,5 +1,6 @@
 """Contours beside matplotlib, the volume between two meshes beside building one, and ten times the size"""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -81,7 +82,7 @@ def volumes(report: Report, site: Site, other: Site, triangulation: Any) -> None
 def growth(report: Report, site: Site, other: Site) -> None:
     report.table("ten million points against one million", "")
     large, large_other = Site(10 * MILLION, 1), Site(10 * MILLION, 2)
-    jobs = {
+    jobs: dict[str, list[Callable[[], object]]] = {
         "contours, 100 levels": [partial(one.mesh.contour, LEVELS[100]) for one in (large, site)],
         "volume": [partial(large.mesh.volume, large_other.mesh), partial(site.mesh.volume, other.mesh)],
     }
