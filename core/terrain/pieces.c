@@ -27,46 +27,45 @@ FLAT double margin_of(const piece_frame *frame, int edge, piece_corner corner) {
     return edge == 0 ? corner.u : edge == 1 ? corner.v : frame->area - corner.u - corner.v;
 }
 
-/* Where the edge's line passes between two corners; or the first, if they are the same. */
-FLAT piece_corner corner_between(const piece_frame *frame, int edge, piece_corner in, piece_corner out) {
-    double margin = margin_of(frame, edge, in),
-           share = margin / (margin - margin_of(frame, edge, out) + DBL_MIN);
-    share = lesser(fabs(share), 1);
-    return (piece_corner){in.u + share * (out.u - in.u), in.v + share * (out.v - in.v),
-                          in.depth + share * (out.depth - in.depth)};
+FLAT piece_corner corner_between(piece_corner a, piece_corner b, double share) {
+    return (piece_corner){a.u + share * (b.u - a.u), a.v + share * (b.v - a.v),
+                          a.depth + share * (b.depth - a.depth)};
 }
 
-/* Cuts a polygon of 3 + edge corners by that edge, and gives it one more. The corners that are outside move
- * to where the outline leaves, and the new one goes where it enters again. With none outside, it repeats the
- * last; with all outside, they become one point. */
+/* Cuts a polygon of 3 + edge corners by that edge, and gives it one more. A corner that is outside moves to
+ * where one of its sides crosses the edge or, if neither does, to any such crossing. With all outside, they
+ * become one point. A corner with two crossings becomes both, if it is the furthest out. Any other such
+ * corner is outside only by rounding, since the polygon is convex, and it stays. */
 FLAT void cut_by_edge(const piece_frame *frame, int edge, piece_corner corners[PIECE_CORNERS]) {
     int count = 3 + edge;
-    piece_corner last = corners[count - 1], exit_in = last, exit_out = last, entry_in = last,
-                 entry_out = last;
-    double margins[PIECE_CORNERS], entry_at = count;
+    double margins[PIECE_CORNERS], least = INFINITY, furthest = 0;
 #pragma GCC unroll 8
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         margins[i] = margin_of(frame, edge, corners[i]);
+        furthest = margins[i] < least ? i : furthest;
+        least = lesser(margins[i], least);
+    }
+    piece_corner crossings[PIECE_CORNERS], any = corners[0];
 #pragma GCC unroll 8
     for (int i = 0; i < count; i++) {
         int next = (i + 1) % count;
-        bool leaves = (margins[i] >= 0) & (margins[next] < 0),
-             enters = (margins[i] < 0) & (margins[next] >= 0);
-        exit_in = choose(leaves, corners[i], exit_in);
-        exit_out = choose(leaves, corners[next], exit_out);
-        entry_in = choose(enters, corners[next], entry_in);
-        entry_out = choose(enters, corners[i], entry_out);
-        entry_at = enters ? i + 1 : entry_at;
+        crossings[i] = corner_between(corners[i], corners[next], margins[i] / (margins[i] - margins[next]));
+        any = choose((margins[i] < 0) & (margins[next] >= 0), crossings[i], any);
     }
-    piece_corner exit = corner_between(frame, edge, exit_in, exit_out),
-                 entry = corner_between(frame, edge, entry_in, entry_out);
+    piece_corner added = any;
 #pragma GCC unroll 8
-    for (int i = 0; i < count; i++)
-        corners[i] = choose(margins[i] < 0, exit, corners[i]);
-    corners[count] = entry;
+    for (int i = 0; i < count; i++) {
+        int before = (i + count - 1) % count;
+        bool leaves = margins[before] >= 0, enters = margins[(i + 1) % count] >= 0, inside = margins[i] >= 0;
+        piece_corner first = choose(leaves, crossings[before], choose(enters, crossings[i], any));
+        first = choose(inside, corners[i], first);
+        added = choose(i == furthest, choose(enters & !inside, crossings[i], first), added);
+        corners[i] = choose(leaves & enters & (i != furthest), corners[i], first);
+    }
+    corners[count] = added;
 #pragma GCC unroll 8
     for (int i = count; i > 0; i--)
-        corners[i] = choose(i > entry_at, corners[i - 1], choose(i == entry_at, entry, corners[i]));
+        corners[i] = choose(i > furthest + 1, corners[i - 1], choose(i > furthest, added, corners[i]));
 }
 
 FLAT void cut_to_frame(const piece_frame *frame, piece_corner corners[PIECE_CORNERS]) {

@@ -1,4 +1,6 @@
 #include "core/base/memory.h"
+#include "core/space/plane.h"
+#include "core/terrain/pieces.h"
 #include "tests/core/support/suite.h"
 #include "tests/core/support/surveying.h"
 
@@ -32,6 +34,57 @@ Test(terrain, answers_agree_with_brute_force_on_degenerate_ground) {
         shapes_free(&boundary);
         trigon_mesh_destroy(mesh);
         trigon_mesh_destroy(other);
+    }
+}
+
+/* Twice the area that two counter-clockwise triangles share, by clipping with lists of any length. */
+static double shared_area(const trigon_point one[3], const trigon_point other[3]) {
+    trigon_point polygon[16] = {one[0], one[1], one[2]}, kept[16];
+    size_t count = 3;
+    for (size_t side = 0; side < 3; side++) {
+        trigon_point way = point_minus(other[(side + 1) % 3], other[side]);
+        size_t kept_count = 0;
+        for (size_t i = 0; i < count; i++) {
+            trigon_point a = polygon[i], b = polygon[(i + 1) % count];
+            double from = point_cross(way, point_minus(a, other[side])),
+                   to = point_cross(way, point_minus(b, other[side]));
+            if (from >= 0)
+                kept[kept_count++] = a;
+            if ((from >= 0) != (to >= 0))
+                kept[kept_count++] = point_between(a, b, from / (from - to));
+        }
+        count = kept_count;
+        memcpy(polygon, kept, count * sizeof *kept);
+    }
+    double area = 0;
+    for (size_t i = 0; i < count; i++)
+        area += point_cross(polygon[i], polygon[(i + 1) % count]);
+    return area;
+}
+
+/* Of tenths, so corners often miss each other's edges by a rounding. */
+static void random_triangle(random_source *source, trigon_point corners[3], bool at_origin) {
+    do {
+        for (size_t i = 0; i < 3; i++) {
+            corners[i].x = i == 0 && at_origin ? 0 : 0.1 * random_below(source, 7) - 0.3;
+            corners[i].y = i == 0 && at_origin ? 0 : 0.1 * random_below(source, 7) - 0.3;
+        }
+    } while (point_cross(point_minus(corners[1], corners[0]), point_minus(corners[2], corners[0])) < 1e-3);
+}
+
+Test(terrain, a_piece_that_rounding_bends_keeps_its_area) {
+    random_source source = {1};
+    for (int round = 0; round < 1000000; round++) {
+        trigon_point own[3], other[3], at[PIECE_CORNERS];
+        random_triangle(&source, own, true);
+        random_triangle(&source, other, false);
+        piece_frame frame = {{own[1], own[2]}, {0, 0}, point_cross(own[1], own[2])};
+        piece_outline(&frame, other, at);
+        double area = 0;
+        for (size_t i = 2; i < PIECE_CORNERS; i++)
+            area += frame.area * fabs(point_cross(point_minus(at[i - 1], at[0]), point_minus(at[i], at[0])));
+        if (!(fabs(area - shared_area(own, other)) < 1e-13))
+            cr_assert_fail("round %d has the area %g, not %g", round, area, shared_area(own, other));
     }
 }
 
