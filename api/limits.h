@@ -25,6 +25,9 @@
 #define LIMIT_COLUMN_LETTERS 64
 #define LIMIT_XML_DEPTH 256
 #define LIMIT_SAMPLES 10000000
+#define LIMIT_CONTOUR_POINTS 20000000
+#define LIMIT_CONTOUR_DXF_POINTS 10000000
+#define LIMIT_PROFILE_POINTS 5000000
 /* An archive may inflate to this many bytes, or by this ratio if that is more. */
 #define LIMIT_ARCHIVE_BYTES (1U << 30)
 #define LIMIT_ARCHIVE_RATIO 250
