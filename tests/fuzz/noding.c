@@ -8,8 +8,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bool snap_at_once = decode_byte(&bytes) % 4 == 0;
     sketch drawn = decode_sketch(&bytes, 16);
     trigon_mesh_input input = sketch_input(&drawn);
-    arrangement_input edges = {
-        input.regions, input.points, input.point_count, input.segments, input.segment_count, 0, snap_at_once};
+    arrangement_input edges = {.regions = input.regions,
+                               .points = input.points,
+                               .point_count = input.point_count,
+                               .segments = input.segments,
+                               .segment_count = input.segment_count,
+                               .snap_at_once = snap_at_once};
     trigon_context *context = fuzz_open();
     arrangement noded = {0};
     if (arrangement_build(context, &noded, &edges, &(trigon_warnings){0}))
