@@ -1,10 +1,10 @@
 /* From contents to a live mesh. */
+#include "core/edit/duplicates.h"
 #include "core/edit/lines.h"
+#include "core/edit/regions.h"
 #include "core/edit/place.h"
 #include "core/exact/coordinates.h"
 #include "core/space/hilbert.h"
-
-#include <stdlib.h>
 
 static trigon_status add_vertex(trigon_context *context, trigon_mesh *mesh,
                                 const trigon_mesh_contents *contents, uint32_t id) {
@@ -14,8 +14,6 @@ static trigon_status add_vertex(trigon_context *context, trigon_mesh *mesh,
     double height = contents->heights && !is_removed ? contents->heights[id] : NAN;
     if (contents->heights && !is_removed && !isfinite(height))
         return LIVE_FAIL(context, TRIGON_BAD_ARGUMENT, id, "vertex %u has no height", id);
-    if ((flags & VERTEX_IDLE) == TRIGON_VERTEX_DUPLICATE)
-        TRY(VECTOR_PUSH(context, &mesh->duplicates, (placed_vertex){at, id}));
     mesh->vertex_of.items[id] = (uint32_t)mesh->records.count;
     mesh->summary.vertices += !is_removed;
     return live_add_vertex(context, mesh, at, (vertex_record){height, id, flags});
@@ -43,8 +41,6 @@ static trigon_status add_vertices(trigon_context *context, trigon_mesh *mesh,
     mesh->vertex_of.count = count;
     for (size_t i = 0; i < count; i++)
         TRY(add_vertex(context, mesh, contents, order[i]));
-    if (mesh->duplicates.count > 1)
-        qsort(mesh->duplicates.items, mesh->duplicates.count, sizeof(placed_vertex), placed_vertex_compare);
     return TRIGON_OK;
 }
 
@@ -53,7 +49,8 @@ static trigon_status add_lines(trigon_context *context, trigon_mesh *mesh,
     if (contents->constraint_count > 3 * (size_t)MESH_MAX_VERTICES)
         return CONTEXT_FAIL(context, TRIGON_TOO_LARGE, "a mesh may have at most %u constraints",
                             3 * MESH_MAX_VERTICES);
-    TRY(VECTOR_RESIZE(context, &mesh->lines, contents->constraint_count));
+    TRY(VECTOR_RESERVE(context, &mesh->lines, contents->constraint_count));
+    TRY(VECTOR_RESERVE(context, &mesh->links, contents->constraint_count));
     for (size_t i = 0; i < contents->constraint_count; i++) {
         trigon_constraint line = contents->constraints[i];
         if (line.from >= contents->vertex_count || line.to >= contents->vertex_count ||
@@ -64,28 +61,8 @@ static trigon_status add_lines(trigon_context *context, trigon_mesh *mesh,
                 "constraint %zu must join two vertices in use, and part only regions that exist", i);
         line.from = mesh->vertex_of.items[line.from];
         line.to = mesh->vertex_of.items[line.to];
-        mesh->records.items[line.from].flags |= VERTEX_ANCHOR;
-        mesh->records.items[line.to].flags |= VERTEX_ANCHOR;
-        mesh->lines.items[i] = line;
+        TRY(lines_add(context, mesh, line, TRIGON_NONE));
     }
-    return TRIGON_OK;
-}
-
-/* Each must lie under a vertex in use of lower id. No two vertices in use are in one place. */
-static trigon_status check_duplicates(trigon_context *context, const trigon_mesh *mesh) {
-    const placed_vertex *duplicates = mesh->duplicates.items;
-    size_t count = mesh->duplicates.count, covered = 0;
-    for (uint32_t vertex = 0; vertex < mesh->summary.ids && covered < count; vertex++) {
-        trigon_point place = mesh_point(&mesh->net, vertex);
-        if (mesh->records.items[vertex].flags & VERTEX_IDLE)
-            continue;
-        for (size_t at = live_find_duplicates(mesh, place);
-             at < count && point_equal(duplicates[at].at, place); at++)
-            covered += duplicates[at].id > live_id(mesh, vertex);
-    }
-    if (covered < count)
-        return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT,
-                            "a duplicate must be where a vertex of lower id is in use");
     return TRIGON_OK;
 }
 
@@ -100,7 +77,8 @@ static trigon_status build(trigon_context *context, trigon_mesh *mesh, const tri
     /* A journal that starts with no triangles covers them all, and keeps none. */
     TRY(journal_start(context, &mesh->log.triangles, &mesh->net));
     TRY(place_settle(context, mesh, &arrivals, 0));
-    TRY(check_duplicates(context, mesh));
+    TRY(regions_label(context, mesh));
+    TRY(duplicates_group(context, mesh));
     TRY(mesh_sort_triangles(context, &mesh->net));
     VECTOR_FREE(&mesh->lifted);
     VECTOR_FREE(&mesh->net.pending);

@@ -1,6 +1,9 @@
 /* An edit, step by step, and taking it back. A vertex is refused its place only once all that leave are out,
  * and constraints are laid last, so only the end state can conflict. */
 #include "core/edit/delta.h"
+#include "core/edit/duplicates.h"
+#include "core/edit/editor.h"
+#include "core/edit/regions.h"
 #include "core/edit/lines.h"
 #include "core/edit/place.h"
 #include "core/mesh/surface.h"
@@ -13,28 +16,14 @@ enum {
     CROWDED_DEGREE = 8 /* a mesh's mean is 6 */
 };
 
-typedef struct editor {
-    trigon_context *context;
-    trigon_mesh *mesh;
-    index_vector departures, arrivals;
-    VECTOR(double) heights; /* of the insertions */
-} editor;
-
 static void editor_free(editor *state) {
     VECTOR_FREE(&state->departures);
     VECTOR_FREE(&state->arrivals);
+    VECTOR_FREE(&state->moves);
     VECTOR_FREE(&state->heights);
 }
 
-static trigon_status keep_vertex(const editor *state, uint32_t vertex) {
-    trigon_mesh *mesh = state->mesh;
-    return VECTOR_PUSH(state->context, &mesh->log.vertices,
-                       (kept_vertex){vertex, mesh->net.spokes.items[vertex] == TRIGON_NONE,
-                                     mesh_point(&mesh->net, vertex), mesh->records.items[vertex]});
-}
-
-/* Also keeps the vertex in the log. */
-static trigon_status find_vertex(const editor *state, uint32_t id, uint32_t *vertex) {
+trigon_status editor_find_vertex(const editor *state, uint32_t id, uint32_t *vertex) {
     const trigon_mesh *mesh = state->mesh;
     if (id >= mesh->summary.ids)
         return LIVE_FAIL(state->context, TRIGON_BAD_ARGUMENT, id,
@@ -45,7 +34,7 @@ static trigon_status find_vertex(const editor *state, uint32_t id, uint32_t *ver
     if (mesh->records.items[*vertex].flags & TRIGON_VERTEX_REMOVED)
         return LIVE_FAIL(state->context, TRIGON_CONFLICT, id, "vertex %u has been removed", id);
     TRY(context_spend(state->context, 1));
-    return keep_vertex(state, *vertex);
+    return live_keep_vertex(state->context, state->mesh, *vertex);
 }
 
 static trigon_status check_placement(const editor *state, trigon_placement placement, uint32_t id) {
@@ -84,7 +73,7 @@ static trigon_status height_at(const editor *state, trigon_point point, double *
 }
 
 /* An empty mesh takes heights, or not, from its first vertex. */
-static trigon_status find_heights(editor *state, const trigon_edit *edit) {
+trigon_status editor_find_heights(editor *state, const trigon_edit *edit) {
     trigon_mesh_summary *summary = &state->mesh->summary;
     if (summary->vertices == 0 && edit->insert_count > 0)
         summary->has_heights = !isnan(edit->insert[0].height);
@@ -103,10 +92,10 @@ static trigon_status find_heights(editor *state, const trigon_edit *edit) {
     return TRIGON_OK;
 }
 
-static trigon_status remove_vertex(editor *state, uint32_t id) {
+trigon_status editor_remove(editor *state, uint32_t id) {
     trigon_mesh *mesh = state->mesh;
     uint32_t vertex = 0;
-    TRY(find_vertex(state, id, &vertex));
+    TRY(editor_find_vertex(state, id, &vertex));
     if (mesh->records.items[vertex].flags & VERTEX_ANCHOR)
         return LIVE_FAIL(state->context, TRIGON_CONFLICT, id,
                          "vertex %u ends a constraint, and cannot be removed", id);
@@ -115,27 +104,29 @@ static trigon_status remove_vertex(editor *state, uint32_t id) {
     return VECTOR_PUSH(state->context, &state->departures, vertex);
 }
 
-static trigon_status move_vertex(editor *state, trigon_placement move) {
+trigon_status editor_move(editor *state, trigon_placement move) {
     trigon_mesh *mesh = state->mesh;
     uint32_t vertex = 0;
-    TRY(find_vertex(state, move.id, &vertex));
+    TRY(editor_find_vertex(state, move.id, &vertex));
     TRY(check_placement(state, move, move.id));
+    TRY(VECTOR_PUSH(state->context, &state->moves, move));
     vertex_record *record = &mesh->records.items[vertex];
     record->height = isnan(move.height) ? record->height : move.height;
     if (record->flags & VERTEX_MOVING || point_equal(point_flush(move.at), mesh_point(&mesh->net, vertex)))
         return TRIGON_OK;
-    record->flags = (record->flags & VERTEX_ANCHOR) | VERTEX_MOVING;
+    record->flags = (record->flags & (VERTEX_ANCHOR | VERTEX_TIED | VERTEX_CARRIED)) | VERTEX_MOVING;
     TRY(VECTOR_PUSH(state->context, &state->departures, vertex));
     return VECTOR_PUSH(state->context, &state->arrivals, vertex);
 }
 
 /* Sets the positions of the moved vertices, which must be out of the triangulation. */
-static void set_moved_points(trigon_mesh *mesh, const trigon_edit *edit) {
-    for (size_t i = 0; i < edit->move_count; i++) {
-        uint32_t vertex = mesh->vertex_of.items[edit->move[i].id];
+static void set_moved_points(const editor *state) {
+    trigon_mesh *mesh = state->mesh;
+    for (size_t i = 0; i < state->moves.count; i++) {
+        uint32_t vertex = mesh->vertex_of.items[state->moves.items[i].id];
         if (mesh->records.items[vertex].flags & VERTEX_MOVING &&
             mesh->net.spokes.items[vertex] == TRIGON_NONE)
-            mesh->net.points.items[vertex] = point_flush(edit->move[i].at);
+            mesh->net.points.items[vertex] = point_flush(state->moves.items[i].at);
     }
 }
 
@@ -157,7 +148,7 @@ static bool are_crowded(const triangle_mesh *net, const index_vector *vertices) 
 /* Moves most of the vertices while a few stay behind, and leaves only those few as departures. If a whole row
  * were out at once, its last vertices to go and its first to return would each be joined to all of the row
  * that it faces. The stragglers keep the holes small. With no such row they would only be in the way. */
-static trigon_status move_most(editor *state, const trigon_edit *edit) {
+static trigon_status move_most(editor *state) {
     index_vector *departures = &state->departures;
     SCOPED index_vector most = {0};
     size_t stragglers = 0;
@@ -172,38 +163,20 @@ static trigon_status move_most(editor *state, const trigon_edit *edit) {
     TRY(place_take_out(state->context, state->mesh, &most));
     if (!are_crowded(&state->mesh->net, departures))
         return TRIGON_OK;
-    set_moved_points(state->mesh, edit);
+    set_moved_points(state);
     return place_put_in_early(state->context, state->mesh, &state->arrivals);
 }
 
-/* When a vertex in use is moved or removed, the first duplicate that remains at its old position is put in
- * instead. */
-static trigon_status wake_duplicates(editor *state) {
-    trigon_mesh *mesh = state->mesh;
-    for (size_t i = 0, count = mesh->log.vertices.count; mesh->duplicates.count > 0 && i < count; i++) {
-        kept_vertex kept = mesh->log.vertices.items[i];
-        if (kept.record.flags & (VERTEX_IDLE | VERTEX_MOVING) ||
-            !(mesh->records.items[kept.vertex].flags & (TRIGON_VERTEX_REMOVED | VERTEX_MOVING)))
-            continue;
-        for (size_t at = live_find_duplicates(mesh, kept.at);
-             at < mesh->duplicates.count && point_equal(mesh->duplicates.items[at].at, kept.at); at++) {
-            uint32_t heir = mesh->vertex_of.items[mesh->duplicates.items[at].id];
-            uint8_t *flags = &mesh->records.items[heir].flags;
-            TRY(context_spend(state->context, 1));
-            if (*flags & VERTEX_WOKEN)
-                break;
-            if ((*flags & VERTEX_IDLE) != TRIGON_VERTEX_DUPLICATE)
-                continue;
-            TRY(keep_vertex(state, heir));
-            *flags = VERTEX_WOKEN;
-            TRY(VECTOR_PUSH(state->context, &state->arrivals, heir));
-            break;
-        }
-    }
+trigon_status editor_take_out(editor *state) {
+    if (state->staggers)
+        TRY(move_most(state));
+    TRY(place_take_out(state->context, state->mesh, &state->departures));
+    state->departures.count = 0;
+    set_moved_points(state);
     return TRIGON_OK;
 }
 
-static trigon_status insert_vertex(editor *state, trigon_point at, double height) {
+trigon_status editor_insert(editor *state, trigon_point at, double height) {
     trigon_mesh *mesh = state->mesh;
     uint32_t id = (uint32_t)mesh->summary.ids; /* new vertices are numbered as their ids are */
     TRY(live_add_vertex(state->context, mesh, point_flush(at), (vertex_record){height, id, 0}));
@@ -213,26 +186,35 @@ static trigon_status insert_vertex(editor *state, trigon_point at, double height
     return VECTOR_PUSH(state->context, &state->arrivals, id);
 }
 
-static trigon_status apply(trigon_context *context, trigon_mesh *mesh, const trigon_edit *edit, bool staggers,
-                           trigon_delta *delta) {
-    SCOPED_BY(editor_free) editor state = {.context = context, .mesh = mesh};
-    delta->first_inserted = (uint32_t)mesh->summary.ids;
-    TRY(find_heights(&state, edit));
-    for (size_t i = 0; i < edit->remove_count; i++)
-        TRY(remove_vertex(&state, edit->remove[i]));
-    for (size_t i = 0; i < edit->move_count; i++)
-        TRY(move_vertex(&state, edit->move[i]));
-    if (staggers)
-        TRY(move_most(&state, edit));
-    TRY(place_take_out(context, mesh, &state.departures));
-    set_moved_points(mesh, edit);
-    TRY(wake_duplicates(&state));
-    for (size_t i = 0; i < state.heights.count; i++)
-        TRY(insert_vertex(&state, edit->insert[i].at, state.heights.items[i]));
-    uint32_t cause = state.arrivals.count       ? state.arrivals.items[0]
+trigon_status editor_put_in(editor *state) {
+    const trigon_mesh *mesh = state->mesh;
+    uint32_t cause = state->arrivals.count      ? state->arrivals.items[0]
                      : mesh->log.vertices.count ? mesh->log.vertices.items[0].vertex
                                                 : 0;
-    TRY(place_settle(context, mesh, &state.arrivals, cause));
+    TRY(place_settle(state->context, state->mesh, &state->arrivals, cause));
+    state->arrivals.count = 0;
+    return TRIGON_OK;
+}
+
+trigon_status editor_finish_vertices(editor *state, const trigon_edit *edit) {
+    TRY(editor_take_out(state));
+    TRY(duplicates_wake(state->context, state->mesh, &state->arrivals));
+    for (size_t i = 0; i < state->heights.count; i++)
+        TRY(editor_insert(state, edit->insert[i].at, state->heights.items[i]));
+    return editor_put_in(state);
+}
+
+typedef struct edit_job {
+    trigon_status (*steps)(editor *state, const void *data);
+    const void *data;
+} edit_job;
+
+static trigon_status apply(trigon_context *context, trigon_mesh *mesh, edit_job job, bool staggers,
+                           trigon_delta *delta) {
+    SCOPED_BY(editor_free) editor state = {.context = context, .mesh = mesh, .staggers = staggers};
+    delta->first_inserted = (uint32_t)mesh->summary.ids;
+    TRY(job.steps(&state, job.data));
+    TRY(regions_label(context, mesh));
     for (size_t i = 0; i < mesh->log.vertices.count; i++)
         mesh->records.items[mesh->log.vertices.items[i].vertex].flags &= VERTEX_PUBLIC | VERTEX_ANCHOR;
     TRY(delta_write(context, mesh, delta));
@@ -240,16 +222,19 @@ static trigon_status apply(trigon_context *context, trigon_mesh *mesh, const tri
     return TRIGON_OK;
 }
 
-static trigon_status apply_or_undo(trigon_context *context, trigon_mesh *mesh, const trigon_edit *edit,
+static trigon_status apply_or_undo(trigon_context *context, trigon_mesh *mesh, edit_job job,
                                    bool staggers, trigon_delta *delta) {
     edit_log *log = &mesh->log;
     *delta = (trigon_delta){0};
     log->is_open = false;
     TRY(journal_start(context, &log->triangles, &mesh->net));
-    log->vertices.count = log->stops.count = mesh->lifted.count = 0;
+    log->vertices.count = log->stops.count = log->links.count = log->hosts.count = 0;
+    mesh->lifted.count = mesh->laid_count = 0;
+    log->line_count = (uint32_t)mesh->lines.count;
+    log->last_line = mesh->last_line;
     log->summary = mesh->summary;
     log->is_open = true;
-    trigon_status status = apply(context, mesh, edit, staggers, delta);
+    trigon_status status = apply(context, mesh, job, staggers, delta);
     /* Without memory for new hints, the old ones still serve. */
     trigon_error earlier = context->error;
     if (status == TRIGON_OK && mesh->hints.changes_left == 0 &&
@@ -264,11 +249,28 @@ static trigon_status apply_or_undo(trigon_context *context, trigon_mesh *mesh, c
 
 /* The triangulation does not depend on the order of the steps, but which of several conflicts is named does.
  */
+trigon_status editor_run(trigon_context *context, trigon_mesh *mesh, size_t move_count,
+                         trigon_status (*steps)(editor *state, const void *data), const void *data,
+                         trigon_delta *delta) {
+    bool staggers = move_count >= MANY_MOVES;
+    edit_job job = {steps, data};
+    trigon_status status = apply_or_undo(context, mesh, job, staggers, delta);
+    return staggers && status == TRIGON_CONFLICT ? apply_or_undo(context, mesh, job, false, delta) : status;
+}
+
+static trigon_status edit_vertices(editor *state, const void *data) {
+    const trigon_edit *edit = data;
+    TRY(editor_find_heights(state, edit));
+    for (size_t i = 0; i < edit->remove_count; i++)
+        TRY(editor_remove(state, edit->remove[i]));
+    for (size_t i = 0; i < edit->move_count; i++)
+        TRY(editor_move(state, edit->move[i]));
+    return editor_finish_vertices(state, edit);
+}
+
 trigon_status trigon_mesh_edit(trigon_context *context, trigon_mesh *mesh, const trigon_edit *edit,
                                trigon_delta *delta) {
-    bool staggers = edit->move_count >= MANY_MOVES;
-    trigon_status status = apply_or_undo(context, mesh, edit, staggers, delta);
-    return staggers && status == TRIGON_CONFLICT ? apply_or_undo(context, mesh, edit, false, delta) : status;
+    return editor_run(context, mesh, edit->move_count, edit_vertices, edit, delta);
 }
 
 void trigon_mesh_undo(trigon_mesh *mesh) {
@@ -278,6 +280,10 @@ void trigon_mesh_undo(trigon_mesh *mesh) {
         return;
     log->is_open = false;
     lines_undo(mesh);
+    while (log->hosts.count > 0) {
+        uint32_t host = log->hosts.items[--log->hosts.count];
+        duplicates_group_of(mesh, host)->host = host;
+    }
     mesh->summary = log->summary;
     net->points.count = net->spokes.count = mesh->records.count = mesh->summary.ids;
     mesh->vertex_of.count = mesh->first_stop.count = mesh->summary.ids;

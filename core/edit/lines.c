@@ -1,5 +1,6 @@
 #include "core/edit/lines.h"
 #include "core/base/assert.h"
+#include "core/edit/duplicates.h"
 #include "core/exact/predicates.h"
 #include "core/mesh/constrain.h"
 #include "core/mesh/delaunay.h"
@@ -43,6 +44,12 @@ static trigon_status drop_stop(trigon_context *context, trigon_mesh *mesh, uint3
 }
 
 void lines_undo(trigon_mesh *mesh) {
+    while (mesh->log.links.count > 0) {
+        kept_link kept = mesh->log.links.items[--mesh->log.links.count];
+        mesh->links.items[kept.line] = kept.link;
+    }
+    mesh->lines.count = mesh->links.count = mesh->log.line_count;
+    mesh->last_line = mesh->log.last_line;
     while (mesh->log.stops.count > 0) {
         stop_change change = mesh->log.stops.items[--mesh->log.stops.count];
         if (change.added)
@@ -104,25 +111,152 @@ static trigon_status loosen(trigon_context *context, trigon_mesh *mesh, uint32_t
     return VECTOR_PUSH(context, &net->pending, edge);
 }
 
-static trigon_status lift(trigon_context *context, trigon_mesh *mesh, lifted_line lifted) {
-    TRY(VECTOR_PUSH(context, &mesh->lifted, lifted));
-    const trigon_constraint *line = &mesh->lines.items[lifted.line];
+static trigon_status take_out(trigon_context *context, trigon_mesh *mesh, uint32_t index) {
+    const trigon_constraint *line = &mesh->lines.items[index];
     mesh->net.pending.count = 0;
     for (uint32_t vertex = line->from; vertex != line->to;) {
-        uint32_t edge = lines_follow(mesh, lifted.line, vertex);
-        TRY(loosen(context, mesh, edge, lifted.line));
-        TRY(drop_stop(context, mesh, vertex, lifted.line));
+        uint32_t edge = lines_follow(mesh, index, vertex);
+        TRY(loosen(context, mesh, edge, index));
+        TRY(drop_stop(context, mesh, vertex, index));
         vertex = mesh_target(&mesh->net, edge);
     }
-    TRY(drop_stop(context, mesh, line->to, lifted.line));
+    TRY(drop_stop(context, mesh, line->to, index));
     return mesh_legalize(context, &mesh->net);
 }
 
-trigon_status lines_lift_at(trigon_context *context, trigon_mesh *mesh, uint32_t vertex, uint32_t cause) {
-    while (mesh->first_stop.items[vertex] != TRIGON_NONE)
-        TRY(lift(context, mesh,
-                 (lifted_line){mesh->stops.items[mesh->first_stop.items[vertex]].line, cause}));
+static trigon_status keep_link(trigon_context *context, trigon_mesh *mesh, uint32_t line) {
+    return mesh->log.is_open ? VECTOR_PUSH(context, &mesh->log.links, (kept_link){line, mesh->links.items[line]})
+                             : TRIGON_OK;
+}
+
+static trigon_status make_anchor(trigon_context *context, trigon_mesh *mesh, uint32_t vertex) {
+    if (mesh->log.is_open && !(mesh->records.items[vertex].flags & VERTEX_ANCHOR))
+        TRY(live_keep_vertex(context, mesh, vertex));
+    mesh->records.items[vertex].flags |= VERTEX_ANCHOR;
     return TRIGON_OK;
+}
+
+trigon_status lines_add(trigon_context *context, trigon_mesh *mesh, trigon_constraint line, uint32_t before) {
+    uint32_t index = (uint32_t)mesh->lines.count;
+    before = before == TRIGON_NONE ? mesh->last_line : before;
+    TRY(VECTOR_PUSH(context, &mesh->lines, line));
+    TRY(VECTOR_PUSH(context, &mesh->links, (line_link){TRIGON_NONE, false}));
+    TRY(VECTOR_PUSH(context, &mesh->lifted, (lifted_line){index, line.from}));
+    if (index > 0) {
+        TRY(keep_link(context, mesh, before));
+        mesh->links.items[index].next = mesh->links.items[before].next;
+        mesh->links.items[before].next = index;
+    }
+    if (mesh->links.items[index].next == TRIGON_NONE)
+        mesh->last_line = index;
+    if (line_is_crease(&line)) {
+        mesh->may_have_creases = true;
+        return TRIGON_OK;
+    }
+    TRY(make_anchor(context, mesh, line.from));
+    return make_anchor(context, mesh, line.to);
+}
+
+trigon_status lines_drop(trigon_context *context, trigon_mesh *mesh, uint32_t line) {
+    TRY(keep_link(context, mesh, line));
+    mesh->links.items[line].is_dropped = true;
+    return live_is_flat(mesh) ? TRIGON_OK : take_out(context, mesh, line);
+}
+
+trigon_status lines_drop_creases(trigon_context *context, trigon_mesh *mesh) {
+    for (uint32_t line = 0; line < mesh->lines.count; line++)
+        if (!mesh->links.items[line].is_dropped && line_is_crease(&mesh->lines.items[line]))
+            TRY(lines_drop(context, mesh, line));
+    return TRIGON_OK;
+}
+
+trigon_status lines_list_at(trigon_context *context, const trigon_mesh *mesh, uint32_t vertex, index_vector *lines) {
+    lines->count = 0;
+    for (uint32_t stop = mesh->first_stop.items[vertex]; stop != TRIGON_NONE; stop = mesh->stops.items[stop].next)
+        TRY(VECTOR_PUSH(context, lines, mesh->stops.items[stop].line));
+    for (uint32_t line = 0; live_is_flat(mesh) && line < mesh->lines.count; line++)
+        if (!mesh->links.items[line].is_dropped &&
+            (mesh->lines.items[line].from == vertex || mesh->lines.items[line].to == vertex))
+            TRY(VECTOR_PUSH(context, lines, line));
+    return context_spend(context, live_is_flat(mesh) ? mesh->lines.count : lines->count);
+}
+
+trigon_status lines_release_end(trigon_context *context, trigon_mesh *mesh, uint32_t vertex) {
+    SCOPED index_vector lines = {0};
+    TRY(lines_list_at(context, mesh, vertex, &lines));
+    for (size_t i = 0; i < lines.count; i++) {
+        const trigon_constraint *line = &mesh->lines.items[lines.items[i]];
+        if (!line_is_crease(line) && (line->from == vertex || line->to == vertex))
+            return TRIGON_OK;
+    }
+    TRY(live_keep_vertex(context, mesh, vertex));
+    uint8_t *flags = &mesh->records.items[vertex].flags;
+    *flags = (uint8_t)((*flags & ~VERTEX_ANCHOR) | (duplicates_under(mesh, vertex) ? VERTEX_TIED : 0));
+    return TRIGON_OK;
+}
+
+trigon_status lines_lift_at(trigon_context *context, trigon_mesh *mesh, uint32_t vertex, uint32_t cause) {
+    while (mesh->first_stop.items[vertex] != TRIGON_NONE) {
+        uint32_t line = mesh->stops.items[mesh->first_stop.items[vertex]].line;
+        if (line_is_crease(&mesh->lines.items[line])) {
+            TRY(lines_drop(context, mesh, line));
+            continue;
+        }
+        TRY(VECTOR_PUSH(context, &mesh->lifted, (lifted_line){line, cause}));
+        TRY(take_out(context, mesh, line));
+    }
+    return TRIGON_OK;
+}
+
+/* The half-edge from a vertex that leads toward another, or whose triangle the way passes through. */
+static uint32_t find_way(const triangle_mesh *net, uint32_t from, uint32_t to) {
+    trigon_point start = mesh_point(net, from), goal = mesh_point(net, to);
+    for (uint32_t edge = net->spokes.items[from];; edge = mesh_rotate(net, edge))
+        if (lies_ahead(net, from, to, mesh_target(net, edge)) ||
+            (triangle_is_real(mesh_face(net, edge)) &&
+             orientation(start, goal, mesh_point(net, mesh_target(net, edge))) < 0 &&
+             orientation(start, goal, mesh_point(net, mesh_apex(net, edge))) > 0))
+            return edge;
+}
+
+static uint32_t crease_on(const trigon_mesh *mesh, uint32_t edge) {
+    line_cursor cursor = lines_on_edge(mesh, mesh_origin(&mesh->net, edge), mesh_target(&mesh->net, edge));
+    uint32_t line = lines_next(mesh, &cursor);
+    while (line != TRIGON_NONE && !line_is_crease(&mesh->lines.items[line]))
+        line = lines_next(mesh, &cursor);
+    return line;
+}
+
+/* lines_clear_way, but it stops at the first crease, and gives that. */
+static trigon_status trace(trigon_context *context, const trigon_mesh *mesh, const uint32_t ends[2],
+                           uint32_t *reached, uint32_t *barrier, uint32_t *crease) {
+    const triangle_mesh *net = &mesh->net;
+    uint32_t edge = find_way(net, ends[0], ends[1]);
+    *reached = mesh_target(net, edge);
+    *barrier = *crease = TRIGON_NONE;
+    int side = lies_ahead(net, ends[0], ends[1], *reached) ? 0 : 1;
+    while (side != 0 && *crease == TRIGON_NONE) {
+        uint32_t crossed = side > 0 ? edge_next(edge) : edge_previous(edge);
+        if (mesh_is_constrained(net, crossed)) {
+            *crease = crease_on(mesh, crossed);
+            *barrier = *barrier == TRIGON_NONE ? crossed : *barrier;
+        }
+        edge = mesh_twin(net, crossed);
+        *reached = mesh_apex(net, edge);
+        side = orientation(mesh_point(net, ends[0]), mesh_point(net, ends[1]), mesh_point(net, *reached));
+        TRY(context_spend(context, 1));
+    }
+    return context_spend(context, 8);
+}
+
+trigon_status lines_clear_way(trigon_context *context, trigon_mesh *mesh, uint32_t from, uint32_t to,
+                              uint32_t *reached, uint32_t *barrier) {
+    for (uint32_t crease = TRIGON_NONE;;) {
+        TRY(trace(context, mesh, (const uint32_t[]){from, to}, reached, barrier, &crease));
+        if (crease == TRIGON_NONE)
+            return TRIGON_OK;
+        TRY(lines_drop(context, mesh, crease));
+    }
 }
 
 trigon_status lines_divide(trigon_context *context, trigon_mesh *mesh, uint32_t edge, uint32_t vertex) {
@@ -133,26 +267,34 @@ trigon_status lines_divide(trigon_context *context, trigon_mesh *mesh, uint32_t 
 }
 
 trigon_status lines_lay_lifted(trigon_context *context, trigon_mesh *mesh) {
-    if (mesh->lifted.count == 0)
+    size_t count = mesh->lifted.count - mesh->laid_count;
+    if (count == 0)
         return TRIGON_OK;
+    const lifted_line *lifted = mesh->lifted.items + mesh->laid_count;
+    mesh->laid_count += count;
+    for (size_t i = 0; i < count && mesh->may_have_creases && mesh->log.is_open; i++) {
+        trigon_constraint line = mesh->lines.items[lifted[i].line];
+        for (uint32_t at = line.from, barrier = 0; at != line.to;)
+            TRY(lines_clear_way(context, mesh, at, line.to, &at, &barrier));
+    }
     SCOPED mesh_segment_vector subsegments = {0};
     SCOPED index_vector blocked = {0};
-    TRY(VECTOR_RESIZE(context, &subsegments, mesh->lifted.count));
+    TRY(VECTOR_RESIZE(context, &subsegments, count));
     for (uint32_t i = 0; i < subsegments.count; i++) {
-        const trigon_constraint *line = &mesh->lines.items[mesh->lifted.items[i].line];
+        const trigon_constraint *line = &mesh->lines.items[lifted[i].line];
         subsegments.items[i] = (mesh_segment){line->from, line->to, i};
-        TRY(add_stop(context, mesh, line->from, mesh->lifted.items[i].line));
+        TRY(add_stop(context, mesh, line->from, lifted[i].line));
     }
     mesh->net.pending.count = 0;
     TRY(mesh_constrain(context, &mesh->net,
                        &(constraint_set){&subsegments, TRIGON_NONE, &blocked, false, 0}));
     if (blocked.count > 0) {
-        uint32_t id = live_id(mesh, mesh->lifted.items[subsegments.items[blocked.items[0]].source].cause);
+        uint32_t id = live_id(mesh, lifted[subsegments.items[blocked.items[0]].source].cause);
         return LIVE_FAIL(context, TRIGON_CONFLICT, id, "constraints would cross if vertex %u were changed so",
                          id);
     }
     for (size_t i = 0; i < subsegments.count; i++)
         TRY(add_stop(context, mesh, subsegments.items[i].to,
-                     mesh->lifted.items[subsegments.items[i].source].line));
+                     lifted[subsegments.items[i].source].line));
     return TRIGON_OK;
 }

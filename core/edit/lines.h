@@ -4,9 +4,31 @@
 #define TRIGON_EDIT_LINES_H
 
 #include "core/edit/live.h"
+#include "core/triangulate/creases.h"
 
 static inline bool line_is_border(const trigon_constraint *line) {
     return line->left != line->right;
+}
+
+static inline bool line_is_crease(const trigon_constraint *line) {
+    return !line_is_border(line) && line->tag == CREASE_TAG;
+}
+
+static inline bool line_is_segment(const trigon_constraint *line) {
+    return !line_is_border(line) && line->tag < CREASE_TAG;
+}
+
+/* In order, or TRIGON_NONE. It may have been dropped. */
+static inline uint32_t lines_first(const trigon_mesh *mesh) {
+    return mesh->lines.count ? 0 : TRIGON_NONE;
+}
+
+/* A constraint between ids. */
+static inline trigon_constraint lines_get(const trigon_mesh *mesh, uint32_t line) {
+    trigon_constraint copy = mesh->lines.items[line];
+    copy.from = live_id(mesh, copy.from);
+    copy.to = live_id(mesh, copy.to);
+    return copy;
 }
 
 /* Goes through the constraints that lie on an edge, in the time of the end that has fewer. */
@@ -21,11 +43,27 @@ uint32_t lines_next(const trigon_mesh *mesh, line_cursor *cursor);
 /* The half-edge by which a constraint goes on from one of its vertices but the last. */
 uint32_t lines_follow(const trigon_mesh *mesh, uint32_t line, uint32_t vertex);
 
-/* Moves the constraints at a vertex to mesh->lifted. */
+/* Replaces `lines` with the constraints that stop at a vertex or, with no triangles, end there. */
+trigon_status lines_list_at(trigon_context *context, const trigon_mesh *mesh, uint32_t vertex, index_vector *lines);
+
+/* Adds a constraint, lifted, with the next number. In order it follows `before`, or all for TRIGON_NONE. */
+trigon_status lines_add(trigon_context *context, trigon_mesh *mesh, trigon_constraint line, uint32_t before);
+/* Takes a constraint that is not lifted out for good. Its ends stay anchors. */
+trigon_status lines_drop(trigon_context *context, trigon_mesh *mesh, uint32_t line);
+trigon_status lines_drop_creases(trigon_context *context, trigon_mesh *mesh);
+/* Frees an anchor at which no constraint ends any more. None is lifted. */
+trigon_status lines_release_end(trigon_context *context, trigon_mesh *mesh, uint32_t vertex);
+
+/* Goes straight from one vertex toward another up to the next vertex on the way, *reached, and drops the
+ * creases that cross. *barrier is the first constrained half-edge that still does, or TRIGON_NONE. */
+trigon_status lines_clear_way(trigon_context *context, trigon_mesh *mesh, uint32_t from, uint32_t to,
+                              uint32_t *reached, uint32_t *barrier);
+
+/* Moves the constraints at a vertex to mesh->lifted, but drops the creases. */
 trigon_status lines_lift_at(trigon_context *context, trigon_mesh *mesh, uint32_t vertex, uint32_t cause);
 /* Notes that a vertex is about to divide a constrained edge. */
 trigon_status lines_divide(trigon_context *context, trigon_mesh *mesh, uint32_t edge, uint32_t vertex);
-/* Lays those of mesh->lifted, and fails if one would cross another. */
+/* Lays the rest of mesh->lifted, and fails if one would cross another. */
 trigon_status lines_lay_lifted(trigon_context *context, trigon_mesh *mesh);
 
 /* Takes back the log's changes of the lists. */

@@ -49,20 +49,25 @@ uint32_t live_find_near(const trigon_mesh *mesh, trigon_point point) {
     return hints_find(&mesh->hints, &mesh->net, point);
 }
 
-size_t live_find_duplicates(const trigon_mesh *mesh, trigon_point at) {
-    size_t low = 0;
-    for (size_t high = mesh->duplicates.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (point_before(mesh->duplicates.items[middle].at, at))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+trigon_status live_keep_vertex(trigon_context *context, trigon_mesh *mesh, uint32_t vertex) {
+    return VECTOR_PUSH(context, &mesh->log.vertices,
+                       (kept_vertex){vertex, mesh->net.spokes.items[vertex] == TRIGON_NONE,
+                                     mesh_point(&mesh->net, vertex), mesh->records.items[vertex]});
+}
+
+trigon_status live_keep_star(trigon_context *context, trigon_mesh *mesh, uint32_t vertex) {
+    uint32_t first = mesh->net.spokes.items[vertex], spoke = first;
+    if (first == TRIGON_NONE)
+        return TRIGON_OK;
+    do {
+        TRY(mesh_keep(context, &mesh->net, edge_triangle(spoke)));
+        spoke = mesh_rotate(&mesh->net, spoke);
+    } while (spoke != first);
+    return TRIGON_OK;
 }
 
 enum {
-    BLOCK_COUNT = 19
+    BLOCK_COUNT = 24
 };
 
 static void list_blocks(const trigon_mesh *mesh, void *blocks[BLOCK_COUNT]) {
@@ -79,7 +84,7 @@ static void list_blocks(const trigon_mesh *mesh, void *blocks[BLOCK_COUNT]) {
                                     mesh->lines.items,
                                     mesh->first_stop.items,
                                     mesh->stops.items,
-                                    mesh->duplicates.items,
+                                    mesh->duplicates.items, mesh->groups.items, mesh->group_of.items, mesh->links.items, log->links.items, log->hosts.items,
                                     mesh->hints.splits,
                                     mesh->hints.vertices,
                                     mesh->lifted.items,

@@ -8,10 +8,12 @@
 
 /* Flags beside the public ones. */
 enum {
-    VERTEX_ANCHOR = 0x20, /* it ends a constraint */
-    VERTEX_MOVING = 0x40, /* in the present edit */
-    VERTEX_WOKEN = 0x80,  /* it was a duplicate until the present edit */
-    VERTEX_PUBLIC = TRIGON_VERTEX_REMOVED | TRIGON_VERTEX_DUPLICATE | TRIGON_VERTEX_FRINGE,
+    VERTEX_TIED = 0x08,    /* it ended a constraint once, and its duplicates still go where it goes */
+    VERTEX_ANCHOR = 0x20,  /* it ends a constraint other than a crease */
+    VERTEX_MOVING = 0x40,  /* in the present edit */
+    VERTEX_CARRIED = 0x80, /* its duplicates have moved with it in the present edit */
+    /* Those that the contents have. */
+    VERTEX_PUBLIC = TRIGON_VERTEX_REMOVED | TRIGON_VERTEX_DUPLICATE | TRIGON_VERTEX_FRINGE | VERTEX_TIED,
     VERTEX_IDLE = TRIGON_VERTEX_REMOVED | TRIGON_VERTEX_DUPLICATE
 };
 
@@ -25,6 +27,23 @@ typedef struct vertex_record {
 typedef struct line_stop {
     uint32_t line, next;
 } line_stop;
+
+/* Constraints are kept in a list, so that the pieces of one can take its place in order. */
+typedef struct line_link {
+    uint32_t next; /* or TRIGON_NONE */
+    bool is_dropped;
+} line_link;
+
+typedef struct kept_link {
+    uint32_t line;
+    line_link link;
+} kept_link;
+
+/* The vertices that were created at one place. Those from mesh->duplicates[first] up to [end] that are still
+ * duplicates lie under the host. */
+typedef struct duplicate_group {
+    uint32_t host, first, end;
+} duplicate_group;
 
 typedef struct stop_change {
     uint32_t vertex, line;
@@ -53,6 +72,9 @@ typedef struct edit_log {
     mesh_journal triangles;
     VECTOR(kept_vertex) vertices;
     VECTOR(stop_change) stops;
+    VECTOR(kept_link) links;
+    index_vector hosts; /* that others have replaced */
+    uint32_t line_count, last_line;
     trigon_mesh_summary summary;
     bool is_open;
 } edit_log;
@@ -62,15 +84,21 @@ struct trigon_mesh {
     VECTOR(vertex_record) records;
     index_vector vertex_of;          /* by id */
     VECTOR(trigon_constraint) lines; /* between vertices */
+    VECTOR(line_link) links; /* for each of those; the list starts at 0 */
+    uint32_t last_line;
+    bool may_have_creases;
     index_vector first_stop;         /* for each vertex, or TRIGON_NONE */
     VECTOR(line_stop) stops;
     uint32_t free_stop;
-    VECTOR(placed_vertex) duplicates; /* as they were at creation, in placed_vertex_compare's order */
+    index_vector duplicates; /* as they were at creation, by group and then by id */
+    VECTOR(duplicate_group) groups;
+    index_vector group_of; /* for each vertex that the mesh was created with; empty if there are no groups */
     hint_tree hints;
     trigon_mesh_summary summary;
     bool has_regions;
     uint32_t last_mark; /* no triangle has a higher one */
-    VECTOR(lifted_line) lifted;
+    VECTOR(lifted_line) lifted; /* in the present edit */
+    size_t laid_count; /* of those, the first this many are back */
     edit_log log;
 };
 
@@ -119,7 +147,9 @@ int placed_vertex_compare(const void *left, const void *right);
 trigon_status live_add_vertex(trigon_context *context, trigon_mesh *mesh, trigon_point at,
                               vertex_record record);
 
-/* The first of mesh->duplicates that is not before a place. */
-size_t live_find_duplicates(const trigon_mesh *mesh, trigon_point at);
+/* Logs a vertex as it is. */
+trigon_status live_keep_vertex(trigon_context *context, trigon_mesh *mesh, uint32_t vertex);
+/* Keeps the triangles round a vertex, so that they are labelled again. */
+trigon_status live_keep_star(trigon_context *context, trigon_mesh *mesh, uint32_t vertex);
 
 #endif

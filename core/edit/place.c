@@ -1,7 +1,6 @@
 #include "core/edit/place.h"
 #include "core/base/assert.h"
 #include "core/edit/lines.h"
-#include "core/edit/regions.h"
 #include "core/mesh/cavity.h"
 #include "core/mesh/delaunay.h"
 #include "core/mesh/removal.h"
@@ -35,6 +34,8 @@ static trigon_status take_out(trigon_context *context, trigon_mesh *mesh, uint32
 /* Removes the vertices in the reverse of a randomised insertion order. If they were removed along a row, each
  * would pass its edges on to the next, whose degree would keep growing. */
 trigon_status place_take_out(trigon_context *context, trigon_mesh *mesh, const index_vector *departures) {
+    if (live_is_flat(mesh))
+        return lines_drop_creases(context, mesh);
     SCOPED index_vector sparse_first = {0};
     size_t next = 0, last = departures->count - 1;
     for (rounds order = rounds_start(departures->count); departures->items && rounds_next(&order, &next);)
@@ -121,9 +122,10 @@ static trigon_status start_afresh(trigon_context *context, trigon_mesh *mesh, in
     for (uint32_t vertex = 0; vertex < net->points.count; vertex++)
         if (!(mesh->records.items[vertex].flags & VERTEX_IDLE))
             arrivals->items[arrivals->count++] = vertex;
-    TRY(VECTOR_RESIZE(context, &mesh->lifted, mesh->lines.count));
+    mesh->lifted.count = mesh->laid_count = 0;
     for (uint32_t line = 0; line < mesh->lines.count; line++)
-        mesh->lifted.items[line] = (lifted_line){line, cause};
+        if (!mesh->links.items[line].is_dropped)
+            TRY(VECTOR_PUSH(context, &mesh->lifted, (lifted_line){line, cause}));
     uint32_t corners[3];
     if (!mesh_find_triangle(net->points.items, arrivals->items, 0, (uint32_t)arrivals->count, corners))
         return check_distinct(context, mesh, arrivals);
@@ -137,8 +139,7 @@ trigon_status place_settle(trigon_context *context, trigon_mesh *mesh, index_vec
     if (live_is_flat(mesh))
         TRY(start_afresh(context, mesh, arrivals, cause));
     if (live_is_flat(mesh))
-        return regions_label(context, mesh);
+        return TRIGON_OK;
     TRY(put_in_all(context, mesh, arrivals, true));
-    TRY(lines_lay_lifted(context, mesh));
-    return regions_label(context, mesh);
+    return lines_lay_lifted(context, mesh);
 }

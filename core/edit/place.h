@@ -7,8 +7,8 @@
 /* Lifts the constraints at those of the vertices that are in use, and takes them out. */
 trigon_status place_take_out(trigon_context *context, trigon_mesh *mesh, const index_vector *departures);
 
-/* Puts in the listed vertices or, if there are no triangles, all that are not idle. Then lays the constraints
- * and labels the triangles. Reuses the list. A conflict that no one vertex brings about is put down to
+/* Puts in the listed vertices or, if there are no triangles, all that are not idle. Then lays the
+ * constraints. Reuses the list. A conflict that no one vertex brings about is put down to
  * `cause`. */
 trigon_status place_settle(trigon_context *context, trigon_mesh *mesh, index_vector *arrivals,
                            uint32_t cause);

@@ -1,5 +1,6 @@
 #include "core/triangulate/contents.h"
 #include "core/exact/predicates.h"
+#include "core/triangulate/creases.h"
 
 #include <string.h>
 
@@ -69,6 +70,16 @@ static trigon_status add_subsegment(line_writer *writer, uint32_t index) {
     return TRIGON_OK;
 }
 
+static trigon_status add_creases(line_writer *writer) {
+    SCOPED mesh_segment_vector needed = {0};
+    TRY(creases_list_needed(writer->context, writer->source->builder, &needed));
+    for (size_t i = 0; i < needed.count; i++)
+        TRY(VECTOR_PUSH(writer->context, &writer->lines,
+                        crease_constraint(result_number(writer->source, writer->result, needed.items[i].from),
+                                          result_number(writer->source, writer->result, needed.items[i].to))));
+    return TRIGON_OK;
+}
+
 static bool is_on_hull(const triangle_mesh *mesh, uint32_t vertex) {
     uint32_t first = mesh->spokes.items[vertex], spoke = first;
     do {
@@ -113,6 +124,7 @@ trigon_status contents_write(trigon_context *context, const result_source *sourc
     for (uint32_t index = 0; index < subsegments->count; index++)
         if (subsegments->items[index].source != TRIGON_NONE)
             TRY(add_subsegment(&writer, index));
+    TRY(add_creases(&writer));
     contents->constraint_count = writer.lines.count;
     contents->constraints = TAKE(writer.lines.items);
     return TRIGON_OK;

@@ -11,8 +11,7 @@ void heights_free(height_field *field) {
     mesh_free(&field->mesh);
 }
 
-/* Fills in each height that is NaN, for the points in use. */
-static trigon_status interpolate_missing(trigon_context *context, const triangle_mesh *surface,
+trigon_status heights_interpolate(trigon_context *context, const triangle_mesh *surface,
                                          const double *surface_heights, const triangle_mesh *mesh,
                                          double *heights) {
     SCOPED index_vector missing = {0};
@@ -48,7 +47,7 @@ static trigon_status fill_from_known(trigon_context *context, const arrangement 
     TRY(mesh_triangulate(context, &surface, points.items, points.count, vertex_of));
     for (size_t i = 0; i < known.count; i++)
         surface_heights[vertex_of[i]] = heights[known.items[i]];
-    return interpolate_missing(context, &surface, surface_heights, &area->mesh, heights);
+    return heights_interpolate(context, &surface, surface_heights, &area->mesh, heights);
 }
 
 static void fill_along_edges(const arrangement *area, double *heights) {
@@ -117,5 +116,5 @@ trigon_status heights_finish(trigon_context *context, const mesh_builder *builde
                                     mesh, heights, builder->area.subsegments.items[subsegment].from,
                                     builder->area.subsegments.items[subsegment].to, mesh_point(mesh, vertex));
     }
-    return interpolate_missing(context, &field->mesh, heights, mesh, heights);
+    return heights_interpolate(context, &field->mesh, heights, mesh, heights);
 }

@@ -19,6 +19,9 @@ trigon_status heights_start(trigon_context *context, const trigon_mesh_input *in
 trigon_status heights_keep_surface(trigon_context *context, const triangle_mesh *mesh, height_field *field);
 /* Gives the added vertices their heights on that surface. */
 trigon_status heights_finish(trigon_context *context, const mesh_builder *builder, height_field *field);
+/* Gives each vertex of `mesh` whose height is NaN that of a surface. */
+trigon_status heights_interpolate(trigon_context *context, const triangle_mesh *surface,
+                                  const double *surface_heights, const triangle_mesh *mesh, double *heights);
 void heights_free(height_field *field);
 
 #endif

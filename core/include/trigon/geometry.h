@@ -50,7 +50,9 @@ typedef struct trigon_regions {
     X(TRIGON_NO_AREA, "no_area", "a polygon has no area")                                                    \
     X(TRIGON_COLLINEAR, "collinear", "the points lie on one line, so there are no triangles")                \
     X(TRIGON_VERTEX_LIMIT, "vertex_limit", "refinement stopped at the limit on vertices")                    \
-    X(TRIGON_UNREFINABLE, "unrefinable", "refinement gave up here, where the input's features are too close")
+    X(TRIGON_UNREFINABLE, "unrefinable", "refinement gave up here, where the input's features are too close") \
+    X(TRIGON_HEIGHT_CONFLICT, "height_conflict", "two heights are given for this place, and one is kept") \
+    X(TRIGON_SURFACE_CHANGED, "surface_changed", "a boundary or refinement moved the surface, and most of all here")
 
 typedef enum trigon_warning_kind {
 #define TRIGON_WARNING_NAME(name, code, detail) name,

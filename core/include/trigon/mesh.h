@@ -119,6 +119,10 @@ void trigon_delta_free(trigon_delta *delta);
  * About log n time a point, and less in large batches. Uses the context's executor. */
 trigon_status trigon_mesh_sample(trigon_context *context, const trigon_mesh *mesh, const trigon_point *points,
                                  size_t count, trigon_sample *samples);
+/* The same, but a point that no triangle holds takes the nearest within the tolerance, with the weights and
+ * height of that triangle's nearest point. Such a point costs a search of the gap that it is in. */
+trigon_status trigon_mesh_sample_nearest(trigon_context *context, const trigon_mesh *mesh, double tolerance,
+                                         const trigon_point *points, size_t count, trigon_sample *samples);
 
 #ifdef __cplusplus
 }

@@ -68,6 +68,13 @@ trigon_status trigon_sampler_sample(trigon_context *context, const trigon_sample
                                     trigon_sampler_options options, const trigon_point *points,
                                     const double *heights, size_t count, trigon_sample *samples);
 
+/* The same in the plane only, but a point that no triangle holds takes the nearest within the tolerance, and
+ * the first of those that tie. The weights and height are then those of that triangle's nearest point. Such a
+ * point costs what trigon_locate_nearest does. */
+trigon_status trigon_sampler_sample_nearest(trigon_context *context, const trigon_sampler *sampler,
+                                            trigon_sampler_options options, const trigon_point *points,
+                                            size_t count, trigon_sample *samples);
+
 #ifdef __cplusplus
 }
 #endif

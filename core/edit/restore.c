@@ -1,0 +1,146 @@
+/* A patch round the edit is refined on its own, and its new vertices are then put into the mesh. If refinement
+ * reaches the patch's rim, it starts again on a larger one. */
+#include "core/edit/restore.h"
+#include "core/edit/lines.h"
+#include "core/edit/patch.h"
+#include "core/edit/regions.h"
+#include "core/edit/segments.h"
+#include "core/mesh/hull.h"
+#include "core/triangulate/creases.h"
+#include "core/triangulate/refine.h"
+
+enum {
+    FIRST_MARGIN = 512, /* triangles */
+    PATCH_GROWTH = 4
+};
+
+/* The journal has the triangles that changed, and their neighbours. */
+static trigon_status find_seeds(const editor *state, bool everywhere, index_vector *seeds) {
+    const triangle_mesh *net = &state->mesh->net;
+    size_t count = everywhere ? net->triangles.count : journal_count(net->journal, net);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = everywhere ? i : journal_slot(net->journal, i);
+        if (slot < net->triangles.count && triangle_is_inside(&net->triangles.items[slot]))
+            TRY(VECTOR_PUSH(state->context, seeds, slot));
+    }
+    return TRIGON_OK;
+}
+
+static trigon_status refine_patch(const editor *state, const trigon_mesh_options *options, mesh_patch *patch,
+                                  trigon_point *shortfall) {
+    mesh_builder *builder = &patch->builder;
+    TRY(bounds_from_options(state->context, options, &builder->bounds));
+    TRY(builder_find_room(state->context, builder, options, state->mesh->summary.vertices));
+    TRY(heights_keep_surface(state->context, &builder->area.mesh, &patch->field));
+    return refine(state->context, builder, shortfall);
+}
+
+/* Rounding leaves slivers along a divided hull, which are left out where all their corners have this flag. */
+static trigon_status flag_as_fringe(const editor *state, uint32_t vertex) {
+    trigon_mesh *mesh = state->mesh;
+    if (mesh->records.items[vertex].flags & TRIGON_VERTEX_FRINGE)
+        return TRIGON_OK;
+    TRY(live_keep_vertex(state->context, mesh, vertex));
+    mesh->records.items[vertex].flags |= TRIGON_VERTEX_FRINGE;
+    return live_keep_star(state->context, mesh, vertex);
+}
+
+/* A vertex that is rounded outward can hide others far along a straight side, so all of the hull is flagged. */
+static trigon_status flag_hull(const editor *state) {
+    const triangle_mesh *net = &state->mesh->net;
+    trigon_point beyond = {-2 * TRIGON_MAX_MAGNITUDE, 0};
+    uint32_t first = mesh_walk(net, live_find_near(state->mesh, beyond), beyond).edge, edge = first;
+    do {
+        TRY(flag_as_fringe(state, mesh_origin(net, edge)));
+        TRY(context_spend(state->context, 1));
+        edge = hull_next(net, edge);
+    } while (edge != first);
+    return TRIGON_OK;
+}
+
+/* Gives an added vertex of the patch its vertex in the mesh. */
+static trigon_status insert(editor *state, const mesh_patch *patch, uint32_t vertex, index_vector *numbers) {
+    numbers->items[vertex] = (uint32_t)state->mesh->summary.ids;
+    return editor_insert(state, mesh_point(&patch->builder.area.mesh, vertex),
+                         patch->field.heights.count ? patch->field.heights.items[vertex] : NAN);
+}
+
+static bool is_on_hull(const editor *state, const mesh_builder *builder, uint32_t subsegment) {
+    const triangle_mesh *mesh = &builder->area.mesh;
+    uint32_t edge = mesh_find_edge(mesh, builder->area.subsegments.items[subsegment].from, builder->second_vertex[subsegment]);
+    return !state->mesh->has_regions && !triangle_is_inside(mesh_face(mesh, mesh_twin(mesh, edge)));
+}
+
+static trigon_status divide_edges(editor *state, const mesh_patch *patch, index_vector *numbers) {
+    const mesh_builder *builder = &patch->builder;
+    SCOPED index_vector via = {0};
+    bool hull_is_flagged = false;
+    for (uint32_t index = 0; index < builder->area.subsegments.count; index++) {
+        mesh_segment whole = builder->area.subsegments.items[index];
+        if (builder->second_vertex[index] == whole.to)
+            continue;
+        bool on_hull = is_on_hull(state, builder, index);
+        if (on_hull && !hull_is_flagged)
+            TRY(flag_hull(state));
+        hull_is_flagged |= on_hull;
+        via.count = 0;
+        for (uint32_t vertex = builder->second_vertex[index]; vertex != whole.to; vertex = builder_added(builder, vertex)->next) {
+            TRY(insert(state, patch, vertex, numbers));
+            TRY(VECTOR_PUSH(state->context, &via, numbers->items[vertex]));
+            state->mesh->records.items[numbers->items[vertex]].flags = on_hull ? TRIGON_VERTEX_FRINGE : 0;
+        }
+        if (whole.source != TRIGON_NONE)
+            TRY(segments_bend(state, numbers->items[whole.from], numbers->items[whole.to], &via));
+    }
+    return TRIGON_OK;
+}
+
+static trigon_status copy_back(editor *state, const mesh_patch *patch) {
+    const mesh_builder *builder = &patch->builder;
+    SCOPED index_vector numbers = {0};
+    TRY(VECTOR_APPEND(state->context, &numbers, patch->live_vertices, builder->given_vertices));
+    TRY(VECTOR_RESIZE(state->context, &numbers, builder->area.mesh.points.count));
+    TRY(divide_edges(state, patch, &numbers));
+    for (uint32_t vertex = builder->given_vertices; vertex < numbers.count; vertex++)
+        if (builder_added(builder, vertex)->subsegment == TRIGON_NONE)
+            TRY(insert(state, patch, vertex, &numbers));
+    SCOPED mesh_segment_vector creases = {0};
+    TRY(creases_list_needed(state->context, builder, &creases));
+    for (size_t i = 0; i < creases.count; i++)
+        TRY(lines_add(state->context, state->mesh,
+                      crease_constraint(numbers.items[creases.items[i].from], numbers.items[creases.items[i].to]),
+                      TRIGON_NONE));
+    return editor_put_in(state);
+}
+
+static trigon_status finish(editor *state, const mesh_revision *revision, mesh_patch *patch,
+                            trigon_point shortfall, revision_report *report) {
+    const mesh_builder *builder = &patch->builder;
+    report->is_complete = isnan(shortfall.x);
+    if (!report->is_complete)
+        warnings_add(&report->warnings, builder->room ? TRIGON_UNREFINABLE : TRIGON_VERTEX_LIMIT, TRIGON_NONE, shortfall);
+    if (builder->added.count == 0)
+        return TRIGON_OK;
+    TRY(heights_finish(state->context, builder, &patch->field));
+    const double *heights = patch->field.heights.items;
+    if (heights && !revision->keeps_surface)
+        TRY(creases_report_change(state->context, (surface_view){&patch->field.mesh, heights},
+                                  (surface_view){&builder->area.mesh, heights}, &report->warnings, &report->pairs));
+    return copy_back(state, patch);
+}
+
+trigon_status restore_bounds(editor *state, const mesh_revision *revision, revision_report *report) {
+    SCOPED index_vector seeds = {0};
+    TRY(regions_label(state->context, state->mesh));
+    TRY(find_seeds(state, !revision_changes_input(revision), &seeds));
+    report->is_complete = true;
+    for (size_t size = 2 * seeds.count + FIRST_MARGIN; seeds.count > 0; size *= PATCH_GROWTH) {
+        SCOPED_BY(patch_free) mesh_patch patch = {0};
+        trigon_point shortfall;
+        TRY(patch_copy(state->context, state->mesh, &seeds, size, revision->keeps_surface, &patch));
+        TRY(refine_patch(state, revision->bounds, &patch, &shortfall));
+        if (patch_was_wide_enough(&patch))
+            return finish(state, revision, &patch, shortfall, report);
+    }
+    return TRIGON_OK;
+}
