@@ -512,6 +512,7 @@ paths:
         - {name: max_area, in: query, schema: {$ref: "#/components/schemas/MaxArea"}}
         - {name: size, in: query, description: The longest edge, schema: {$ref: "#/components/schemas/Length"}}
         - {name: arc_tolerance, in: query, schema: {$ref: "#/components/schemas/ArcTolerance"}}
+        - {name: keep_surface, in: query, schema: {$ref: "#/components/schemas/KeepSurface"}}
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
         - {name: format, in: query, schema: {$ref: "#/components/schemas/MeshFormat"}}
@@ -910,6 +911,7 @@ paths:
         - {name: max_area, in: query, schema: {$ref: "#/components/schemas/MaxArea"}}
         - {name: size, in: query, description: The longest edge, schema: {$ref: "#/components/schemas/Length"}}
         - {name: arc_tolerance, in: query, schema: {$ref: "#/components/schemas/ArcTolerance"}}
+        - {name: keep_surface, in: query, schema: {$ref: "#/components/schemas/KeepSurface"}}
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
         - $ref: "#/components/parameters/SourceLayer"
@@ -997,6 +999,8 @@ paths:
       operationId: sampleMesh
       tags: [Meshes]
       summary: Find each point's triangle, weights and height in a stored mesh
+      parameters:
+        - {name: tolerance, in: query, schema: {$ref: "#/components/schemas/Tolerance"}}
       requestBody:
         required: true
         content:
@@ -1007,6 +1011,7 @@ paths:
               additionalProperties: false
               properties:
                 points: {$ref: "#/components/schemas/Points"}
+                tolerance: {$ref: "#/components/schemas/Tolerance"}
             example: {points: [[50, 25], [200, 0]]}
       responses:
         "200":
@@ -1965,6 +1970,9 @@ components:
       type: number
       description: The farthest that an edge lies from its arc. The default is a thousandth of each arc's radius.
       exclusiveMinimum: 0
+    KeepSurface:
+      type: boolean
+      description: Boundaries and refinement leave every height as the given points and breaklines make it
     Smooth:
       type: integer
       description: Rounds of Laplacian smoothing of added vertices, with edge flips. The default is 0.
@@ -2056,6 +2064,7 @@ components:
             - $ref: "#/components/schemas/Length"
             - $ref: "#/components/schemas/SizeField"
         arc_tolerance: {$ref: "#/components/schemas/ArcTolerance"}
+        keep_surface: {$ref: "#/components/schemas/KeepSurface"}
         smooth: {$ref: "#/components/schemas/Smooth"}
         max_vertices: {$ref: "#/components/schemas/MeshVertices"}
         format: {$ref: "#/components/schemas/MeshFormat"}
@@ -2221,6 +2230,15 @@ components:
           type: array
           description: Each x, y and perhaps z. Without z, the vertex takes the surface's height before the edit.
           items: {type: array, minItems: 2, maxItems: 3, items: {type: [number, "null"]}}
+        remove_segments:
+          $ref: "#/components/schemas/IndexPairs"
+          description: Pairs of ids. The stretch between them leaves each segment that has both. Done first.
+        add_segments:
+          $ref: "#/components/schemas/IndexPairs"
+          description: Pairs of ids, which may be those of this edit's insertions. A vertex is added at each crossing.
+        refine:
+          type: boolean
+          description: Restores the PUT's bounds near the edit or, with nothing else to do, in the whole mesh
     IdTriples:
       type: array
       description: Triangles, in order, each counter-clockwise from its lowest id
@@ -2232,7 +2250,16 @@ components:
       properties:
         inserted:
           $ref: "#/components/schemas/Indexes"
-          description: The new vertices' ids
+          description: The ids of the vertices in `insert`
+        segment_tags:
+          $ref: "#/components/schemas/Indexes"
+          description: The tag of each of `add_segments`
+        added_vertices:
+          type: array
+          description: With `add_segments` or `refine`, the id, x, y and perhaps z of each vertex that they added
+          items: {type: array, minItems: 3, maxItems: 4, items: {type: number}}
+        warnings: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Warning"}}
+        warning_count: {type: integer, minimum: 1}
         added: {$ref: "#/components/schemas/IdTriples"}
         added_tags:
           $ref: "#/components/schemas/Indexes"
@@ -2254,6 +2281,16 @@ components:
         code: {type: string, examples: [self_intersection]}
         region: {type: integer, minimum: 0, description: The region's index}
         at: {$ref: "#/components/schemas/Point"}
+        heights:
+          type: array
+          description: For `height_conflict`, the height that was kept and the one furthest from it
+          minItems: 2
+          maxItems: 2
+          items: {type: number}
+        kept: {type: number, description: "For `height_conflict`, the height that the mesh has"}
+        distance: {type: number, description: "For `surface_changed`, the furthest that the surface moved up or down"}
+        before: {type: number, description: "For `surface_changed`, the height that the place had"}
+        after: {type: number, description: "For `surface_changed`, the height that it has"}
         detail: {type: string}
     Warnings:
       type: object

@@ -1,8 +1,8 @@
 /* From contents to a live mesh. */
 #include "core/edit/duplicates.h"
 #include "core/edit/lines.h"
-#include "core/edit/regions.h"
 #include "core/edit/place.h"
+#include "core/edit/regions.h"
 #include "core/exact/coordinates.h"
 #include "core/space/hilbert.h"
 

@@ -20,7 +20,8 @@ trigon_status duplicates_group(trigon_context *context, trigon_mesh *mesh) {
     SCOPED VECTOR(placed_vertex) sorted = {0};
     for (uint32_t vertex = 0; vertex < mesh->summary.ids; vertex++)
         if (vertex_is_duplicate(mesh, vertex))
-            TRY(VECTOR_PUSH(context, &sorted, (placed_vertex){mesh_point(&mesh->net, vertex), live_id(mesh, vertex)}));
+            TRY(VECTOR_PUSH(context, &sorted,
+                            (placed_vertex){mesh_point(&mesh->net, vertex), live_id(mesh, vertex)}));
     if (sorted.count == 0)
         return TRIGON_OK;
     qsort(sorted.items, sorted.count, sizeof(placed_vertex), placed_vertex_compare);
@@ -32,14 +33,16 @@ trigon_status duplicates_group(trigon_context *context, trigon_mesh *mesh) {
         trigon_point place = mesh_point(&mesh->net, host);
         uint32_t first = (uint32_t)mesh->duplicates.count;
         for (size_t at = find_place(sorted.items, sorted.count, place);
-             at < sorted.count && point_equal(sorted.items[at].at, place) && sorted.items[at].id > live_id(mesh, host);
+             at < sorted.count && point_equal(sorted.items[at].at, place) &&
+             sorted.items[at].id > live_id(mesh, host);
              at++) {
             uint32_t vertex = mesh->vertex_of.items[sorted.items[at].id];
             mesh->group_of.items[vertex] = mesh->group_of.items[host] = (uint32_t)mesh->groups.count;
             TRY(VECTOR_PUSH(context, &mesh->duplicates, vertex));
         }
         if (mesh->duplicates.count > first)
-            TRY(VECTOR_PUSH(context, &mesh->groups, (duplicate_group){host, first, (uint32_t)mesh->duplicates.count}));
+            TRY(VECTOR_PUSH(context, &mesh->groups,
+                            (duplicate_group){host, first, (uint32_t)mesh->duplicates.count}));
     }
     if (mesh->duplicates.count < sorted.count)
         return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT,

@@ -3,9 +3,9 @@
 #include "core/edit/delta.h"
 #include "core/edit/duplicates.h"
 #include "core/edit/editor.h"
-#include "core/edit/regions.h"
 #include "core/edit/lines.h"
 #include "core/edit/place.h"
+#include "core/edit/regions.h"
 #include "core/mesh/surface.h"
 
 #include <string.h>
@@ -222,8 +222,8 @@ static trigon_status apply(trigon_context *context, trigon_mesh *mesh, edit_job 
     return TRIGON_OK;
 }
 
-static trigon_status apply_or_undo(trigon_context *context, trigon_mesh *mesh, edit_job job,
-                                   bool staggers, trigon_delta *delta) {
+static trigon_status apply_or_undo(trigon_context *context, trigon_mesh *mesh, edit_job job, bool staggers,
+                                   trigon_delta *delta) {
     edit_log *log = &mesh->log;
     *delta = (trigon_delta){0};
     log->is_open = false;

@@ -125,8 +125,9 @@ static trigon_status take_out(trigon_context *context, trigon_mesh *mesh, uint32
 }
 
 static trigon_status keep_link(trigon_context *context, trigon_mesh *mesh, uint32_t line) {
-    return mesh->log.is_open ? VECTOR_PUSH(context, &mesh->log.links, (kept_link){line, mesh->links.items[line]})
-                             : TRIGON_OK;
+    return mesh->log.is_open
+               ? VECTOR_PUSH(context, &mesh->log.links, (kept_link){line, mesh->links.items[line]})
+               : TRIGON_OK;
 }
 
 static trigon_status make_anchor(trigon_context *context, trigon_mesh *mesh, uint32_t vertex) {
@@ -170,9 +171,11 @@ trigon_status lines_drop_creases(trigon_context *context, trigon_mesh *mesh) {
     return TRIGON_OK;
 }
 
-trigon_status lines_list_at(trigon_context *context, const trigon_mesh *mesh, uint32_t vertex, index_vector *lines) {
+trigon_status lines_list_at(trigon_context *context, const trigon_mesh *mesh, uint32_t vertex,
+                            index_vector *lines) {
     lines->count = 0;
-    for (uint32_t stop = mesh->first_stop.items[vertex]; stop != TRIGON_NONE; stop = mesh->stops.items[stop].next)
+    for (uint32_t stop = mesh->first_stop.items[vertex]; stop != TRIGON_NONE;
+         stop = mesh->stops.items[stop].next)
         TRY(VECTOR_PUSH(context, lines, mesh->stops.items[stop].line));
     for (uint32_t line = 0; live_is_flat(mesh) && line < mesh->lines.count; line++)
         if (!mesh->links.items[line].is_dropped &&
@@ -294,7 +297,6 @@ trigon_status lines_lay_lifted(trigon_context *context, trigon_mesh *mesh) {
                          id);
     }
     for (size_t i = 0; i < subsegments.count; i++)
-        TRY(add_stop(context, mesh, subsegments.items[i].to,
-                     lifted[subsegments.items[i].source].line));
+        TRY(add_stop(context, mesh, subsegments.items[i].to, lifted[subsegments.items[i].source].line));
     return TRIGON_OK;
 }

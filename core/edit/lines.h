@@ -44,7 +44,8 @@ uint32_t lines_next(const trigon_mesh *mesh, line_cursor *cursor);
 uint32_t lines_follow(const trigon_mesh *mesh, uint32_t line, uint32_t vertex);
 
 /* Replaces `lines` with the constraints that stop at a vertex or, with no triangles, end there. */
-trigon_status lines_list_at(trigon_context *context, const trigon_mesh *mesh, uint32_t vertex, index_vector *lines);
+trigon_status lines_list_at(trigon_context *context, const trigon_mesh *mesh, uint32_t vertex,
+                            index_vector *lines);
 
 /* Adds a constraint, lifted, with the next number. In order it follows `before`, or all for TRIGON_NONE. */
 trigon_status lines_add(trigon_context *context, trigon_mesh *mesh, trigon_constraint line, uint32_t before);

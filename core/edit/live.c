@@ -73,25 +73,18 @@ enum {
 static void list_blocks(const trigon_mesh *mesh, void *blocks[BLOCK_COUNT]) {
     const triangle_mesh *net = &mesh->net;
     const edit_log *log = &mesh->log;
-    void *const all[BLOCK_COUNT] = {net->points.items,
-                                    net->spokes.items,
-                                    net->triangles.items,
-                                    net->pending.items,
-                                    net->doomed.items,
-                                    net->rim.items,
-                                    mesh->records.items,
-                                    mesh->vertex_of.items,
-                                    mesh->lines.items,
-                                    mesh->first_stop.items,
-                                    mesh->stops.items,
-                                    mesh->duplicates.items, mesh->groups.items, mesh->group_of.items, mesh->links.items, log->links.items, log->hosts.items,
-                                    mesh->hints.splits,
-                                    mesh->hints.vertices,
-                                    mesh->lifted.items,
-                                    log->triangles.kept.items,
-                                    log->triangles.is_kept.items,
-                                    log->vertices.items,
-                                    log->stops.items};
+    void *const all[BLOCK_COUNT] = {net->points.items,         net->spokes.items,
+                                    net->triangles.items,      net->pending.items,
+                                    net->doomed.items,         net->rim.items,
+                                    mesh->records.items,       mesh->vertex_of.items,
+                                    mesh->lines.items,         mesh->first_stop.items,
+                                    mesh->stops.items,         mesh->duplicates.items,
+                                    mesh->groups.items,        mesh->group_of.items,
+                                    mesh->links.items,         log->links.items,
+                                    log->hosts.items,          mesh->hints.splits,
+                                    mesh->hints.vertices,      mesh->lifted.items,
+                                    log->triangles.kept.items, log->triangles.is_kept.items,
+                                    log->vertices.items,       log->stops.items};
     for (size_t i = 0; i < BLOCK_COUNT; i++)
         blocks[i] = all[i];
 }

@@ -84,10 +84,10 @@ struct trigon_mesh {
     VECTOR(vertex_record) records;
     index_vector vertex_of;          /* by id */
     VECTOR(trigon_constraint) lines; /* between vertices */
-    VECTOR(line_link) links; /* for each of those; the list starts at 0 */
+    VECTOR(line_link) links;         /* for each of those; the list starts at 0 */
     uint32_t last_line;
     bool may_have_creases;
-    index_vector first_stop;         /* for each vertex, or TRIGON_NONE */
+    index_vector first_stop; /* for each vertex, or TRIGON_NONE */
     VECTOR(line_stop) stops;
     uint32_t free_stop;
     index_vector duplicates; /* as they were at creation, by group and then by id */
@@ -96,9 +96,9 @@ struct trigon_mesh {
     hint_tree hints;
     trigon_mesh_summary summary;
     bool has_regions;
-    uint32_t last_mark; /* no triangle has a higher one */
+    uint32_t last_mark;         /* no triangle has a higher one */
     VECTOR(lifted_line) lifted; /* in the present edit */
-    size_t laid_count; /* of those, the first this many are back */
+    size_t laid_count;          /* of those, the first this many are back */
     edit_log log;
 };
 

@@ -1,9 +1,9 @@
 /* The triangle of a live mesh that is nearest to a point outside it. The search spreads from where the point
  * is, across the edges that are no further away than the best so far. */
+#include "core/sample/nearest.h"
 #include "core/edit/live.h"
 #include "core/exact/distance.h"
 #include "core/mesh/surface.h"
-#include "core/sample/nearest.h"
 
 /* Allows for the rounding of a squared distance, in deciding where to look. */
 #define REACH_SLACK (1 + 0x1p-20)
@@ -12,7 +12,7 @@ typedef struct nearest_search {
     trigon_context *context;
     const trigon_mesh *mesh;
     double tolerance;
-    index_vector slots; /* that were reached */
+    index_vector slots;   /* that were reached */
     uint64_t *is_reached; /* a bit for each slot */
 } nearest_search;
 
@@ -23,7 +23,8 @@ static void search_free(nearest_search *search) {
 
 static trigon_status reach(nearest_search *search, uint32_t edge) {
     uint32_t slot = edge_triangle(edge);
-    if (!triangle_is_real(mesh_face(&search->mesh->net, edge)) || search->is_reached[slot / 64] >> slot % 64 & 1)
+    if (!triangle_is_real(mesh_face(&search->mesh->net, edge)) ||
+        search->is_reached[slot / 64] >> slot % 64 & 1)
         return TRIGON_OK;
     search->is_reached[slot / 64] |= (uint64_t)1 << slot % 64;
     return VECTOR_PUSH(search->context, &search->slots, slot);
@@ -44,7 +45,8 @@ static trigon_status find_nearest(nearest_search *search, trigon_point point, co
     for (size_t i = 0; i < 3 * search->slots.count; i++) {
         uint32_t edge = edge_of(search->slots.items[i / 3], (uint32_t)(i % 3));
         const mesh_triangle *triangle = mesh_face(net, edge);
-        trigon_point from = mesh_point(net, mesh_origin(net, edge)), to = mesh_point(net, mesh_target(net, edge));
+        trigon_point from = mesh_point(net, mesh_origin(net, edge)),
+                     to = mesh_point(net, mesh_target(net, edge));
         double square = segment_distance_squared(from, to, point);
         TRY(context_spend(search->context, 1));
         if (square > least * REACH_SLACK + 0x1p-96 * point_distance_squared(from, point))

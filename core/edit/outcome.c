@@ -27,8 +27,8 @@ static trigon_status read_vertices(trigon_context *context, const trigon_mesh *m
 }
 
 /* Lists the new constraints that are still there, from one on up to the next old one in order. */
-static trigon_status read_run(trigon_context *context, const trigon_mesh *mesh, uint32_t line, line_action action,
-                              edit_outcome *outcome) {
+static trigon_status read_run(trigon_context *context, const trigon_mesh *mesh, uint32_t line,
+                              line_action action, edit_outcome *outcome) {
     for (; line != TRIGON_NONE && line >= mesh->log.line_count; line = mesh->links.items[line].next)
         if (!mesh->links.items[line].is_dropped)
             TRY(VECTOR_PUSH(context, &outcome->lines, (line_outcome){lines_get(mesh, line), action}));
@@ -71,7 +71,8 @@ static trigon_status find_ends(const editor *state, trigon_constraint *line) {
         return refuse(state);
     line->from = mesh->vertex_of.items[line->from];
     line->to = mesh->vertex_of.items[line->to];
-    bool is_idle = (mesh->records.items[line->from].flags | mesh->records.items[line->to].flags) & VERTEX_IDLE;
+    bool is_idle =
+        (mesh->records.items[line->from].flags | mesh->records.items[line->to].flags) & VERTEX_IDLE;
     return is_idle || (line_is_border(line) && !mesh->has_regions) ? refuse(state) : TRIGON_OK;
 }
 
@@ -92,6 +93,9 @@ static trigon_status drop_lines(editor *state, const edit_outcome *outcome, inde
             return refuse(state);
         TRY(VECTOR_PUSH(state->context, dropped, lines.items[at]));
         TRY(lines_drop(state->context, mesh, lines.items[at]));
+        /* Listed as lifted and back, so that the regions on its sides are looked at again. */
+        TRY(VECTOR_PUSH(state->context, &mesh->lifted, (lifted_line){lines.items[at], wanted.from}));
+        mesh->laid_count++;
         TRY(lines_release_end(state->context, mesh, wanted.from));
         TRY(lines_release_end(state->context, mesh, wanted.to));
     }
@@ -153,8 +157,32 @@ static trigon_status add_lines(editor *state, const edit_outcome *outcome, const
             continue;
         }
         TRY(find_ends(state, &given.line));
-        TRY(lines_add(state->context, state->mesh, given.line, given.action == LINE_FOLLOW ? before : TRIGON_NONE));
+        TRY(lines_add(state->context, state->mesh, given.line,
+                      given.action == LINE_FOLLOW ? before : TRIGON_NONE));
         before = (uint32_t)state->mesh->lines.count - 1;
+    }
+    return TRIGON_OK;
+}
+
+/* Each duplicate must still lie under a vertex in use of lower id. */
+static trigon_status check_groups(const editor *state) {
+    const trigon_mesh *mesh = state->mesh;
+    SCOPED index_vector groups = {0};
+    for (size_t i = 0; i < mesh->log.vertices.count; i++)
+        if (duplicates_group_of(mesh, mesh->log.vertices.items[i].vertex))
+            TRY(VECTOR_PUSH(state->context, &groups,
+                            mesh->group_of.items[mesh->log.vertices.items[i].vertex]));
+    index_vector_make_set(&groups);
+    for (size_t i = 0; i < groups.count; i++) {
+        duplicate_group group = mesh->groups.items[groups.items[i]];
+        for (uint32_t at = group.first; at < group.end; at++) {
+            uint32_t vertex = mesh->duplicates.items[at];
+            if (vertex_is_duplicate(mesh, vertex) &&
+                (mesh->records.items[group.host].flags & VERTEX_IDLE ||
+                 live_id(mesh, group.host) > live_id(mesh, vertex) ||
+                 !point_equal(mesh_point(&mesh->net, group.host), mesh_point(&mesh->net, vertex))))
+                return refuse(state);
+        }
     }
     return TRIGON_OK;
 }
@@ -163,6 +191,7 @@ static trigon_status apply(editor *state, const void *outcome) {
     SCOPED index_vector dropped = {0};
     TRY(drop_lines(state, outcome, &dropped));
     TRY(change_vertices(state, outcome));
+    TRY(check_groups(state));
     TRY(add_lines(state, outcome, &dropped));
     return editor_put_in(state);
 }

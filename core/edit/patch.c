@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 void patch_free(mesh_patch *patch) {
-    builder_free(&patch->builder);
+    mesh_builder_free(&patch->builder);
     heights_free(&patch->field);
     trigon_memory_free(patch->live_vertices);
     VECTOR_FREE(&patch->cuts);
@@ -41,7 +41,8 @@ static trigon_status gather_triangles(copier *state, const index_vector *seeds, 
         TRY(take(state, seeds->items[i]));
     for (size_t head = 0; head < state->slots.count && state->slots.count < size; head++)
         for (uint32_t i = 0; i < 3; i++)
-            TRY(take(state, edge_triangle(mesh_twin(&state->mesh->net, edge_of(state->slots.items[head], i)))));
+            TRY(take(state,
+                     edge_triangle(mesh_twin(&state->mesh->net, edge_of(state->slots.items[head], i)))));
     index_vector_make_set(&state->vertices);
     return TRIGON_OK;
 }
@@ -161,7 +162,7 @@ trigon_status patch_copy(trigon_context *context, trigon_mesh *mesh, const index
     TRY(copy_vertices(&state));
     TRY(copy_labels(&state, seeds->count));
     TRY(sort_edges(&state));
-    return builder_start(context, &patch->builder);
+    return mesh_builder_start(context, &patch->builder);
 }
 
 bool patch_was_wide_enough(const mesh_patch *patch) {

@@ -1,11 +1,12 @@
-/* A patch round the edit is refined on its own, and its new vertices are then put into the mesh. If refinement
- * reaches the patch's rim, it starts again on a larger one. */
+/* A patch round the edit is refined on its own, and its new vertices are then put into the mesh. If
+ * refinement reaches the patch's rim, it starts again on a larger one. */
 #include "core/edit/restore.h"
 #include "core/edit/lines.h"
 #include "core/edit/patch.h"
 #include "core/edit/regions.h"
 #include "core/edit/segments.h"
 #include "core/mesh/hull.h"
+#include "core/mesh/walk.h"
 #include "core/triangulate/creases.h"
 #include "core/triangulate/refine.h"
 
@@ -26,11 +27,12 @@ static trigon_status find_seeds(const editor *state, bool everywhere, index_vect
     return TRIGON_OK;
 }
 
-static trigon_status refine_patch(const editor *state, const trigon_mesh_options *options, mesh_patch *patch,
+static trigon_status refine_patch(const editor *state, const revision_bounds *bounds, mesh_patch *patch,
                                   trigon_point *shortfall) {
     mesh_builder *builder = &patch->builder;
-    TRY(bounds_from_options(state->context, options, &builder->bounds));
-    TRY(builder_find_room(state->context, builder, options, state->mesh->summary.vertices));
+    builder->conforming = bounds->conforming;
+    TRY(bounds_from_options(state->context, &bounds->options, &builder->bounds));
+    TRY(mesh_builder_find_room(state->context, builder, &bounds->options, state->mesh->summary.vertices));
     TRY(heights_keep_surface(state->context, &builder->area.mesh, &patch->field));
     return refine(state->context, builder, shortfall);
 }
@@ -45,7 +47,8 @@ static trigon_status flag_as_fringe(const editor *state, uint32_t vertex) {
     return live_keep_star(state->context, mesh, vertex);
 }
 
-/* A vertex that is rounded outward can hide others far along a straight side, so all of the hull is flagged. */
+/* A vertex that is rounded outward can hide others far along a straight side, so all of the hull is flagged.
+ */
 static trigon_status flag_hull(const editor *state) {
     const triangle_mesh *net = &state->mesh->net;
     trigon_point beyond = {-2 * TRIGON_MAX_MAGNITUDE, 0};
@@ -67,7 +70,8 @@ static trigon_status insert(editor *state, const mesh_patch *patch, uint32_t ver
 
 static bool is_on_hull(const editor *state, const mesh_builder *builder, uint32_t subsegment) {
     const triangle_mesh *mesh = &builder->area.mesh;
-    uint32_t edge = mesh_find_edge(mesh, builder->area.subsegments.items[subsegment].from, builder->second_vertex[subsegment]);
+    uint32_t edge = mesh_find_edge(mesh, builder->area.subsegments.items[subsegment].from,
+                                   builder->second_vertex[subsegment]);
     return !state->mesh->has_regions && !triangle_is_inside(mesh_face(mesh, mesh_twin(mesh, edge)));
 }
 
@@ -84,7 +88,8 @@ static trigon_status divide_edges(editor *state, const mesh_patch *patch, index_
             TRY(flag_hull(state));
         hull_is_flagged |= on_hull;
         via.count = 0;
-        for (uint32_t vertex = builder->second_vertex[index]; vertex != whole.to; vertex = builder_added(builder, vertex)->next) {
+        for (uint32_t vertex = builder->second_vertex[index]; vertex != whole.to;
+             vertex = builder_added(builder, vertex)->next) {
             TRY(insert(state, patch, vertex, numbers));
             TRY(VECTOR_PUSH(state->context, &via, numbers->items[vertex]));
             state->mesh->records.items[numbers->items[vertex]].flags = on_hull ? TRIGON_VERTEX_FRINGE : 0;
@@ -107,9 +112,10 @@ static trigon_status copy_back(editor *state, const mesh_patch *patch) {
     SCOPED mesh_segment_vector creases = {0};
     TRY(creases_list_needed(state->context, builder, &creases));
     for (size_t i = 0; i < creases.count; i++)
-        TRY(lines_add(state->context, state->mesh,
-                      crease_constraint(numbers.items[creases.items[i].from], numbers.items[creases.items[i].to]),
-                      TRIGON_NONE));
+        TRY(lines_add(
+            state->context, state->mesh,
+            crease_constraint(numbers.items[creases.items[i].from], numbers.items[creases.items[i].to]),
+            TRIGON_NONE));
     return editor_put_in(state);
 }
 
@@ -118,14 +124,16 @@ static trigon_status finish(editor *state, const mesh_revision *revision, mesh_p
     const mesh_builder *builder = &patch->builder;
     report->is_complete = isnan(shortfall.x);
     if (!report->is_complete)
-        warnings_add(&report->warnings, builder->room ? TRIGON_UNREFINABLE : TRIGON_VERTEX_LIMIT, TRIGON_NONE, shortfall);
+        warnings_add(&report->warnings, builder->room ? TRIGON_UNREFINABLE : TRIGON_VERTEX_LIMIT, TRIGON_NONE,
+                     shortfall);
     if (builder->added.count == 0)
         return TRIGON_OK;
     TRY(heights_finish(state->context, builder, &patch->field));
     const double *heights = patch->field.heights.items;
-    if (heights && !revision->keeps_surface)
+    if (heights && !revision->bounds->keep_surface)
         TRY(creases_report_change(state->context, (surface_view){&patch->field.mesh, heights},
-                                  (surface_view){&builder->area.mesh, heights}, &report->warnings, &report->pairs));
+                                  (surface_view){&builder->area.mesh, heights}, &report->warnings,
+                                  &report->pairs));
     return copy_back(state, patch);
 }
 
@@ -137,7 +145,7 @@ trigon_status restore_bounds(editor *state, const mesh_revision *revision, revis
     for (size_t size = 2 * seeds.count + FIRST_MARGIN; seeds.count > 0; size *= PATCH_GROWTH) {
         SCOPED_BY(patch_free) mesh_patch patch = {0};
         trigon_point shortfall;
-        TRY(patch_copy(state->context, state->mesh, &seeds, size, revision->keeps_surface, &patch));
+        TRY(patch_copy(state->context, state->mesh, &seeds, size, revision->bounds->keep_surface, &patch));
         TRY(refine_patch(state, revision->bounds, &patch, &shortfall));
         if (patch_was_wide_enough(&patch))
             return finish(state, revision, &patch, shortfall, report);

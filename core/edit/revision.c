@@ -3,6 +3,7 @@
 #include "core/edit/lines.h"
 #include "core/edit/restore.h"
 #include "core/edit/segments.h"
+#include "core/exact/coordinates.h"
 
 typedef struct revision_job {
     const mesh_revision *revision;
@@ -11,7 +12,8 @@ typedef struct revision_job {
 
 /* The group whose duplicates go where a vertex goes, or NULL. */
 static const duplicate_group *tied_group(const trigon_mesh *mesh, uint32_t vertex) {
-    return mesh->records.items[vertex].flags & (VERTEX_ANCHOR | VERTEX_TIED) ? duplicates_under(mesh, vertex) : NULL;
+    return mesh->records.items[vertex].flags & (VERTEX_ANCHOR | VERTEX_TIED) ? duplicates_under(mesh, vertex)
+                                                                             : NULL;
 }
 
 /* The duplicates go only after the listed vertices, since they may be listed too. */
@@ -20,10 +22,12 @@ static trigon_status remove_vertices(editor *state, const trigon_edit *edit, rev
     SCOPED index_vector followers = {0};
     for (size_t i = 0; i < edit->remove_count; i++) {
         uint32_t id = edit->remove[i];
-        const duplicate_group *group = id < mesh->summary.ids ? tied_group(mesh, mesh->vertex_of.items[id]) : NULL;
+        const duplicate_group *group =
+            id < mesh->summary.ids ? tied_group(mesh, mesh->vertex_of.items[id]) : NULL;
         TRY(editor_remove(state, id));
         if (group)
-            TRY(VECTOR_APPEND(state->context, &followers, mesh->duplicates.items + group->first, group->end - group->first));
+            TRY(VECTOR_APPEND(state->context, &followers, mesh->duplicates.items + group->first,
+                              group->end - group->first));
     }
     for (size_t i = 0; i < followers.count; i++)
         if (vertex_is_duplicate(mesh, followers.items[i])) {
@@ -63,9 +67,10 @@ static trigon_status move_duplicate(editor *state, trigon_placement move, revisi
     if (tied_group(mesh, host) && !(record->flags & VERTEX_CARRIED))
         TRY(move_host(state, (trigon_placement){move.at, move.height, record->id}, report));
     TRY(editor_move(state, move));
-    if (record->flags & VERTEX_CARRIED && vertex_is_duplicate(mesh, vertex) && fabs(move.height - record->height) > 0)
-        warn_of_heights(&report->warnings, &report->pairs, TRIGON_HEIGHT_CONFLICT, mesh_point(&mesh->net, vertex),
-                        (height_pair){record->height, move.height});
+    if (record->flags & VERTEX_CARRIED && vertex_is_duplicate(mesh, vertex) &&
+        fabs(move.height - record->height) > 0)
+        warn_of_heights(&report->warnings, &report->pairs, TRIGON_HEIGHT_CONFLICT,
+                        mesh_point(&mesh->net, vertex), (trigon_height_pair){record->height, move.height});
     return TRIGON_OK;
 }
 
@@ -75,7 +80,8 @@ static trigon_status move_vertices(editor *state, const trigon_edit *edit, revis
     for (size_t i = 0; i < edit->move_count; i++) {
         trigon_placement move = edit->move[i];
         uint32_t vertex = move.id < mesh->summary.ids ? mesh->vertex_of.items[move.id] : TRIGON_NONE;
-        if (vertex != TRIGON_NONE && vertex_is_duplicate(mesh, vertex) && tied_group(mesh, duplicates_host(mesh, vertex)))
+        if (vertex != TRIGON_NONE && vertex_is_duplicate(mesh, vertex) &&
+            tied_group(mesh, duplicates_host(mesh, vertex)))
             TRY(VECTOR_PUSH(state->context, &later, move));
         else
             TRY(move_host(state, move, report));
@@ -89,7 +95,8 @@ static trigon_status revise(editor *state, const void *data) {
     const mesh_revision *revision = ((const revision_job *)data)->revision;
     revision_report *report = ((const revision_job *)data)->report;
     size_t removals = revision->remove_segment_count, additions = revision->add_segment_count;
-    *report = (revision_report){.is_plain = !removals && !additions && !revision->bounds, .failed_segment = SIZE_MAX};
+    *report = (revision_report){.is_plain = !removals && !additions && !revision->bounds,
+                                .failed_segment = SIZE_MAX};
     TRY(editor_find_heights(state, &revision->edit));
     report->first_tag = additions ? segments_next_tag(state->mesh) : 0;
     for (size_t i = 0; i < removals; i++) {
@@ -113,7 +120,8 @@ static trigon_status revise(editor *state, const void *data) {
 trigon_status mesh_revise(trigon_context *context, trigon_mesh *mesh, const mesh_revision *revision,
                           trigon_delta *delta, revision_report *report) {
     report->failed_segment = SIZE_MAX;
-    return editor_run(context, mesh, revision->edit.move_count, revise, &(revision_job){revision, report}, delta);
+    return editor_run(context, mesh, revision->edit.move_count, revise, &(revision_job){revision, report},
+                      delta);
 }
 
 trigon_placement mesh_get_vertex(const trigon_mesh *mesh, uint32_t id) {

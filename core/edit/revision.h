@@ -5,6 +5,11 @@
 #include "core/triangulate/height_warnings.h"
 #include "trigon/mesh.h"
 
+typedef struct revision_bounds {
+    trigon_mesh_options options; /* but for those of arcs and smoothing */
+    bool conforming, keep_surface;
+} revision_bounds;
+
 /* Borrowed. Segments are removed first and added after the vertices have changed, and refinement is last.
  *
  * Unlike in trigon_mesh_edit, duplicates are tied to a vertex that ends a constraint, or once did: a move of
@@ -14,8 +19,7 @@ typedef struct mesh_revision {
     const uint32_t *remove_segments, *add_segments; /* pairs of ids */
     size_t remove_segment_count, add_segment_count;
     /* NULL, or the bounds to restore round what changed; in all of the mesh, if nothing else is asked. */
-    const trigon_mesh_options *bounds;
-    bool keeps_surface; /* while refining */
+    const revision_bounds *bounds;
 } mesh_revision;
 
 static inline bool revision_changes_input(const mesh_revision *revision) {
@@ -30,7 +34,7 @@ typedef struct revision_report {
     uint32_t first_tag;    /* of the added segments; the others follow in order */
     size_t failed_segment; /* counted through the removed and then the added, or SIZE_MAX */
     trigon_warnings warnings;
-    height_pairs pairs;
+    trigon_height_pairs pairs;
 } revision_report;
 
 /* As trigon_mesh_edit. Vertices at crossings, and then those of refinement, get the ids after the

@@ -21,7 +21,8 @@ static bool stops_at(const trigon_mesh *mesh, uint32_t line, uint32_t vertex) {
 
 /* The other constraint of the same segment that ends at a vertex, or TRIGON_NONE. */
 static uint32_t next_piece(const trigon_mesh *mesh, uint32_t line, uint32_t vertex) {
-    for (uint32_t stop = mesh->first_stop.items[vertex]; stop != TRIGON_NONE; stop = mesh->stops.items[stop].next) {
+    for (uint32_t stop = mesh->first_stop.items[vertex]; stop != TRIGON_NONE;
+         stop = mesh->stops.items[stop].next) {
         uint32_t other = mesh->stops.items[stop].line;
         const trigon_constraint *piece = &mesh->lines.items[other];
         if (other != line && line_is_segment(piece) && piece->tag == mesh->lines.items[line].tag &&
@@ -59,7 +60,8 @@ static trigon_status find_path(const editor *state, const uint32_t ends[2], stre
     for (size_t i = 0; i < 2 * lines.count && path->count == 0; i++) {
         const trigon_constraint *line = &mesh->lines.items[lines.items[i / 2]];
         if (line_is_segment(line))
-            TRY(follow(state, (stretch){lines.items[i / 2], ends[0], i % 2 ? line->from : line->to}, ends[1], path));
+            TRY(follow(state, (stretch){lines.items[i / 2], ends[0], i % 2 ? line->from : line->to}, ends[1],
+                       path));
     }
     return TRIGON_OK;
 }
@@ -91,7 +93,8 @@ trigon_status segments_remove(editor *state, const uint32_t ids[2]) {
         TRY(find_path(state, ends, &path));
     if (path.count == 0)
         return LIVE_FAIL(state->context, TRIGON_CONFLICT, ids[0],
-                         "no segment joins vertices %u and %u; a polygon's edge cannot be removed", ids[0], ids[1]);
+                         "no segment joins vertices %u and %u; a polygon's edge cannot be removed", ids[0],
+                         ids[1]);
     while (path.count > 0) {
         for (size_t i = 0; i < path.count; i++)
             TRY(cut_out(state, path.items[i]));

@@ -30,7 +30,8 @@ trigon_status segments_find_ends(const editor *state, const uint32_t ids[2], uin
 static trigon_status list_stops(const editor *state, uint32_t line, index_vector *stops) {
     const trigon_mesh *mesh = state->mesh;
     stops->count = 0;
-    for (uint32_t vertex = mesh->lines.items[line].from;; vertex = mesh_target(&mesh->net, lines_follow(mesh, line, vertex))) {
+    for (uint32_t vertex = mesh->lines.items[line].from;;
+         vertex = mesh_target(&mesh->net, lines_follow(mesh, line, vertex))) {
         TRY(VECTOR_PUSH(state->context, stops, vertex));
         if (vertex == mesh->lines.items[line].to)
             return context_spend(state->context, 8 * stops->count);
@@ -48,8 +49,8 @@ static trigon_status add_piece(editor *state, uint32_t *last, uint32_t from, uin
 }
 
 /* A bent constraint would miss the other vertices that lie on it, so it is cut at those too. */
-static trigon_status bend_line(editor *state, uint32_t line, const index_vector *stops, const uint32_t ends[2],
-                               const index_vector *via) {
+static trigon_status bend_line(editor *state, uint32_t line, const index_vector *stops,
+                               const uint32_t ends[2], const index_vector *via) {
     TRY(lines_drop(state->context, state->mesh, line));
     for (size_t i = 1; i < stops->count; i++) {
         uint32_t from = stops->items[i - 1], to = stops->items[i];
@@ -77,15 +78,15 @@ trigon_status segments_bend(editor *state, uint32_t from, uint32_t to, const ind
 }
 
 static sloped_line line_between(const trigon_mesh *mesh, uint32_t from, uint32_t to) {
-    return (sloped_line){mesh_point(&mesh->net, from), mesh_point(&mesh->net, to), mesh->records.items[from].height,
-                         mesh->records.items[to].height};
+    return (sloped_line){mesh_point(&mesh->net, from), mesh_point(&mesh->net, to),
+                         mesh->records.items[from].height, mesh->records.items[to].height};
 }
 
 /* Warns if a vertex on a line has another height than the line there. Returns whether it did. */
 static bool check_height(const trigon_mesh *mesh, uint32_t vertex, sloped_line line, double slack,
                          revision_report *report) {
     trigon_point at = mesh_point(&mesh->net, vertex);
-    height_pair pair = {mesh->records.items[vertex].height, sloped_line_height(line, at)};
+    trigon_height_pair pair = {mesh->records.items[vertex].height, sloped_line_height(line, at)};
     bool conflicts = fabs(pair.kept - pair.other) > slack + sloped_line_slack(line);
     if (conflicts)
         warn_of_heights(&report->warnings, &report->pairs, TRIGON_HEIGHT_CONFLICT, at, pair);
@@ -93,7 +94,8 @@ static bool check_height(const trigon_mesh *mesh, uint32_t vertex, sloped_line l
 }
 
 static void check_lines_through(const trigon_mesh *mesh, uint32_t vertex, revision_report *report) {
-    for (uint32_t stop = mesh->first_stop.items[vertex]; stop != TRIGON_NONE; stop = mesh->stops.items[stop].next) {
+    for (uint32_t stop = mesh->first_stop.items[vertex]; stop != TRIGON_NONE;
+         stop = mesh->stops.items[stop].next) {
         const trigon_constraint *line = &mesh->lines.items[mesh->stops.items[stop].line];
         if (line_is_segment(line) && line->from != vertex && line->to != vertex &&
             check_height(mesh, vertex, line_between(mesh, line->from, line->to), 0, report))
@@ -164,9 +166,11 @@ static trigon_status make_crossing(editor *state, new_segment *segment, uint32_t
     const triangle_mesh *net = &mesh->net;
     uint32_t from = mesh_origin(net, edge), to = mesh_target(net, edge);
     sloped_line crossed = line_between(mesh, from, to);
-    trigon_point at = crossing_point(mesh_point(net, segment->at), mesh_point(net, goal), crossed.from, crossed.to);
+    trigon_point at =
+        crossing_point(mesh_point(net, segment->at), mesh_point(net, goal), crossed.from, crossed.to);
     double reach = 0x1p-50 * box_magnitude(box_of_segment(crossed.from, crossed.to));
-    const uint32_t near[] = {from, to, segment->at, goal, mesh_apex(net, edge), mesh_apex(net, mesh_twin(net, edge))};
+    const uint32_t near[] = {
+        from, to, segment->at, goal, mesh_apex(net, edge), mesh_apex(net, mesh_twin(net, edge))};
     *vertex = TRIGON_NONE;
     for (size_t i = sizeof near / sizeof *near; i-- > 0;)
         if (near[i] != MESH_GHOST && point_distance_squared(mesh_point(net, near[i]), at) <= reach * reach)
@@ -176,7 +180,8 @@ static trigon_status make_crossing(editor *state, new_segment *segment, uint32_t
         return TRIGON_OK;
     if (*vertex == TRIGON_NONE) {
         *vertex = (uint32_t)mesh->summary.ids;
-        TRY(editor_insert(state, at, sloped_line_height(edge_has_segment(mesh, from, to) ? crossed : segment->whole, at)));
+        TRY(editor_insert(
+            state, at, sloped_line_height(edge_has_segment(mesh, from, to) ? crossed : segment->whole, at)));
     }
     return segments_bend(state, from, to, &(index_vector){vertex, 1, 1});
 }
@@ -211,7 +216,8 @@ static trigon_status advance(editor *state, new_segment *segment, revision_repor
 trigon_status segments_add(editor *state, const uint32_t ids[2], uint32_t tag, revision_report *report) {
     uint32_t ends[2];
     TRY(segments_find_ends(state, ids, ends));
-    SCOPED_BY(new_segment_free) new_segment segment = {line_between(state->mesh, ends[0], ends[1]), tag, ends[0], .at = ends[0]};
+    SCOPED_BY(new_segment_free)
+    new_segment segment = {line_between(state->mesh, ends[0], ends[1]), tag, ends[0], .at = ends[0]};
     if (live_is_flat(state->mesh)) {
         segment.at = ends[1];
         return lay_stretch(state, &segment);

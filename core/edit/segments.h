@@ -1,4 +1,5 @@
-/* Adding segments to a live mesh, bending them and removing them. Nothing is lifted before or after a call. */
+/* Adding segments to a live mesh, bending them and removing them. Nothing is lifted before or after a call.
+ */
 #ifndef TRIGON_EDIT_SEGMENTS_H
 #define TRIGON_EDIT_SEGMENTS_H
 

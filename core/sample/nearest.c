@@ -26,8 +26,8 @@ static trigon_status sample_nearest(trigon_context *context, const trigon_sample
                                     trigon_point point, trigon_sample *sample) {
     int32_t found = -1;
     double distance = NAN;
-    TRY(trigon_locate_nearest(context, sampler->index, (trigon_nearest_options){.limit = tolerance}, &point, 1,
-                              &found, &distance));
+    TRY(trigon_locate_nearest(context, sampler->index, (trigon_nearest_options){.limit = tolerance}, &point,
+                              1, &found, &distance));
     if (found < 0)
         return TRIGON_OK;
     const sampler_triangle *triangle = &sampler->triangles.items[found];

@@ -22,8 +22,32 @@ typedef struct mesh_builder {
     uint32_t given_vertices; /* the mesh's vertices from here on were added */
     uint32_t *second_vertex; /* along each subsegment */
     VECTOR(added_vertex) added;
-    size_t room; /* for more vertices */
+    size_t room;    /* for more vertices */
+    size_t thinned; /* vertices that were left out, and have no spoke */
+    bool is_peeled; /* subsegments with TRIGON_NONE as their source then enclose the labelled area */
+    bool conforming;
+    unsigned smoothing; /* rounds that a conforming mesh is still to get, before it is checked again */
+    /* NULL, or for each given vertex whether an edit was next to it. See builder_leaves_alone. */
+    bool *is_disturbed;
 } mesh_builder;
+
+void mesh_builder_free(mesh_builder *builder);
+
+/* Comes once the arrangement has its labels and all its subsegments. */
+trigon_status mesh_builder_start(trigon_context *context, mesh_builder *builder);
+
+/* Sets the room of a mesh that has `present` vertices, or refuses bounds that call for too many. */
+trigon_status mesh_builder_find_room(trigon_context *context, mesh_builder *builder,
+                                     const trigon_mesh_options *options, size_t present);
+
+/* After an edit, a triangle is refined only if it has an added corner, or three that were disturbed. */
+static inline bool builder_leaves_alone(const mesh_builder *builder, uint32_t slot) {
+    if (!builder->is_disturbed)
+        return false;
+    const uint32_t *at = builder->area.mesh.triangles.items[slot].corners, given = builder->given_vertices;
+    return at[0] < given && at[1] < given && at[2] < given &&
+           !(builder->is_disturbed[at[0]] && builder->is_disturbed[at[1]] && builder->is_disturbed[at[2]]);
+}
 
 static inline added_vertex *builder_added(const mesh_builder *builder, uint32_t vertex) {
     return vertex < builder->given_vertices ? NULL : &builder->added.items[vertex - builder->given_vertices];

@@ -17,7 +17,8 @@ bool corners_are_coplanar(const trigon_point corners[4], const double heights[4]
         rise = greater(rise, fabs(heights[i] - heights[3]));
         magnitude = greater(magnitude, fabs(heights[i]));
     }
-    return fabs(volume) <= 0x1p-49 * length * (magnitude * length + rise * box_magnitude(box_of_points(corners, 4)));
+    return fabs(volume) <=
+           0x1p-49 * length * (magnitude * length + rise * box_magnitude(box_of_points(corners, 4)));
 }
 
 static bool is_crease(const triangle_mesh *mesh, const double *heights, uint32_t edge) {
@@ -73,13 +74,13 @@ trigon_status creases_list_needed(trigon_context *context, const mesh_builder *b
 typedef struct comparison {
     trigon_context *context;
     surface_view before, after;
-    uint32_t *holders;   /* for each vertex of `after`, the triangle of `before` that it is strictly in */
+    uint32_t *holders;    /* for each vertex of `after`, the triangle of `before` that it is strictly in */
     uint32_t *successors; /* for each vertex of `before`, that of `after` at its place */
-    index_vector lost;   /* the creases of `before` that are no edges of `after` */
-    box_tree tree;       /* of those */
+    index_vector lost;    /* the creases of `before` that are no edges of `after` */
+    box_tree tree;        /* of those */
     index_vector found;
     trigon_point at;
-    height_pair furthest;
+    trigon_height_pair furthest;
 } comparison;
 
 static void comparison_free(comparison *state) {
@@ -92,7 +93,7 @@ static void comparison_free(comparison *state) {
 
 static void compare_at(comparison *state, trigon_point at, double after, double before) {
     if (fabs(after - before) > fabs(state->furthest.kept - state->furthest.other)) {
-        state->furthest = (height_pair){after, before};
+        state->furthest = (trigon_height_pair){after, before};
         state->at = at;
     }
 }
@@ -111,7 +112,8 @@ static bool has_height(const triangle_mesh *mesh, mesh_place place) {
     return !triangle_is_flat(mesh_point(mesh, at[0]), mesh_point(mesh, at[1]), mesh_point(mesh, at[2]));
 }
 
-static trigon_status list_vertices(trigon_context *context, const triangle_mesh *mesh, index_vector *vertices) {
+static trigon_status list_vertices(trigon_context *context, const triangle_mesh *mesh,
+                                   index_vector *vertices) {
     SCOPED bool *is_used = NULL;
     TRY(ALLOCATE_ZEROED(context, &is_used, mesh->points.count));
     for (size_t slot = 0; slot < mesh->triangles.count; slot++)
@@ -139,7 +141,8 @@ static trigon_status compare_vertices(comparison *state, uint32_t near) {
         TRY(context_spend(state->context, place.steps));
         if (place.kind == PLACE_VERTEX) {
             state->successors[mesh_origin(before, near)] = vertex;
-            compare_at(state, at, state->after.heights[vertex], state->before.heights[mesh_origin(before, near)]);
+            compare_at(state, at, state->after.heights[vertex],
+                       state->before.heights[mesh_origin(before, near)]);
         } else if (has_height(before, place)) {
             double height = NAN;
             TRY(surface_height_near(state->context, before, state->before.heights, at, &near, &height));
@@ -186,14 +189,14 @@ static trigon_status compare_along(comparison *state, uint32_t edge) {
 static double negligible_change(surface_view surface) {
     double least = INFINITY, most = -INFINITY;
     for (size_t vertex = 0; vertex < surface.mesh->points.count; vertex++) {
-        least = lesser(least, surface.heights[vertex]);
-        most = greater(most, surface.heights[vertex]);
+        least = fmin(least, surface.heights[vertex]);
+        most = fmax(most, surface.heights[vertex]);
     }
     return NEGLIGIBLE_CHANGE * (most - least) + 0x1p-40 * greater(fabs(least), fabs(most));
 }
 
 trigon_status creases_report_change(trigon_context *context, surface_view before, surface_view after,
-                                    trigon_warnings *warnings, height_pairs *pairs) {
+                                    trigon_warnings *warnings, trigon_height_pairs *pairs) {
     uint32_t start = 0;
     while (start < before.mesh->triangles.count && !triangle_is_real(&before.mesh->triangles.items[start]))
         start++;

@@ -35,6 +35,6 @@ typedef struct surface_view {
 /* Finds the greatest vertical distance between two surfaces, where both exist. Adds a warning if that is over
  * a millionth of the first one's range of heights. Each vertex of the first is one of the second. */
 trigon_status creases_report_change(trigon_context *context, surface_view before, surface_view after,
-                                    trigon_warnings *warnings, height_pairs *pairs);
+                                    trigon_warnings *warnings, trigon_height_pairs *pairs);
 
 #endif

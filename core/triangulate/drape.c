@@ -9,7 +9,7 @@ typedef struct wider_input {
     const trigon_mesh_input *input;
     const given_surface *surface;
     point_vector points;
-    uint32_t *point_of;   /* for each vertex of the surface */
+    uint32_t *point_of;   /* for each vertex of the surface that is in use */
     index_vector ends;    /* of the segments */
     index_vector sources; /* for each segment, the input's, or TRIGON_NONE for a crease */
 } wider_input;
@@ -30,11 +30,13 @@ static trigon_status add_points(wider_input *wider) {
     for (size_t i = 0; i < surface->origins.count; i++)
         if (surface->origins.items[i] < wider->input->point_count)
             wider->point_of[surface->area.vertex_of.items[i]] = surface->origins.items[i];
-    for (uint32_t vertex = 0; vertex < mesh->points.count; vertex++)
-        if (wider->point_of[vertex] == TRIGON_NONE) {
-            wider->point_of[vertex] = (uint32_t)wider->points.count;
-            TRY(VECTOR_PUSH(wider->context, &wider->points, mesh_point(mesh, vertex)));
-        }
+    for (size_t i = 0; i < surface->area.vertex_of.count; i++) {
+        uint32_t vertex = surface->area.vertex_of.items[i];
+        if (wider->point_of[vertex] != TRIGON_NONE)
+            continue;
+        wider->point_of[vertex] = (uint32_t)wider->points.count;
+        TRY(VECTOR_PUSH(wider->context, &wider->points, mesh_point(mesh, vertex)));
+    }
     return TRIGON_OK;
 }
 
@@ -56,8 +58,8 @@ static trigon_status add_segments(wider_input *wider, const mesh_segment_vector 
             continue;
         }
         for (; next < cut->count && cut->items[next].source == breakline; next++)
-            TRY(add_segment(wider, wider->point_of[cut->items[next].from], wider->point_of[cut->items[next].to],
-                            edge.source));
+            TRY(add_segment(wider, wider->point_of[cut->items[next].from],
+                            wider->point_of[cut->items[next].to], edge.source));
         breakline++;
     }
     return TRIGON_OK;
@@ -89,7 +91,8 @@ static trigon_status set_heights(const wider_input *wider, const arrangement *ar
     for (size_t vertex = 0; vertex < field->heights.count; vertex++)
         heights[vertex] = NAN;
     for (size_t vertex = 0; vertex < surface->field.heights.count; vertex++)
-        heights[vertex_of[wider->point_of[vertex]]] = surface->field.heights.items[vertex];
+        if (wider->point_of[vertex] != TRIGON_NONE)
+            heights[vertex_of[wider->point_of[vertex]]] = surface->field.heights.items[vertex];
     for (size_t i = 0; i < area->subsegments.count; i++) {
         mesh_segment edge = area->edges.items[area->subsegments.items[i].source];
         uint32_t vertex = area->subsegments.items[i].to;
@@ -155,8 +158,12 @@ trigon_status drape(trigon_context *context, const trigon_mesh_input *input, con
     TRY(add_points(&wider));
     TRY(add_segments(&wider, &area->edges));
     TRY(add_creases(&wider));
-    arrangement_input geometry = {input->regions, wider.points.items, wider.points.count, wider.ends.items,
-                                  .segment_count = wider.sources.count};
+    arrangement_input geometry = {input->regions,
+                                  wider.points.items,
+                                  wider.points.count,
+                                  wider.ends.items,
+                                  .segment_count = wider.sources.count,
+                                  .weld = surface->shaping->snap};
     TRY(arrangement_build(context, area, &geometry, &(trigon_warnings){0}));
     TRY(set_heights(&wider, area, field));
     TRY(narrow_points(&wider, area));

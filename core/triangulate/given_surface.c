@@ -27,7 +27,8 @@ static double own_height(const given_points *points, size_t point) {
     const trigon_mesh_input *input = points->input;
     if (point < input->point_count)
         return input->heights ? input->heights[point] : NAN;
-    return input->ring_heights ? input->ring_heights[point - input->point_count + points->first_ring_point] : NAN;
+    return input->ring_heights ? input->ring_heights[point - input->point_count + points->first_ring_point]
+                               : NAN;
 }
 
 static trigon_status find_given_points(trigon_context *context, const trigon_mesh_input *input,
@@ -68,7 +69,8 @@ static trigon_status find_other_heights(trigon_context *context, const given_poi
         uint32_t from = vertex_of[edge.from], to = vertex_of[edge.to], vertex = area->subsegments.items[i].to;
         if (vertex == to || from == to || !is_breakline(points, edge))
             continue;
-        sloped_line line = {mesh_point(&area->mesh, from), mesh_point(&area->mesh, to), heights[from], heights[to]};
+        sloped_line line = {mesh_point(&area->mesh, from), mesh_point(&area->mesh, to), heights[from],
+                            heights[to]};
         double height = sloped_line_height(line, mesh_point(&area->mesh, vertex)),
                apart = fabs(height - heights[vertex]);
         slacks[vertex] += sloped_line_slack(line);
@@ -79,11 +81,9 @@ static trigon_status find_other_heights(trigon_context *context, const given_poi
 }
 
 /* One for each place, in the order of the points and then of the crossings. */
-static trigon_status list_conflicts(trigon_context *context, const given_points *points, const double *heights,
-                                    given_surface *surface) {
+static trigon_status list_conflicts(trigon_context *context, const given_points *points,
+                                    const double *heights, given_surface *surface) {
     const arrangement *area = points->area;
-    if (area->subsegments.count == 0 && area->mesh.points.count == points->count)
-        return TRIGON_OK;
     SCOPED double *others = NULL;
     TRY(ALLOCATE(context, &others, area->mesh.points.count));
     memcpy(others, heights, area->mesh.points.count * sizeof *others);
@@ -91,16 +91,17 @@ static trigon_status list_conflicts(trigon_context *context, const given_points 
     for (size_t point = 0; point < area->vertex_of.count; point++) {
         uint32_t vertex = area->vertex_of.items[point];
         if (others[vertex] != heights[vertex])
-            TRY(VECTOR_PUSH(context, &surface->conflicts,
-                            (height_conflict){mesh_point(&area->mesh, vertex), {heights[vertex], others[vertex]}}));
+            TRY(VECTOR_PUSH(
+                context, &surface->conflicts,
+                (height_conflict){mesh_point(&area->mesh, vertex), {heights[vertex], others[vertex]}}));
         others[vertex] = heights[vertex];
     }
     return TRIGON_OK;
 }
 
 /* `numbers` gives each vertex's point in the surface. */
-static trigon_status list_breaklines(trigon_context *context, const given_points *points, const uint32_t *numbers,
-                                     given_surface *surface, index_vector *ends) {
+static trigon_status list_breaklines(trigon_context *context, const given_points *points,
+                                     const uint32_t *numbers, given_surface *surface, index_vector *ends) {
     const arrangement *area = points->area;
     TRY(ALLOCATE(context, &surface->is_breakline, area->edges.count));
     for (size_t i = 0; i < area->edges.count; i++) {
@@ -113,6 +114,12 @@ static trigon_status list_breaklines(trigon_context *context, const given_points
         TRY(VECTOR_PUSH(context, ends, numbers[to]));
     }
     return TRIGON_OK;
+}
+
+static void label_hull(triangle_mesh *mesh) {
+    for (size_t slot = 0; slot < mesh->triangles.count; slot++)
+        if (triangle_is_real(&mesh->triangles.items[slot]))
+            mesh->triangles.items[slot].label = 0;
 }
 
 static trigon_status build(trigon_context *context, const given_points *points, given_surface *surface) {
@@ -132,14 +139,27 @@ static trigon_status build(trigon_context *context, const given_points *points, 
         TRY(VECTOR_PUSH(context, &surface->origins, point));
     }
     TRY(list_breaklines(context, points, numbers, surface, &ends));
-    trigon_mesh_input input = {places.items, heights.items, places.count, ends.items, .segment_count = ends.count / 2};
-    arrangement_input geometry = {.points = input.points, input.point_count, input.segments, input.segment_count};
+    trigon_mesh_input input = {places.items, heights.items, places.count, ends.items,
+                               .segment_count = ends.count / 2};
+    arrangement_input geometry = {.points = input.points,
+                                  input.point_count,
+                                  input.segments,
+                                  input.segment_count,
+                                  .weld = surface->shaping->snap};
     TRY(arrangement_build(context, &surface->area, &geometry, &(trigon_warnings){0}));
-    triangle_mesh *mesh = &surface->area.mesh;
-    for (size_t slot = 0; slot < mesh->triangles.count; slot++)
-        if (triangle_is_real(&mesh->triangles.items[slot]))
-            mesh->triangles.items[slot].label = 0;
+    label_hull(&surface->area.mesh);
     return heights_start(context, &input, &surface->area, &surface->field);
+}
+
+static trigon_status report_change(trigon_context *context, const trigon_mesh_input *input,
+                                   const arrangement *area, const height_field *field,
+                                   given_surface *surface) {
+    SCOPED_BY(given_points_free) given_points points = {0};
+    TRY(find_given_points(context, input, area, &points));
+    TRY(build(context, &points, surface));
+    return creases_report_change(context, (surface_view){&surface->area.mesh, surface->field.heights.items},
+                                 (surface_view){&area->mesh, field->heights.items}, surface->warnings,
+                                 surface->shaping->height_pairs);
 }
 
 trigon_status given_surface_start(trigon_context *context, const trigon_mesh_input *input, arrangement *area,
@@ -151,24 +171,32 @@ trigon_status given_surface_start(trigon_context *context, const trigon_mesh_inp
     TRY(list_conflicts(context, &points, field->heights.items, surface));
     for (size_t point = 0; point < points.count; point++)
         surface->has_draped |= isnan(own_height(&points, point));
-    if (!surface->is_kept)
+    if (surface->shaping->keep_surface) {
+        TRY(build(context, &points, surface));
+        return drape(context, input, surface, area, field);
+    }
+    /* Thinning moves the surface as it was asked to, so the steps before and after it are measured apart. */
+    if (surface->shaping->max_error == 0 || !surface->has_draped)
         return TRIGON_OK;
-    TRY(build(context, &points, surface));
-    return drape(context, input, surface, area, field);
+    if (input->regions.region_count == 0)
+        label_hull(&area->mesh);
+    return report_change(context, input, area, field, surface);
 }
 
 trigon_status given_surface_report(trigon_context *context, const trigon_mesh_input *input,
                                    const mesh_builder *builder, const height_field *field,
-                                   given_surface *surface, trigon_warnings *warnings, height_pairs *pairs) {
-    if (field->heights.count > 0 && !surface->is_kept && (surface->has_draped || builder->added.count > 0)) {
-        SCOPED_BY(given_points_free) given_points points = {0};
-        TRY(find_given_points(context, input, &builder->area, &points));
-        TRY(build(context, &points, surface));
-        TRY(creases_report_change(context, (surface_view){&surface->area.mesh, surface->field.heights.items},
-                                  (surface_view){&builder->area.mesh, field->heights.items}, warnings, pairs));
-    }
+                                   given_surface *surface) {
+    const trigon_mesh_shaping *shaping = surface->shaping;
+    const double *heights = field->heights.items;
+    bool is_refined = builder->added.count > 0;
+    if (heights && shaping->max_error > 0 && is_refined)
+        TRY(creases_report_change(context, (surface_view){&field->mesh, heights},
+                                  (surface_view){&builder->area.mesh, heights}, surface->warnings,
+                                  shaping->height_pairs));
+    if (heights && shaping->max_error == 0 && !shaping->keep_surface && (surface->has_draped || is_refined))
+        TRY(report_change(context, input, &builder->area, field, surface));
     for (size_t i = 0; i < surface->conflicts.count; i++)
-        warn_of_heights(warnings, pairs, TRIGON_HEIGHT_CONFLICT, surface->conflicts.items[i].at,
-                        surface->conflicts.items[i].heights);
+        warn_of_heights(surface->warnings, shaping->height_pairs, TRIGON_HEIGHT_CONFLICT,
+                        surface->conflicts.items[i].at, surface->conflicts.items[i].heights);
     return TRIGON_OK;
 }

@@ -9,12 +9,13 @@
 
 typedef struct height_conflict {
     trigon_point at;
-    height_pair heights;
+    trigon_height_pair heights;
 } height_conflict;
 
-/* Starts as zeros. */
+/* Starts as zeros, but for the first two. */
 typedef struct given_surface {
-    bool is_kept;
+    const trigon_mesh_shaping *shaping;
+    trigon_warnings *warnings;
     bool has_draped; /* some point of the input has no height of its own */
     VECTOR(height_conflict) conflicts;
     /* These are built only if they are needed. The edges of `area` are the breaklines, in order. */
@@ -32,7 +33,7 @@ trigon_status given_surface_start(trigon_context *context, const trigon_mesh_inp
 /* Warns if the finished mesh has left the surface, and then of the conflicts. */
 trigon_status given_surface_report(trigon_context *context, const trigon_mesh_input *input,
                                    const mesh_builder *builder, const height_field *field,
-                                   given_surface *surface, trigon_warnings *warnings, height_pairs *pairs);
+                                   given_surface *surface);
 
 void given_surface_free(given_surface *surface);
 

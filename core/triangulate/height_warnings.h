@@ -1,29 +1,16 @@
-/* The numbers that go with warnings about heights. A trigon_warning has no room for them. */
+/* Warnings about heights, and telling a conflict from rounding. */
 #ifndef TRIGON_TRIANGULATE_HEIGHT_WARNINGS_H
 #define TRIGON_TRIANGULATE_HEIGHT_WARNINGS_H
 
 #include "core/base/warnings.h"
 #include "core/space/plane.h"
+#include "trigon/triangulate.h"
 
-/* What the mesh has at a place, and what the input had there too or instead. */
-typedef struct height_pair {
-    double kept, other;
-} height_pair;
-
-/* Starts as zeros. Pair i belongs to the ith listed warning that has heights. */
-typedef struct height_pairs {
-    size_t count;
-    height_pair first[TRIGON_MAX_WARNINGS];
-} height_pairs;
-
-static inline bool warning_has_heights(trigon_warning_kind kind) {
-    return kind == TRIGON_HEIGHT_CONFLICT || kind == TRIGON_SURFACE_CHANGED;
-}
-
-static inline void warn_of_heights(trigon_warnings *warnings, height_pairs *pairs, trigon_warning_kind kind,
-                                   trigon_point at, height_pair pair) {
+/* `pairs` may be NULL. */
+static inline void warn_of_heights(trigon_warnings *warnings, trigon_height_pairs *pairs,
+                                   trigon_warning_kind kind, trigon_point at, trigon_height_pair pair) {
     warnings_add(warnings, kind, TRIGON_NONE, at);
-    if (pairs->count < TRIGON_MAX_WARNINGS)
+    if (pairs && pairs->count < TRIGON_MAX_WARNINGS)
         pairs->first[pairs->count++] = pair;
 }
 

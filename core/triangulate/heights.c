@@ -12,8 +12,7 @@ void heights_free(height_field *field) {
 }
 
 trigon_status heights_interpolate(trigon_context *context, const triangle_mesh *surface,
-                                         const double *surface_heights, const triangle_mesh *mesh,
-                                         double *heights) {
+                                  const double *surface_heights, const triangle_mesh *mesh, double *heights) {
     SCOPED index_vector missing = {0};
     for (uint32_t vertex = 0; vertex < mesh->points.count; vertex++)
         if (isnan(heights[vertex]))

@@ -37,6 +37,8 @@ static inline bool has_sharp_angle(const refiner *state, uint32_t slot, const tr
 
 static inline flaw flaw_of(const refiner *state, uint32_t slot, const triangle_shape *shape) {
     const uint32_t *links = state->mesh->triangles.items[slot].twins;
+    if (builder_leaves_alone(state->builder, slot))
+        return FLAW_NONE;
     if (has_sharp_angle(state, slot, shape, shape->shortest))
         return FLAW_SKINNY;
     /* If the smallest angle is exempt, the next may still be too small. */
@@ -234,6 +236,8 @@ trigon_status refine(trigon_context *context, mesh_builder *builder, trigon_poin
     do {
         state.flipped = false;
         TRY(mend_all(&state));
+        if (builder->conforming)
+            TRY(refiner_conform(&state));
     } while (state.flipped && builder->room > 0);
     for (uint32_t slot = 0; slot < state.mesh->triangles.count && isnan(state.shortfall.x); slot++) {
         if (!triangle_is_inside(&state.mesh->triangles.items[slot]))

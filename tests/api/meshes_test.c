@@ -5,6 +5,9 @@
 TestSuite(meshes, .init = fixture_start, .fini = fixture_stop, .timeout = 240);
 
 #define FIELD "{'points':[[0,0,0],[8,0,1],[8,8,2],[0,8,3],[3,2,4],[5,6,5],[2,6,6]],'segments':[[4,5]]}"
+#define HILL                                                                                                 \
+    "'points':[[0,0,0],[8,0,1],[8,8,2],[0,8,3],[3,2,4],[5,6,5],[2,6,6],[2,6,7]],'segments':[[4,5],[6,3]],'"  \
+    "max_area':9"
 #define YARD "{'geometry':[[0,0],[8,0],[8,8],[4,5],[0,8]],'points':[[2,2],[6,2]],'max_area':12}"
 
 /* The version and the whole of mesh `a`, and some samples of it. The caller frees it. */
@@ -70,8 +73,19 @@ Test(meshes, an_edit_that_runs_out_of_memory_changes_nothing) {
     fail_each_allocation(YARD, "PATCH /v1/meshes/a", "{'remove':[0],'move':[[1,6.5,2.5]],'insert':[[1,6]]}");
 }
 
+Test(meshes, an_edit_of_segments_with_refinement_that_runs_out_of_memory_changes_nothing) {
+    const char *edit = "{'remove_segments':[[4,5]],'move':[[7,2,5]],'insert':[[7,3,9]],'add_segments':[[6,1],"
+                       "[0,2]],'refine':true}";
+    fail_each_allocation("{" HILL "}", "PATCH /v1/meshes/a",
+                         "{'move':[[7,2,5]],'add_segments':[[6,1],[0,2]],'refine':true}");
+    fail_each_allocation("{" HILL ",'keep_surface':true}", "PATCH /v1/meshes/a", edit);
+    fail_each_allocation(FIELD, "PUT /v1/meshes/a", "{" HILL "}");
+    fail_each_allocation(FIELD, "PUT /v1/meshes/a", "{" HILL ",'keep_surface':true}");
+}
+
 Test(meshes, a_read_that_runs_out_of_memory_is_a_clean_503) {
     fail_each_allocation(FIELD, "GET /v1/meshes", "");
     fail_each_allocation(YARD, "GET /v1/meshes/a?format=inp&order=2", "");
-    fail_each_allocation(FIELD, "POST /v1/meshes/a/sample", "{'points':[[1,1],null,[20,0]]}");
+    fail_each_allocation(FIELD, "POST /v1/meshes/a/sample",
+                         "{'points':[[1,1],null,[20,0],[9,1]],'tolerance':2}");
 }

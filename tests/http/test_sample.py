@@ -141,7 +141,7 @@ def test_geojson_and_any_layout_give_the_same_reply(server, space):
         ({"points": [[0, 0, 0], [1, 0]], "space": "3d"}, 400, "bad_geometry", "/points/1"),
         ({"points": [[0, 1e40]]}, 422, "bad_coordinate", "/points/0/1"),
         ({"space": "4d"}, 400, "bad_option", "/space"),
-        ({"tolerance": 1}, 400, "bad_option", "/tolerance"),
+        ({"tolerance": -1}, 400, "bad_option", "/tolerance"),
         ({"tolerance": -1, "space": "3d"}, 400, "bad_option", "/tolerance"),
     ],
 )

@@ -3,7 +3,7 @@
 #define TRIGON_API_GEOMETRY_WARNINGS_H
 
 #include "api/base/text.h"
-#include "trigon/geometry.h"
+#include "trigon/triangulate.h"
 
 typedef struct warning {
     const char *code, *detail; /* static, and in no need of JSON escapes */
@@ -15,6 +15,7 @@ typedef struct warning {
 typedef struct warning_list {
     size_t count, kept;
     warning first[TRIGON_MAX_WARNINGS];
+    const trigon_height_pairs *height_pairs; /* of the warnings that have heights; borrowed, or NULL */
 } warning_list;
 
 void warning_list_put(warning_list *list, warning added);

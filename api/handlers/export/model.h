@@ -9,8 +9,13 @@
 /* A vertex whose x is NaN has been removed, and nothing uses it. */
 typedef struct mesh_export {
     const trigon_triangulation *mesh;
-    bool plane_stress; /* or else plane strain */
-    bool quadratic;    /* six-node triangles */
+    const trigon_height_pairs *height_pairs; /* of its warnings, or NULL */
+    bool plane_stress;                       /* or else plane strain */
+    bool quadratic;                          /* six-node triangles */
+    bool neighbors;
+    size_t worst; /* how many of the poorest triangles to list */
+    bool has_box;
+    trigon_box box; /* that Voronoi cells are cut to */
 } mesh_export;
 
 typedef struct model_node {

@@ -1,4 +1,5 @@
 #include "api/handlers/meshes/handlers.h"
+#include "api/catalog/meshes/bounds.h"
 #include "api/catalog/meshes/entries.h"
 #include "api/formats/geometry/warnings.h"
 #include "api/formats/json/writer.h"
@@ -53,6 +54,7 @@ trigon_status meshes_get(api_call *call) {
         TRY(stored_mesh_copy(call->context, stored, &copy));
     }
     style.mesh = &copy;
+    style.height_pairs = &stored->findings.height_pairs;
     return export_send(call, format, &style);
 }
 
@@ -63,21 +65,30 @@ static bool has_bounds(const trigon_mesh_options *options) {
 
 /* The request and its triangles are freed on return, before the mesh takes their room. */
 static trigon_status plan_body(api_call *call, trigon_mesh_contents *contents, mesh_findings *findings,
-                               double *min_angle) {
+                               text_buffer *bounds, double *min_angle) {
     stage_timer_enter(API_PARSE);
     SCOPED_BY(mesh_request_free) mesh_request request = {0};
     TRY(mesh_request_read(call, &request));
     if (request.format || request.style.plane_stress || request.style.quadratic)
         return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
                       "`format`, `element` and `order` are not stored; give them when you GET the mesh");
+    if (request.style.neighbors || request.style.worst)
+        return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
+                      "`neighbors` and `worst` are not stored; give them when you GET the mesh");
     SCOPED_BY(trigon_triangulation_free) trigon_triangulation mesh = {0};
     stage_timer_enter(API_COMPUTE);
-    if (trigon_mesh_plan(call->context, &request.input, &request.options, &mesh, contents) != TRIGON_OK)
+    if (trigon_mesh_plan_shaped(call->context, &request.input, &request.options, &request.shaping, &mesh,
+                                contents) != TRIGON_OK)
         return mesh_request_blame(call->context, &request);
-    *findings = (mesh_findings){has_bounds(&request.options), mesh.quality.complete, mesh.quality.exempt,
-                                mesh.warnings};
+    *findings =
+        (mesh_findings){has_bounds(&request.options) || request.shaping.conforming, mesh.quality.complete,
+                        mesh.quality.exempt, mesh.warnings, request.height_pairs};
+    if (findings->bounded)
+        mesh_bounds_encode(
+            &(revision_bounds){request.options, request.shaping.conforming, request.shaping.keep_surface},
+            bounds);
     *min_angle = mesh.quality.min_angle;
-    return TRIGON_OK;
+    return bounds->status;
 }
 
 /* No other thread has the mesh yet. */
@@ -92,7 +103,7 @@ static trigon_status send_new_summary(api_call *call, const stored_mesh *stored,
     json_write_number(&reply, "min_angle", min_angle);
     json_write_integer(&reply, "exempt", findings->exempt);
     json_end_object(&reply);
-    warning_list warnings = {0};
+    warning_list warnings = {.height_pairs = &findings->height_pairs};
     warning_list_add_repairs(&warnings, &findings->warnings);
     warning_list_write(&warnings, &reply);
     json_end_document(&reply);
@@ -104,9 +115,11 @@ trigon_status meshes_put(api_call *call) {
     SCOPED_BY(trigon_mesh_contents_free) trigon_mesh_contents contents = {0};
     mesh_findings findings = {0};
     double min_angle = NAN;
-    TRY(plan_body(call, &contents, &findings, &min_angle));
+    SCOPED text_buffer bounds = {.context = call->context};
+    TRY(plan_body(call, &contents, &findings, &bounds, &min_angle));
     SCOPED_MESH stored_mesh *stored = NULL;
-    TRY(stored_mesh_create(call->context, &contents, &findings, &stored));
+    TRY(stored_mesh_create(call->context, &contents, &findings, (text_span){bounds.data, bounds.size},
+                           &stored));
     memcpy(stored->item.name, call->name, sizeof call->name);
     TRY(send_new_summary(call, stored, min_angle));
     return resource_store(call, &meshes_kind, &stored->item);

@@ -164,3 +164,10 @@ trigon_status sample_read_triangles(trigon_context *context, text_span json, con
     return read_array(context, json, "an array of triangles", read_triangle,
                       &(triangle_reader){vertices, corners});
 }
+
+trigon_status sample_check_tolerance(trigon_context *context, const option_value *tolerance) {
+    if (tolerance->number < 0 || tolerance->number > TRIGON_MAX_MAGNITUDE)
+        return REFUSE(context, PROBLEM_BAD_OPTION, tolerance->json.data,
+                      "`tolerance` must be from 0 to 2^120; not %.10g", tolerance->number);
+    return TRIGON_OK;
+}
