@@ -59,8 +59,7 @@ void lines_undo(trigon_mesh *mesh) {
     }
 }
 
-/* Whether a vertex lies on the stretch from one vertex to another, past the first. */
-static bool lies_ahead(const triangle_mesh *net, uint32_t from, uint32_t to, uint32_t vertex) {
+bool vertex_lies_ahead(const triangle_mesh *net, uint32_t from, uint32_t to, uint32_t vertex) {
     if (vertex == to || vertex == MESH_GHOST)
         return vertex == to;
     trigon_point a = mesh_point(net, from), b = mesh_point(net, to), point = mesh_point(net, vertex);
@@ -82,7 +81,7 @@ uint32_t lines_next(const trigon_mesh *mesh, line_cursor *cursor) {
         line_stop stop = mesh->stops.items[cursor->stop];
         const trigon_constraint *line = &mesh->lines.items[stop.line];
         cursor->stop = stop.next;
-        if (cursor->far == line->from || lies_ahead(&mesh->net, line->from, line->to, cursor->far))
+        if (cursor->far == line->from || vertex_lies_ahead(&mesh->net, line->from, line->to, cursor->far))
             return stop.line;
     }
     return TRIGON_NONE;
@@ -93,7 +92,7 @@ uint32_t lines_follow(const trigon_mesh *mesh, uint32_t line, uint32_t vertex) {
     uint32_t goal = mesh->lines.items[line].to, edge = mesh_find_edge(net, vertex, goal);
     if (edge != TRIGON_NONE)
         return edge;
-    for (edge = net->spokes.items[vertex]; !lies_ahead(net, vertex, goal, mesh_target(net, edge));)
+    for (edge = net->spokes.items[vertex]; !vertex_lies_ahead(net, vertex, goal, mesh_target(net, edge));)
         edge = mesh_rotate(net, edge);
     return edge;
 }
@@ -211,57 +210,6 @@ trigon_status lines_lift_at(trigon_context *context, trigon_mesh *mesh, uint32_t
     return TRIGON_OK;
 }
 
-/* The half-edge from a vertex that leads toward another, or whose triangle the way passes through. */
-static uint32_t find_way(const triangle_mesh *net, uint32_t from, uint32_t to) {
-    trigon_point start = mesh_point(net, from), goal = mesh_point(net, to);
-    for (uint32_t edge = net->spokes.items[from];; edge = mesh_rotate(net, edge))
-        if (lies_ahead(net, from, to, mesh_target(net, edge)) ||
-            (triangle_is_real(mesh_face(net, edge)) &&
-             orientation(start, goal, mesh_point(net, mesh_target(net, edge))) < 0 &&
-             orientation(start, goal, mesh_point(net, mesh_apex(net, edge))) > 0))
-            return edge;
-}
-
-static uint32_t crease_on(const trigon_mesh *mesh, uint32_t edge) {
-    line_cursor cursor = lines_on_edge(mesh, mesh_origin(&mesh->net, edge), mesh_target(&mesh->net, edge));
-    uint32_t line = lines_next(mesh, &cursor);
-    while (line != TRIGON_NONE && !line_is_crease(&mesh->lines.items[line]))
-        line = lines_next(mesh, &cursor);
-    return line;
-}
-
-/* lines_clear_way, but it stops at the first crease, and gives that. */
-static trigon_status trace(trigon_context *context, const trigon_mesh *mesh, const uint32_t ends[2],
-                           uint32_t *reached, uint32_t *barrier, uint32_t *crease) {
-    const triangle_mesh *net = &mesh->net;
-    uint32_t edge = find_way(net, ends[0], ends[1]);
-    *reached = mesh_target(net, edge);
-    *barrier = *crease = TRIGON_NONE;
-    int side = lies_ahead(net, ends[0], ends[1], *reached) ? 0 : 1;
-    while (side != 0 && *crease == TRIGON_NONE) {
-        uint32_t crossed = side > 0 ? edge_next(edge) : edge_previous(edge);
-        if (mesh_is_constrained(net, crossed)) {
-            *crease = crease_on(mesh, crossed);
-            *barrier = *barrier == TRIGON_NONE ? crossed : *barrier;
-        }
-        edge = mesh_twin(net, crossed);
-        *reached = mesh_apex(net, edge);
-        side = orientation(mesh_point(net, ends[0]), mesh_point(net, ends[1]), mesh_point(net, *reached));
-        TRY(context_spend(context, 1));
-    }
-    return context_spend(context, 8);
-}
-
-trigon_status lines_clear_way(trigon_context *context, trigon_mesh *mesh, uint32_t from, uint32_t to,
-                              uint32_t *reached, uint32_t *barrier) {
-    for (uint32_t crease = TRIGON_NONE;;) {
-        TRY(trace(context, mesh, (const uint32_t[]){from, to}, reached, barrier, &crease));
-        if (crease == TRIGON_NONE)
-            return TRIGON_OK;
-        TRY(lines_drop(context, mesh, crease));
-    }
-}
-
 trigon_status lines_divide(trigon_context *context, trigon_mesh *mesh, uint32_t edge, uint32_t vertex) {
     line_cursor cursor = lines_on_edge(mesh, mesh_origin(&mesh->net, edge), mesh_target(&mesh->net, edge));
     for (uint32_t line = 0; (line = lines_next(mesh, &cursor)) != TRIGON_NONE;)
@@ -275,11 +223,6 @@ trigon_status lines_lay_lifted(trigon_context *context, trigon_mesh *mesh) {
         return TRIGON_OK;
     const lifted_line *lifted = mesh->lifted.items + mesh->laid_count;
     mesh->laid_count += count;
-    for (size_t i = 0; i < count && mesh->may_have_creases && mesh->log.is_open; i++) {
-        trigon_constraint line = mesh->lines.items[lifted[i].line];
-        for (uint32_t at = line.from, barrier = 0; at != line.to;)
-            TRY(lines_clear_way(context, mesh, at, line.to, &at, &barrier));
-    }
     SCOPED mesh_segment_vector subsegments = {0};
     SCOPED index_vector blocked = {0};
     TRY(VECTOR_RESIZE(context, &subsegments, count));

@@ -31,6 +31,9 @@ static inline trigon_constraint lines_get(const trigon_mesh *mesh, uint32_t line
     return copy;
 }
 
+/* Whether a vertex lies on the stretch from one vertex to another, past the first. */
+bool vertex_lies_ahead(const triangle_mesh *net, uint32_t from, uint32_t to, uint32_t vertex);
+
 /* Goes through the constraints that lie on an edge, in the time of the end that has fewer. */
 typedef struct line_cursor {
     uint32_t stop, far;
@@ -54,11 +57,6 @@ trigon_status lines_drop(trigon_context *context, trigon_mesh *mesh, uint32_t li
 trigon_status lines_drop_creases(trigon_context *context, trigon_mesh *mesh);
 /* Frees an anchor at which no constraint ends any more. None is lifted. */
 trigon_status lines_release_end(trigon_context *context, trigon_mesh *mesh, uint32_t vertex);
-
-/* Goes straight from one vertex toward another up to the next vertex on the way, *reached, and drops the
- * creases that cross. *barrier is the first constrained half-edge that still does, or TRIGON_NONE. */
-trigon_status lines_clear_way(trigon_context *context, trigon_mesh *mesh, uint32_t from, uint32_t to,
-                              uint32_t *reached, uint32_t *barrier);
 
 /* Moves the constraints at a vertex to mesh->lifted, but drops the creases. */
 trigon_status lines_lift_at(trigon_context *context, trigon_mesh *mesh, uint32_t vertex, uint32_t cause);

@@ -1,6 +1,7 @@
 #include "core/edit/place.h"
 #include "core/base/assert.h"
 #include "core/edit/lines.h"
+#include "core/edit/way.h"
 #include "core/mesh/cavity.h"
 #include "core/mesh/delaunay.h"
 #include "core/mesh/removal.h"
@@ -141,5 +142,6 @@ trigon_status place_settle(trigon_context *context, trigon_mesh *mesh, index_vec
     if (live_is_flat(mesh))
         return TRIGON_OK;
     TRY(put_in_all(context, mesh, arrivals, true));
+    TRY(way_clear_for_lifted(context, mesh));
     return lines_lay_lifted(context, mesh);
 }

@@ -1,12 +1,13 @@
 #include "core/edit/segments.h"
 #include "core/edit/duplicates.h"
 #include "core/edit/lines.h"
+#include "core/edit/way.h"
 #include "core/exact/crossing.h"
 #include "core/exact/predicates.h"
 
 enum {
     /* Rounding a crossing can make another. This many within one mean that it would not end. */
-    MOST_NESTED_CROSSINGS = 64
+    MOST_NESTED_GOALS = 64
 };
 
 uint32_t segments_next_tag(const trigon_mesh *mesh) {
@@ -186,31 +187,32 @@ static trigon_status make_crossing(editor *state, new_segment *segment, uint32_t
     return segments_bend(state, from, to, &(index_vector){vertex, 1, 1});
 }
 
-/* Goes on to the next vertex toward the next goal, or sets the first crossing on the way as a nearer goal. */
+/* Goes on to the next vertex toward the next goal, or sets a nearer goal. That may be a vertex that the way
+ * grazes, so that a segment that is added over an earlier one follows it. */
 static trigon_status advance(editor *state, new_segment *segment, revision_report *report) {
     index_vector *goals = &segment->goals;
-    uint32_t goal = goals->items[goals->count - 1], reached = 0, edge = TRIGON_NONE;
+    uint32_t goal = goals->items[goals->count - 1];
     if (segment->at == goal) {
         goals->count--;
         return lay_stretch(state, segment);
     }
-    TRY(lines_clear_way(state->context, state->mesh, segment->at, goal, &reached, &edge));
-    if (edge == TRIGON_NONE) {
-        segment->at = reached;
-        check_height(state->mesh, reached, segment->whole, segment->slack, report);
+    mesh_way way;
+    TRY(way_clear(state->context, state->mesh, segment->at, goal, &way));
+    if (way.barrier == TRIGON_NONE && way.grazed == TRIGON_NONE) {
+        segment->at = way.reached;
+        check_height(state->mesh, way.reached, segment->whole, segment->slack, report);
         return TRIGON_OK;
     }
     if (segment->start != segment->at)
         return lay_stretch(state, segment);
-    if (goals->count > MOST_NESTED_CROSSINGS)
+    if (goals->count > MOST_NESTED_GOALS)
         return LIVE_FAIL(state->context, TRIGON_CONFLICT, live_id(state->mesh, segment->at),
                          "the segment crosses others that are too close to tell apart, next to vertex %u",
                          live_id(state->mesh, segment->at));
-    if (reached != goal)
-        return VECTOR_PUSH(state->context, goals, reached);
-    uint32_t crossing = 0;
-    TRY(make_crossing(state, segment, goal, edge, &crossing));
-    return crossing == goal ? TRIGON_OK : VECTOR_PUSH(state->context, goals, crossing);
+    uint32_t next = way.grazed != TRIGON_NONE ? way.grazed : way.reached;
+    if (next == goal)
+        TRY(make_crossing(state, segment, goal, way.barrier, &next));
+    return next == goal ? TRIGON_OK : VECTOR_PUSH(state->context, goals, next);
 }
 
 trigon_status segments_add(editor *state, const uint32_t ids[2], uint32_t tag, revision_report *report) {

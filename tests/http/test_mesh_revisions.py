@@ -99,6 +99,14 @@ def test_crossing_segments_are_joined_at_the_older_one_s_height(server):
     assert edit(server, remove_segments=[[6, 7]], remove=[8, 6])[1]["segments"] == []
 
 
+def test_a_segment_that_is_added_over_a_refined_one_follows_it(server):
+    server.put(MESH, {"points": hills(1).tolist(), "segments": [[10, 11], [0, 2], [1, 3]], "size": 5}).json(201)
+    before = server.get(MESH).json()
+    assert len(edit(server, remove_segments=[[10, 11]])[1]["segments"]) < len(before["segments"]) - 3
+    delta, mesh = edit(server, add_segments=[[10, 11], [10, 11]])
+    assert delta["added_vertices"] == [] and sorted(mesh["segments"]) == sorted(before["segments"])
+
+
 def test_a_vertex_on_a_segment_at_another_height_gets_a_warning(server):
     server.put(MESH, {"points": STAR, "segments": [[4, 5]]}).json(201)
     assert "warnings" not in edit(server, insert=[[2, 5], [3, 5, 2]])[0]

@@ -65,24 +65,37 @@ void revising_close(revising *self) {
     *self = (revising){0};
 }
 
+static const char *replay(const revising *self, trigon_mesh *mesh, const trigon_edit *plain,
+                          const edit_outcome *outcome, const trigon_triangulation *expected) {
+    SCOPED_BY(trigon_delta_free) trigon_delta delta = {0};
+    SCOPED_BY(trigon_triangulation_free) trigon_triangulation shape = {0};
+    if (plain ? trigon_mesh_edit(self->context, mesh, plain, &delta)
+              : outcome_apply(self->context, mesh, outcome))
+        return "the outcome is refused";
+    const char *fault = live_mesh_validate(mesh);
+    if (!fault && trigon_mesh_get_triangulation(self->context, mesh, &shape))
+        return "a mesh cannot be read";
+    return fault ? fault : compare_shapes(&shape, expected);
+}
+
 const char *revising_apply(revising *self, const mesh_revision *revision) {
     SCOPED_BY(trigon_delta_free) trigon_delta delta = {0};
     SCOPED_BY(outcome_free) edit_outcome outcome = {0};
+    SCOPED_BY(trigon_triangulation_free) trigon_triangulation shape = {0};
     revision_report report;
     self->status = mesh_revise(self->context, self->mesh, revision, &delta, &report);
-    trigon_mesh_undo(self->mesh);
-    const char *fault = compare(self->context, self->mesh, self->replica);
-    if (fault || self->status != TRIGON_OK)
-        return fault;
-    trigon_delta_free(&delta);
-    if (mesh_revise(self->context, self->mesh, revision, &delta, &report) ||
-        outcome_read(self->context, self->mesh, &outcome))
-        return "a revision that was taken back fails the second time";
+    if (self->status != TRIGON_OK)
+        return compare(self->context, self->mesh, self->replica);
     self->added = trigon_mesh_describe(self->mesh).ids - delta.first_inserted - revision->edit.insert_count;
-    trigon_delta_free(&delta);
-    if (report.is_plain ? trigon_mesh_edit(self->context, self->replica, &revision->edit, &delta)
-                        : outcome_apply(self->context, self->replica, &outcome))
-        return "the replica refuses the outcome";
-    fault = compare(self->context, self->mesh, self->replica);
-    return fault ? fault : compare_with_fresh(self->context, self->mesh);
+    const char *fault = compare_with_fresh(self->context, self->mesh);
+    if (!fault && (outcome_read(self->context, self->mesh, &outcome) ||
+                   trigon_mesh_get_triangulation(self->context, self->mesh, &shape)))
+        return "a mesh cannot be read";
+    const trigon_edit *plain = report.is_plain ? &revision->edit : NULL;
+    if (!fault && self->taken++ % 2) {
+        trigon_mesh_undo(self->mesh);
+        fault = compare(self->context, self->mesh, self->replica);
+        fault = fault ? fault : replay(self, self->mesh, plain, &outcome, &shape);
+    }
+    return fault ? fault : replay(self, self->replica, plain, &outcome, &shape);
 }

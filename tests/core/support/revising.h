@@ -11,6 +11,7 @@ typedef struct revising {
     revision_bounds bounds;
     trigon_status status; /* of the latest revision, or of the plan */
     size_t added;         /* vertices, by the latest revision beyond its insertions */
+    size_t taken;         /* revisions; every other one is undone and replayed, as with a store */
 } revising;
 
 /* If the input is refused, there is no mesh and no fault. Always call revising_close. */
