@@ -944,8 +944,10 @@ paths:
     patch:
       operationId: editMesh
       tags: [Meshes]
-      summary: Remove, move and insert vertices
-      description: In that order, and all or not at all. Ids never change.
+      summary: Edit vertices and segments, and refine
+      description: |
+        In the order `remove_segments`, `remove`, `move`, `insert`, `add_segments`, `refine`, and all or not at all.
+        Ids never change.
       requestBody:
         required: true
         content:
@@ -2152,8 +2154,9 @@ components:
     Tolerance:
       type: number
       description: |
-        With `3d`, how far a point may be from a triangle's plane. The default is a millionth of the longest side of
-        the box around the triangles.
+        In the plane, a point this near the triangles takes the nearest one; the default is 0. With `3d`, how far a
+        point may be from a triangle's plane; the default is a millionth of the longest side of the box around the
+        triangles.
       minimum: 0
     SampleRequest:
       type: object
