@@ -350,6 +350,7 @@ paths:
       parameters:
         - {name: method, in: query, schema: {$ref: "#/components/schemas/DecomposeMethod"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/PieceVertices"}}
+        - {name: snap, in: query, schema: {$ref: "#/components/schemas/Snap"}}
         - {name: format, in: query, schema: {$ref: "#/components/schemas/PieceFormat"}}
         - $ref: "#/components/parameters/SourceLayer"
       requestBody:
@@ -506,7 +507,7 @@ paths:
       description: |
         With polygons or an outline, their area is meshed; otherwise the convex hull is. Sizes that imply over
         10 million added vertices get a 422 with the estimate. A binary body gets a binary reply, and takes no
-        options.
+        option but `dimensions`, unless `format` is given.
       parameters:
         - {name: min_angle, in: query, schema: {$ref: "#/components/schemas/MinAngle"}}
         - {name: max_area, in: query, schema: {$ref: "#/components/schemas/MaxArea"}}
@@ -515,10 +516,28 @@ paths:
         - {name: keep_surface, in: query, schema: {$ref: "#/components/schemas/KeepSurface"}}
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
+        - {name: snap, in: query, schema: {$ref: "#/components/schemas/Snap"}}
+        - {name: max_edge, in: query, schema: {$ref: "#/components/schemas/MaxEdge"}}
+        - {name: max_error, in: query, schema: {$ref: "#/components/schemas/MaxError"}}
+        - {name: conforming, in: query, schema: {$ref: "#/components/schemas/Conforming"}}
         - {name: format, in: query, schema: {$ref: "#/components/schemas/MeshFormat"}}
+        - {name: linear_unit, in: query, schema: {$ref: "#/components/schemas/LinearUnit"}}
         - {name: element, in: query, schema: {$ref: "#/components/schemas/Element"}}
         - {name: order, in: query, schema: {$ref: "#/components/schemas/Order"}}
+        - {name: neighbors, in: query, schema: {$ref: "#/components/schemas/WithNeighbors"}}
+        - {name: worst, in: query, schema: {$ref: "#/components/schemas/WorstCount"}}
+        - name: bbox
+          in: query
+          style: form
+          explode: false
+          schema: {$ref: "#/components/schemas/CellBox"}
         - $ref: "#/components/parameters/SourceLayer"
+        - $ref: "#/components/parameters/Dimensions"
+        - $ref: "#/components/parameters/ColumnOrder"
+        - $ref: "#/components/parameters/CsvXColumn"
+        - $ref: "#/components/parameters/CsvYColumn"
+        - $ref: "#/components/parameters/CsvZColumn"
+        - $ref: "#/components/parameters/CsvDecimal"
       requestBody:
         required: true
         content:
@@ -529,9 +548,9 @@ paths:
             schema:
               type: string
               format: binary
-              description: Little-endian float64 x,y pairs
+              description: Little-endian float64 x,y pairs, or with `dimensions=3` x,y,z triples
           "*/*":
-            schema: {$ref: "#/components/schemas/File"}
+            schema: {$ref: "#/components/schemas/MeshFile"}
       responses:
         "200": {$ref: "#/components/responses/Mesh"}
         "400": {$ref: "#/components/responses/Malformed"}
@@ -887,8 +906,16 @@ paths:
         and `quality.complete` is false if the PUT asked for an angle, area or size.
       parameters:
         - {name: format, in: query, schema: {$ref: "#/components/schemas/MeshFormat"}}
+        - {name: linear_unit, in: query, schema: {$ref: "#/components/schemas/LinearUnit"}}
         - {name: element, in: query, schema: {$ref: "#/components/schemas/Element"}}
         - {name: order, in: query, schema: {$ref: "#/components/schemas/Order"}}
+        - {name: neighbors, in: query, schema: {$ref: "#/components/schemas/WithNeighbors"}}
+        - {name: worst, in: query, schema: {$ref: "#/components/schemas/WorstCount"}}
+        - name: bbox
+          in: query
+          style: form
+          explode: false
+          schema: {$ref: "#/components/schemas/CellBox"}
       responses:
         "200": {$ref: "#/components/responses/Mesh"}
         "304": {$ref: "#/components/responses/NotModified"}
@@ -914,7 +941,17 @@ paths:
         - {name: keep_surface, in: query, schema: {$ref: "#/components/schemas/KeepSurface"}}
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
+        - {name: snap, in: query, schema: {$ref: "#/components/schemas/Snap"}}
+        - {name: max_edge, in: query, schema: {$ref: "#/components/schemas/MaxEdge"}}
+        - {name: max_error, in: query, schema: {$ref: "#/components/schemas/MaxError"}}
+        - {name: conforming, in: query, schema: {$ref: "#/components/schemas/Conforming"}}
         - $ref: "#/components/parameters/SourceLayer"
+        - $ref: "#/components/parameters/Dimensions"
+        - $ref: "#/components/parameters/ColumnOrder"
+        - $ref: "#/components/parameters/CsvXColumn"
+        - $ref: "#/components/parameters/CsvYColumn"
+        - $ref: "#/components/parameters/CsvZColumn"
+        - $ref: "#/components/parameters/CsvDecimal"
       requestBody:
         required: true
         content:
@@ -924,9 +961,9 @@ paths:
             schema:
               type: string
               format: binary
-              description: Little-endian float64 x,y pairs
+              description: Little-endian float64 x,y pairs, or with `dimensions=3` x,y,z triples
           "*/*":
-            schema: {$ref: "#/components/schemas/File"}
+            schema: {$ref: "#/components/schemas/MeshFile"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/StoredMesh"}
@@ -1132,10 +1169,27 @@ components:
       description: The server's `--write-token`, which also allows reads
 
   parameters:
+    Dimensions:
+      name: dimensions
+      in: query
+      description: "A binary body only: the numbers for each point. Without it, 2"
+      schema: {type: integer, enum: [2, 3]}
+    ColumnOrder:
+      name: columns
+      in: query
+      description: |
+        A point file only: a letter for each column, in place of a header, as in PNEZD. E or X is the easting, N or Y the
+        northing, and Z or H the height. P and D are not read, and a last D stands for the rest of the row.
+      schema: {type: string, pattern: "^[PDEXNYZHpdexnyzh]{2,64}$"}
+    CsvZColumn:
+      name: z_column
+      in: query
+      description: "A point file only: the column of heights, if it has no usual name"
+      schema: {type: string}
     SourceLayer:
       name: source_layer
       in: query
-      description: Which of a file's layers. Needed only if several have polygons; the 422 lists them.
+      description: Which of a file's layers, or of LandXML's surfaces. Needed only if several have polygons; the 422 lists them.
       schema: {type: string, maxLength: 255}
     Name:
       name: name
@@ -1306,11 +1360,20 @@ components:
         application/json:
           schema: {$ref: "#/components/schemas/Mesh"}
         application/geo+json:
-          schema: {$ref: "#/components/schemas/MeshFeatures"}
+          schema:
+            anyOf:
+              - $ref: "#/components/schemas/MeshFeatures"
+              - $ref: "#/components/schemas/VoronoiCells"
         image/svg+xml:
           schema: {type: string, description: A picture of the triangles}
         model/obj:
           schema: {type: string, description: Wavefront OBJ}
+        application/xml:
+          schema: {type: string, description: LandXML 1.2}
+        image/vnd.dxf:
+          schema: {type: string, description: A 3DFACE for each triangle}
+        model/gltf-binary:
+          schema: {type: string, format: binary, description: glTF 2.0}
         text/plain:
           schema: {type: string, description: "The formats inp, bdf, cdb, msh and vtk"}
         application/octet-stream:
@@ -1776,6 +1839,7 @@ components:
         geometry: {$ref: "#/components/schemas/Geometry"}
         method: {$ref: "#/components/schemas/DecomposeMethod"}
         max_vertices: {$ref: "#/components/schemas/PieceVertices"}
+        snap: {$ref: "#/components/schemas/Snap"}
         format: {$ref: "#/components/schemas/PieceFormat"}
     Convexity:
       type: object
@@ -1980,6 +2044,35 @@ components:
       description: Rounds of Laplacian smoothing of added vertices, with edge flips. The default is 0.
       minimum: 0
       maximum: 100
+    Snap:
+      type: number
+      description: Welds vertices to the vertices and edges within this distance. Without it, near misses get a warning.
+      exclusiveMinimum: 0
+    MaxEdge:
+      type: number
+      description: Peels triangles with a longer edge from the outside in. Segments stop the peeling.
+      exclusiveMinimum: 0
+    MaxError:
+      type: number
+      description: Leaves out points, while every given height stays within this of the surface.
+      exclusiveMinimum: 0
+    Conforming:
+      type: boolean
+      description: Splits segments and rings until no triangle's circumcircle holds a vertex.
+    WithNeighbors:
+      type: boolean
+      description: Adds each triangle's three neighbours to `json` or `geojson`.
+    WorstCount:
+      type: integer
+      description: Adds this many of the poorest triangles to `json` or `geojson`.
+      minimum: 1
+      maximum: 4294967295
+    CellBox:
+      type: array
+      description: With `format=voronoi`, cells are cut to this west, south, east and north, and not to the meshed area.
+      minItems: 4
+      maxItems: 4
+      items: {type: number}
     MeshVertices:
       type: integer
       description: Refinement stops once the mesh has this many vertices.
@@ -1988,7 +2081,11 @@ components:
     MeshFormat:
       type: string
       description: The default is `json`.
-      enum: [json, geojson, svg, obj, inp, bdf, cdb, msh, vtk]
+      enum: [json, geojson, voronoi, svg, obj, landxml, dxf, glb, inp, bdf, cdb, msh, vtk]
+    LinearUnit:
+      type: string
+      description: The unit that a LandXML export states. Nothing is converted. The default is `meter`, with a warning.
+      enum: [meter, foot, USSurveyFoot]
     Element:
       type: string
       description: The element type in a solver's deck. The default is `plane_strain`.
@@ -2069,7 +2166,15 @@ components:
         keep_surface: {$ref: "#/components/schemas/KeepSurface"}
         smooth: {$ref: "#/components/schemas/Smooth"}
         max_vertices: {$ref: "#/components/schemas/MeshVertices"}
+        snap: {$ref: "#/components/schemas/Snap"}
+        max_edge: {$ref: "#/components/schemas/MaxEdge"}
+        max_error: {$ref: "#/components/schemas/MaxError"}
+        conforming: {$ref: "#/components/schemas/Conforming"}
+        neighbors: {$ref: "#/components/schemas/WithNeighbors"}
+        worst: {$ref: "#/components/schemas/WorstCount"}
+        bbox: {$ref: "#/components/schemas/CellBox"}
         format: {$ref: "#/components/schemas/MeshFormat"}
+        linear_unit: {$ref: "#/components/schemas/LinearUnit"}
         element: {$ref: "#/components/schemas/Element"}
         order: {$ref: "#/components/schemas/Order"}
     Quality:
@@ -2122,6 +2227,50 @@ components:
             duplicates:
               $ref: "#/components/schemas/IndexPairs"
               description: A point that is left unused, and the first that equals it
+            neighbors: {$ref: "#/components/schemas/TriangleNeighbors"}
+            worst: {$ref: "#/components/schemas/WorstTriangles"}
+            quality: {$ref: "#/components/schemas/Quality"}
+        - $ref: "#/components/schemas/Warnings"
+    TriangleNeighbors:
+      type: array
+      description: With `neighbors`, for each triangle, the triangle across the edge that leaves each of its corners
+      items: {type: array, minItems: 3, maxItems: 3, items: {type: [integer, "null"], minimum: 0}}
+    WorstTriangles:
+      type: array
+      description: With `worst`, the triangles with the smallest angles, poorest first
+      items:
+        type: object
+        required: [triangle, min_angle, max_angle, at]
+        additionalProperties: false
+        properties:
+          triangle: {type: integer, minimum: 0}
+          min_angle: {type: number}
+          max_angle: {type: number}
+          at: {type: array, description: The centroid, minItems: 2, maxItems: 2, items: {type: number}}
+    VoronoiCells:
+      allOf:
+        - type: object
+          required: [type, features, quality]
+          properties:
+            type: {type: string, const: FeatureCollection}
+            features:
+              type: array
+              description: A Polygon or MultiPolygon for each vertex whose cell is not cut away
+              items:
+                type: object
+                required: [type, properties, geometry]
+                properties:
+                  type: {type: string, const: Feature}
+                  properties:
+                    type: object
+                    required: [vertex, x, y, area]
+                    properties:
+                      vertex: {type: integer, minimum: 0}
+                      x: {type: number}
+                      y: {type: number}
+                      z: {type: number}
+                      area: {type: number}
+                  geometry: {$ref: "#/components/schemas/GeoJson"}
             quality: {$ref: "#/components/schemas/Quality"}
         - $ref: "#/components/schemas/Warnings"
     MeshFeatures:
@@ -2145,6 +2294,8 @@ components:
                       region: {type: integer, minimum: 0, description: The triangle's tag}
                       vertices: {$ref: "#/components/schemas/Indexes"}
                   geometry: {$ref: "#/components/schemas/GeoJson"}
+            neighbors: {$ref: "#/components/schemas/TriangleNeighbors"}
+            worst: {$ref: "#/components/schemas/WorstTriangles"}
             quality: {$ref: "#/components/schemas/Quality"}
         - $ref: "#/components/schemas/Warnings"
     Space:
@@ -2269,6 +2420,10 @@ components:
           description: Each added triangle's Feature, in a mesh of polygons
         removed: {$ref: "#/components/schemas/IdTriples"}
         version: {$ref: "#/components/schemas/Version"}
+    MeshFile:
+      type: string
+      format: binary
+      description: A file of geometry as for a layer, a point file as CSV or XYZ text, or LandXML
     File:
       type: string
       format: binary

@@ -44,6 +44,7 @@ static trigon_status write_findings(api_call *call, const mesh_export *source, t
     write_quality(&source->mesh->quality, reply);
     warning_list warnings = {.height_pairs = source->height_pairs};
     warning_list_add_repairs(&warnings, &source->mesh->warnings);
+    call_list_warnings(call, &warnings);
     warning_list_write(&warnings, reply);
     json_end_document(reply);
     return reply->status;
