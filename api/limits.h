@@ -21,6 +21,10 @@
 #define LIMIT_COLLISIONS 10000000
 #define LIMIT_MESH_POINTS 100000000
 #define LIMIT_MESH_SEGMENTS 100000000
+#define LIMIT_FIELD_POINTS 10000000
+#define LIMIT_NAMED_SIDES 10000000
+/* Characters in the name of a region or a boundary. ANSYS takes no more. */
+#define LIMIT_SET_NAME 32
 #define LIMIT_SAMPLES 10000000
 /* An archive may inflate to this many bytes, or by this ratio if that is more. */
 #define LIMIT_ARCHIVE_BYTES (1U << 30)

@@ -14,6 +14,8 @@ typedef struct arrangement_input {
     size_t segment_count;
     uint32_t first_region; /* added to the regions' numbers in labels, warnings and errors */
     bool snap_at_once; /* removes crossings by snap rounding alone, which is otherwise the rare last resort */
+    bool highest_label; /* a triangle gets the highest region that holds it */
+    bool warns_hidden;  /* of each region that has area and no triangle */
 } arrangement_input;
 
 /* Zeros are valid to build into or free. Building again reuses the memory, so many small polygons cost no

@@ -12,7 +12,7 @@ typedef struct polygon_state {
 
 typedef struct region_state {
     uint32_t polygons_entered;
-    bool told_overlap;
+    bool told_overlap, has_triangles;
 } region_state;
 
 typedef struct labeller {
@@ -70,6 +70,16 @@ static uint32_t lowest_region(const labeller *state) {
     return TRIGON_NONE;
 }
 
+static uint32_t highest_region(const labeller *state) {
+    for (uint32_t group = (uint32_t)state->rings->input->regions.region_count / 4096 + 1; group-- > 0;)
+        if (state->entered_words[group]) {
+            uint32_t word = group * 64 + 63 - (uint32_t)__builtin_clzll(state->entered_words[group]);
+            return state->rings->input->first_region + word * 64 + 63 -
+                   (uint32_t)__builtin_clzll(state->entered[word]);
+        }
+    return TRIGON_NONE;
+}
+
 static void warn_once(labeller *state, bool *told, trigon_warning_kind kind, uint32_t polygon,
                       trigon_point at) {
     if (!*told)
@@ -115,7 +125,10 @@ static trigon_status cross_constrained_edge(labeller *state, uint32_t edge, bool
 /* Labels the face round a triangle, and stacks its constrained edges that lead to faces not yet seen. */
 static trigon_status flood_face(labeller *state, uint32_t start) {
     mesh_triangle *triangles = state->result->mesh.triangles.items;
-    uint32_t label = lowest_region(state), *stack = state->result->scratch.items;
+    uint32_t label = state->rings->input->highest_label ? highest_region(state) : lowest_region(state);
+    uint32_t *stack = state->result->scratch.items;
+    if (label != TRIGON_NONE)
+        state->regions[label - state->rings->input->first_region].has_triangles = true;
     stack[0] = start;
     triangles[start].mark = 1;
     for (size_t depth = 1; depth > 0;) {
@@ -180,6 +193,18 @@ static void warn_of_no_area(const arrangement *result, const ring_table *rings, 
                     empty ? (trigon_point){NAN, NAN} : result->points.items[start]);
 }
 
+static void warn_of_hidden(labeller *state) {
+    const ring_table *rings = state->rings;
+    for (uint32_t polygon = 0, told = TRIGON_NONE; polygon < rings->polygon_count; polygon++) {
+        uint32_t region = ring_table_region(rings, polygon);
+        if (region == told || state->regions[region].has_triangles || !state->polygons[polygon].has_area)
+            continue;
+        ring_table_warn(rings, state->warnings, TRIGON_HIDDEN_REGION, polygon,
+                        state->result->points.items[ring_table_start(rings, ring_table_shell(rings, polygon))]);
+        told = region;
+    }
+}
+
 /* Every mark is 0 in a mesh just built. */
 static uint32_t find_ghost(const triangle_mesh *mesh) {
     for (uint32_t slot = (uint32_t)mesh->triangles.count; slot-- > 0;)
@@ -217,5 +242,7 @@ trigon_status label_triangles(trigon_context *context, arrangement *result, cons
     for (uint32_t polygon = 0; polygon < rings->polygon_count; polygon++)
         if (!state.polygons[polygon].has_area)
             warn_of_no_area(result, rings, polygon, warnings);
+    if (rings->input->warns_hidden)
+        warn_of_hidden(&state);
     return TRIGON_OK;
 }

@@ -27,8 +27,8 @@ static uint32_t nearest_hull_edge(const triangle_mesh *mesh, uint32_t edge, trig
     }
 }
 
-trigon_status surface_find(trigon_context *context, const triangle_mesh *mesh, trigon_point point,
-                           uint32_t *near, surface_blend *blend) {
+/* Returns the steps that it took. */
+static uint32_t find_blend(const triangle_mesh *mesh, trigon_point point, uint32_t *near, surface_blend *blend) {
     mesh_place place = mesh_walk(mesh, *near, point);
     *near =
         place.kind == PLACE_BEYOND ? nearest_hull_edge(mesh, place.edge, point, &place.steps) : place.edge;
@@ -50,21 +50,31 @@ trigon_status surface_find(trigon_context *context, const triangle_mesh *mesh, t
         blend->weights[1] = segment_nearest_share(corners[0], corners[1], point);
         blend->weights[0] = 1 - blend->weights[1];
     }
-    return context_spend(context, place.steps);
+    return place.steps;
 }
 
-trigon_status surface_height_near(trigon_context *context, const triangle_mesh *mesh, const double *heights,
-                                  trigon_point point, uint32_t *near, double *height) {
+trigon_status surface_find(trigon_context *context, const triangle_mesh *mesh, trigon_point point,
+                           uint32_t *near, surface_blend *blend) {
+    return context_spend(context, find_blend(mesh, point, near, blend));
+}
+
+double surface_height_at(const triangle_mesh *mesh, const double *heights, trigon_point point, uint32_t *near,
+                         uint32_t *steps) {
     if (mesh->triangles.count == 0) {
-        *height = height_along_line(mesh, heights, point);
-        return context_spend(context, 32);
+        *steps = 32;
+        return height_along_line(mesh, heights, point);
     }
     for (uint32_t slot = 0; *near == TRIGON_NONE; slot++)
         *near = triangle_is_real(&mesh->triangles.items[slot]) ? edge_of(slot, 0) : TRIGON_NONE;
     surface_blend blend;
-    TRY(surface_find(context, mesh, point, near, &blend));
+    *steps = find_blend(mesh, point, near, &blend);
     const uint32_t *at = blend.corners;
-    *height =
-        barycentric_blend(blend.weights, (const double[]){heights[at[0]], heights[at[1]], heights[at[2]]});
-    return TRIGON_OK;
+    return barycentric_blend(blend.weights, (const double[]){heights[at[0]], heights[at[1]], heights[at[2]]});
+}
+
+trigon_status surface_height_near(trigon_context *context, const triangle_mesh *mesh, const double *heights,
+                                  trigon_point point, uint32_t *near, double *height) {
+    uint32_t steps = 0;
+    *height = surface_height_at(mesh, heights, point, near, &steps);
+    return context_spend(context, steps);
 }

@@ -28,5 +28,8 @@ trigon_status surface_find(trigon_context *context, const triangle_mesh *mesh, t
  * updated. */
 trigon_status surface_height_near(trigon_context *context, const triangle_mesh *mesh, const double *heights,
                                   trigon_point point, uint32_t *near, double *height);
+/* The same for a caller that counts the work itself. */
+double surface_height_at(const triangle_mesh *mesh, const double *heights, trigon_point point, uint32_t *near,
+                         uint32_t *steps);
 
 #endif

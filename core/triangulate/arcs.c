@@ -1,12 +1,15 @@
 #include "core/triangulate/arcs.h"
 #include "core/exact/coordinates.h"
+#include "core/triangulate/arc_noding.h"
 
 #define DEFAULT_TOLERANCE 1e-3 /* of the radius */
 /* The bulge of a quarter circle, rounded up. No chord spans more of its arc, whatever the tolerance. */
 #define MOST_BULGE 0.4143
 
 enum {
-    MOST_HALVINGS = 64
+    MOST_HALVINGS = 64,
+    /* Sizes cut no more chords than this, so that a size that implies too much is refused before much work. */
+    MOST_SIZED_CHORDS = 50000
 };
 
 typedef struct {
@@ -20,54 +23,59 @@ typedef struct {
     const mesh_bounds *bounds;
     double tolerance;
     straight_rings *rings;
-    size_t point_limit;
 } cutter;
 
 void straight_rings_free(straight_rings *rings) {
     VECTOR_FREE(&rings->points);
     VECTOR_FREE(&rings->heights);
+    VECTOR_FREE(&rings->bulges);
     VECTOR_FREE(&rings->sides);
     VECTOR_FREE(&rings->kept);
     VECTOR_FREE(&rings->ring_starts);
     VECTOR_FREE(&rings->polygon_starts);
 }
 
-static trigon_status add_point(const cutter *state, arc_end end, uint32_t side) {
-    if (state->rings->points.count == state->point_limit)
-        return bounds_refuse_estimate(state->context, 2.0 * TRIGON_MAX_ADDED_VERTICES);
+static trigon_status add_point(const cutter *state, arc_end end, double bulge, uint32_t side) {
     if (state->input->ring_heights)
         TRY(VECTOR_PUSH(state->context, &state->rings->heights, end.height));
+    TRY(VECTOR_PUSH(state->context, &state->rings->bulges, bulge));
     TRY(VECTOR_PUSH(state->context, &state->rings->sides, side));
-    TRY(context_spend(state->context, 2 * state->bounds->source_count + 2));
+    TRY(context_spend(state->context, 2 * state->bounds->lookup_steps));
     return VECTOR_PUSH(state->context, &state->rings->points, end.point);
 }
 
+static bool is_straight(circular_arc arc) {
+    return arc.bulge == 0 || point_equal(arc.from, arc.to);
+}
+
+static double tolerance_of(const cutter *state, circular_arc arc) {
+    return state->tolerance > 0 ? state->tolerance : DEFAULT_TOLERANCE * arc_radius(arc);
+}
+
 /* Halves an arc until its chords fit. The bulge is the arc's height over half of its chord, so the midpoint
- * and the bulge of each half take only a square root, and no trigonometry. */
-static trigon_status add_arc(const cutter *state, arc_end from, arc_end to, double bulge, uint32_t side) {
-    double chord = point_length(point_minus(to.point, from.point));
-    if (bulge == 0 || chord == 0)
-        return add_point(state, from, side);
-    double radius = chord * (1 / fabs(bulge) + fabs(bulge)) / 4, length = 4 * atan(fabs(bulge)) * radius;
-    double tolerance = state->tolerance > 0 ? state->tolerance : DEFAULT_TOLERANCE * radius;
-    double chord_count = length / lesser(sqrt(8 * tolerance * radius),
-                                         lesser(state->bounds->boundary_size, state->bounds->size));
-    if (chord_count > TRIGON_MAX_ADDED_VERTICES)
-        return bounds_refuse_estimate(state->context, chord_count);
+ * and the bulge of each half take only a square root, and no trigonometry. A shared arc is cut in a way that
+ * gives the same points from either end. */
+static trigon_status add_arc(const cutter *state, const ring_edge *edge) {
+    arc_end from = {edge->arc.from, edge->heights[0]};
+    if (is_straight(edge->arc))
+        return add_point(state, from, 0, edge->side);
+    double tolerance = tolerance_of(state, edge->arc);
     struct {
         arc_end end;
         double bulge;
-    } pending[MOST_HALVINGS] = {{to, bulge}};
+    } pending[MOST_HALVINGS] = {{{edge->arc.to, edge->heights[1]}, edge->arc.bulge}};
     for (size_t depth = 1; depth > 0;) {
-        to = pending[depth - 1].end;
-        bulge = pending[depth - 1].bulge;
-        trigon_point step = point_minus(to.point, from.point);
-        trigon_point middle = point_along(point_along(from.point, step, 0.5), point_left(step), -bulge / 2);
-        chord = point_length(step);
+        arc_end to = pending[depth - 1].end;
+        trigon_point step = point_minus(to.point, from.point), foot = point_along(from.point, step, 0.5);
+        if (edge->is_shared)
+            foot = (trigon_point){(from.point.x + to.point.x) / 2, (from.point.y + to.point.y) / 2};
+        double bulge = pending[depth - 1].bulge, chord = point_length(step);
+        trigon_point middle = point_along(foot, point_left(step), -bulge / 2);
+        bool is_sized = !edge->is_shared && !state->bounds->region_sizes && state->rings->points.count < MOST_SIZED_CHORDS;
         bool fits = fabs(bulge) <= MOST_BULGE && fabs(bulge) * chord / 2 <= tolerance &&
-                    chord <= bounds_edge_size(state->bounds, point_along(from.point, step, 0.5));
+                    (!is_sized || chord <= bounds_edge_size(state->bounds, TRIGON_NONE, foot));
         if (fits || depth == MOST_HALVINGS || chord <= 0x1p-44 * greater(fabs(middle.x), fabs(middle.y))) {
-            TRY(add_point(state, from, side));
+            TRY(add_point(state, from, fits ? bulge : 0, edge->side));
             from = pending[--depth].end;
             continue;
         }
@@ -77,40 +85,65 @@ static trigon_status add_arc(const cutter *state, arc_end from, arc_end to, doub
     return TRIGON_OK;
 }
 
-static trigon_status add_ring(const cutter *state, uint32_t start, uint32_t end) {
+static trigon_status list_edges(const cutter *state, uint32_t ring, ring_edge_vector *edges) {
     const trigon_mesh_input *input = state->input;
+    uint32_t start = input->regions.ring_starts[ring], end = input->regions.ring_starts[ring + 1];
     for (uint32_t at = start; at < end; at++) {
-        const uint32_t places[2] = {at, at + 1 < end ? at + 1 : start};
-        arc_end ends[2];
-        for (int i = 0; i < 2; i++)
-            ends[i] = (arc_end){input->regions.points[places[i]],
-                                input->ring_heights ? input->ring_heights[places[i]] : NAN};
-        double bulge = coordinate_flush(input->bulges[at]);
-        if (!(fabs(bulge) <= TRIGON_MAX_MAGNITUDE))
+        uint32_t next = at + 1 < end ? at + 1 : start;
+        ring_edge edge = {{point_flush(input->regions.points[at]), point_flush(input->regions.points[next]),
+                           coordinate_flush(input->bulges[at])},
+                          {input->ring_heights ? input->ring_heights[at] : NAN,
+                           input->ring_heights ? input->ring_heights[next] : NAN},
+                          ring, .side = at - start};
+        if (!(fabs(edge.arc.bulge) <= TRIGON_MAX_MAGNITUDE))
             return CONTEXT_FAIL(state->context, TRIGON_BAD_ARGUMENT, "a bulge is not a number in range");
-        TRY(VECTOR_PUSH(state->context, &state->rings->kept, (uint32_t)state->rings->points.count));
-        TRY(add_arc(state, ends[0], ends[1], bulge, at - start));
+        TRY(VECTOR_PUSH(state->context, edges, edge));
     }
-    return VECTOR_PUSH(state->context, &state->rings->ring_starts, (uint32_t)state->rings->points.count);
+    return context_spend(state->context, end - start);
+}
+
+/* Halving ends at a power of two. */
+static trigon_status check_chord_count(const cutter *state, const ring_edge_vector *edges) {
+    double count = 0;
+    for (size_t i = 0; i < edges->count; i++) {
+        circular_arc arc = edges->items[i].arc;
+        if (!is_straight(arc))
+            count += exp2(ceil(log2(greater(1, arc_length(arc) / sqrt(8 * tolerance_of(state, arc) * arc_radius(arc)))))) - 1;
+    }
+    if (count > TRIGON_MAX_ADDED_VERTICES)
+        return CONTEXT_FAIL(state->context, TRIGON_TOO_LARGE,
+                            "the arcs call for about %.2g vertices, and the limit is %d; ask for a larger `arc_tolerance`",
+                            count, TRIGON_MAX_ADDED_VERTICES);
+    return TRIGON_OK;
+}
+
+static trigon_status add_rings(const cutter *state, uint32_t first_ring, uint32_t end_ring) {
+    straight_rings *rings = state->rings;
+    SCOPED ring_edge_vector edges = {0};
+    for (uint32_t ring = first_ring; ring < end_ring; ring++)
+        TRY(list_edges(state, ring, &edges));
+    TRY(check_chord_count(state, &edges));
+    TRY(arc_noding_run(state->context, &edges, state->input->points, state->input->point_count, state->tolerance));
+    TRY(VECTOR_PUSH(state->context, &rings->ring_starts, 0));
+    for (size_t ring = first_ring, at = 0; ring < end_ring; ring++) {
+        for (uint32_t side = TRIGON_NONE; at < edges.count && edges.items[at].ring == ring; side = edges.items[at++].side) {
+            if (edges.items[at].side != side)
+                TRY(VECTOR_PUSH(state->context, &rings->kept, (uint32_t)rings->points.count));
+            TRY(add_arc(state, &edges.items[at]));
+        }
+        TRY(VECTOR_PUSH(state->context, &rings->ring_starts, (uint32_t)rings->points.count));
+    }
+    return TRIGON_OK;
 }
 
 trigon_status arcs_straighten(trigon_context *context, const trigon_mesh_input *input,
                               const mesh_bounds *bounds, double tolerance, straight_rings *rings) {
     const trigon_regions *given = &input->regions;
+    TRY(coordinates_check(context, input->points, input->point_count));
     TRY(coordinates_check_regions(context, given));
     uint32_t end_polygon = given->region_starts[given->region_count];
-    uint32_t first_ring = given->polygon_starts[given->region_starts[0]],
-             end_ring = given->polygon_starts[end_polygon];
-    cutter state = {
-        context,
-        input,
-        bounds,
-        tolerance,
-        rings,
-        given->ring_starts[end_ring] - given->ring_starts[first_ring] + (size_t)TRIGON_MAX_ADDED_VERTICES};
-    TRY(VECTOR_PUSH(context, &rings->ring_starts, 0));
-    for (uint32_t ring = first_ring; ring < end_ring; ring++)
-        TRY(add_ring(&state, given->ring_starts[ring], given->ring_starts[ring + 1]));
+    uint32_t first_ring = given->polygon_starts[given->region_starts[0]];
+    TRY(add_rings(&(cutter){context, input, bounds, tolerance, rings}, first_ring, given->polygon_starts[end_polygon]));
     TRY(VECTOR_RESIZE(context, &rings->polygon_starts, (size_t)end_polygon + 1));
     for (uint32_t polygon = given->region_starts[0]; polygon <= end_polygon; polygon++)
         rings->polygon_starts.items[polygon] = given->polygon_starts[polygon] - first_ring;

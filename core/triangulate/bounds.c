@@ -6,6 +6,10 @@
 #define VERTICES_AN_AREA 0.78
 /* An estimate stops dividing triangles after this many steps, and is then rougher. */
 #define ESTIMATE_STEPS 20000000
+/* An estimate looks at a size field from data in at least this many places, evenly spread. */
+#define FIELD_SAMPLES 4096
+/* The work of finding a size in such a field. */
+#define FIELD_STEPS 32
 
 static bool is_magnitude(double value) {
     return value >= 0 && isfinite(value);
@@ -49,8 +53,27 @@ trigon_status bounds_from_options(trigon_context *context, const trigon_mesh_opt
                       options->source_count,
                       .limits_angle = options->min_angle > 0,
                       .limits_size = options->max_area > 0 || options->size > 0 || options->source_count > 0,
-                      .cosine_squared = options->min_angle > 0 ? (double)(cosine * cosine) : INFINITY};
+                      .cosine_squared = options->min_angle > 0 ? (double)(cosine * cosine) : INFINITY,
+ .lookup_steps = options->source_count + 1};
     return TRIGON_OK;
+}
+
+trigon_status bounds_add_design(trigon_context *context, const trigon_mesh_design *design, size_t region_count,
+                                size_surface *field, mesh_bounds *bounds) {
+    for (size_t region = 0; design->region_sizes && region < region_count; region++) {
+        if (!is_magnitude(design->region_sizes[region]))
+            return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT, "the size of region %zu must be finite and not negative", region);
+        if (design->region_sizes[region] > 0) {
+            bounds->region_sizes = design->region_sizes;
+            bounds->limits_size = true;
+        }
+    }
+    if (design->field_count == 0)
+        return TRIGON_OK;
+    bounds->field = field;
+    bounds->limits_size = true;
+    bounds->lookup_steps += FIELD_STEPS;
+    return size_surface_build(context, design->field_points, design->field_sizes, design->field_count, field);
 }
 
 typedef struct {
@@ -62,6 +85,7 @@ typedef struct {
     VECTOR(patch) pending;
     size_t steps;
     double vertices;
+    double sample_area; /* the most that one look at a field from data stands for */
 } estimator;
 
 static void estimator_free(estimator *state) {
@@ -71,15 +95,18 @@ static void estimator_free(estimator *state) {
 /* Halves a triangle across its longest edge for as long as the field varies much within it. */
 static trigon_status add_triangle(trigon_context *context, estimator *state, triangle_shape shape) {
     const mesh_bounds *bounds = state->bounds;
-    for (;;) {
+    for (uint32_t region = shape.region;;) {
         trigon_point middle = triangle_centroid(&shape);
-        double area = fabs(shape.twice_area) / 2, size = bounds_size_near(bounds, middle, 0);
+        double area = fabs(shape.twice_area) / 2, size = bounds_size_near(bounds, region, middle, 0);
         double length = sqrt(shape.squares[shape.longest]),
-               least = bounds_size_near(bounds, middle, length * 2 / 3);
-        double outer = bounds_size_near(bounds, shape.corners[shape.longest], 0);
-        state->steps += bounds->source_count + 1;
-        TRY(context_spend(context, 3 * bounds->source_count + 1));
-        if (least < greater(size, outer) / 2 && area > 4 * least * least && state->steps < ESTIMATE_STEPS &&
+               least = bounds_size_near(bounds, region, middle, length * 2 / 3);
+        double outer = bounds_size_near(bounds, region, shape.corners[shape.longest], 0);
+        for (size_t i = 0; bounds->field && i < 3; i++)
+            least = lesser(least, size_surface_at(bounds->field, shape.corners[i]));
+        state->steps += bounds->lookup_steps * (bounds->field ? 4 : 1);
+        TRY(context_spend(context, 3 * bounds->lookup_steps - 2));
+        bool varies = least < greater(size, outer) / 2 || area > state->sample_area;
+        if (varies && area > 4 * least * least && state->steps < ESTIMATE_STEPS &&
             length > 0x1p-40 * greater(fabs(middle.x), fabs(middle.y))) {
             const trigon_point *at = shape.corners;
             trigon_point from = at[shape.longest], to = at[(shape.longest + 1) % 3],
@@ -100,8 +127,10 @@ static trigon_status add_triangle(trigon_context *context, estimator *state, tri
 
 trigon_status bounds_estimate(trigon_context *context, const mesh_bounds *bounds, const triangle_mesh *mesh,
                               double *vertices) {
-    SCOPED_BY(estimator_free) estimator state = {.bounds = bounds};
-    double edge_size = lesser(bounds->boundary_size, bounds->size);
+    SCOPED_BY(estimator_free) estimator state = {.bounds = bounds, .sample_area = bounds->field ? 0 : INFINITY};
+    for (uint32_t slot = 0; bounds->field && slot < mesh->triangles.count; slot++)
+        if (triangle_is_inside(&mesh->triangles.items[slot]))
+            state.sample_area += triangle_shape_at(mesh, slot).twice_area / (2 * FIELD_SAMPLES);
     for (uint32_t slot = 0; slot < mesh->triangles.count; slot++) {
         if (!triangle_is_inside(&mesh->triangles.items[slot]))
             continue;
@@ -112,17 +141,17 @@ trigon_status bounds_estimate(trigon_context *context, const mesh_bounds *bounds
             uint32_t edge = edge_of(slot, i), twin = mesh_twin(mesh, edge);
             if (mesh_is_constrained(mesh, edge) &&
                 (edge < twin || !triangle_is_inside(mesh_face(mesh, twin))))
-                state.vertices += floor(sqrt(shape.squares[i]) / edge_size);
+                state.vertices += floor(sqrt(shape.squares[i]) / lesser(bounds->boundary_size, bounds_default_size(bounds, bounds_finer_region(bounds, mesh, edge))));
         }
     }
     *vertices = state.vertices;
     return TRIGON_OK;
 }
 
-trigon_status bounds_refuse_estimate(trigon_context *context, double vertices) {
+trigon_status bounds_refuse_estimate(trigon_context *context, double vertices, size_t limit) {
     return CONTEXT_FAIL(
         context, TRIGON_TOO_LARGE,
-        "these sizes call for about %.2g vertices, and the limit is %d; ask for larger ones, or set "
+        "these sizes call for about %.2g vertices, and the limit is %zu; ask for larger ones, or set "
         "`max_vertices`",
-        vertices, TRIGON_MAX_ADDED_VERTICES);
+        vertices, limit);
 }

@@ -5,6 +5,7 @@
 
 #include "core/arrangement/arrangement.h"
 #include "core/arrangement/subsegment_map.h"
+#include "core/space/arc.h"
 #include "core/triangulate/bounds.h"
 
 /* A vertex that refinement added. */
@@ -21,12 +22,23 @@ typedef struct mesh_builder {
     mesh_bounds bounds;
     uint32_t given_vertices; /* the mesh's vertices from here on were added */
     uint32_t *second_vertex; /* along each subsegment */
+    circular_arc *arcs;      /* NULL, or the arc that each subsegment is a chord of, with no bulge if none */
     VECTOR(added_vertex) added;
     size_t room; /* for more vertices */
 } mesh_builder;
 
 static inline added_vertex *builder_added(const mesh_builder *builder, uint32_t vertex) {
     return vertex < builder->given_vertices ? NULL : &builder->added.items[vertex - builder->given_vertices];
+}
+
+/* The subsegment that a constrained edge is part of. */
+static inline uint32_t builder_subsegment(const mesh_builder *builder, uint32_t from, uint32_t to) {
+    const added_vertex *known = builder_added(builder, from > to ? from : to);
+    return known ? known->subsegment : subsegment_map_find(&builder->map, from, to);
+}
+
+static inline bool builder_is_curved(const mesh_builder *builder, uint32_t subsegment) {
+    return builder->arcs && builder->arcs[subsegment].bulge != 0;
 }
 
 #endif

@@ -77,7 +77,7 @@ trigon_status refiner_add_vertex(refiner *state, trigon_point point, mesh_place 
                             (suspect_edge){triangle->corners[0], triangle->corners[1], record.scale}));
         TRY(inspect(state, mesh->doomed.items[i]));
     }
-    return context_spend(state->context, mesh->doomed.count * (state->builder->bounds.source_count + 1));
+    return context_spend(state->context, mesh->doomed.count * state->builder->bounds.lookup_steps);
 }
 
 /* The circumcentre or, if it is nearer to the shortest edge of a skinny triangle, Üngör's off-centre on that
@@ -86,7 +86,7 @@ static trigon_point choose_point(const refiner *state, const triangle_shape *sha
     trigon_point base = shape->edges[shape->shortest], start = shape->corners[shape->shortest];
     double height =
         -point_dot(shape->edges[(shape->shortest + 1) % 3], shape->edges[(shape->shortest + 2) % 3]) /
-        (2 * shape->twice_area);
+        (2 * triangle_twice_area(shape));
     if (found == FLAW_SKINNY && !(height < state->off_centre))
         height = state->off_centre;
     return point_flush(point_along(
@@ -147,14 +147,21 @@ static double scale_after(const refiner *state, const bad_triangle *entry, const
     return length * MOST_SHRINKAGE < parent->scale ? 0 : greater(length, parent->scale);
 }
 
+/* Whether a triangle is too thin to mend. */
+static bool is_flat(const triangle_mesh *mesh, uint32_t slot, const triangle_shape *shape) {
+    double twice_area = triangle_twice_area(shape);
+    for (uint32_t i = 0; i < 3; i++)
+        if (mesh_is_constrained(mesh, edge_of(slot, i)) && refiner_is_hairline(mesh, edge_of(slot, i)))
+            return true;
+    return is_negligible(twice_area * twice_area / shape->squares[shape->longest], shape->corners[0]);
+}
+
 static trigon_status mend(refiner *state, const bad_triangle *entry) {
     triangle_mesh *mesh = state->mesh;
     triangle_shape shape = triangle_shape_at(mesh, entry->slot);
     flaw found = flaw_of(state, entry->slot, &shape);
     double scale = scale_after(state, entry, &shape, found);
-    bool is_flat =
-        is_negligible(shape.twice_area * shape.twice_area / shape.squares[shape.longest], shape.corners[0]);
-    if (scale == 0 || is_flat)
+    if (scale == 0 || is_flat(mesh, entry->slot, &shape))
         return TRIGON_OK;
     trigon_point point = choose_point(state, &shape, found);
     if (!point_in_range(point))
@@ -195,7 +202,7 @@ static trigon_status mend_all(refiner *state) {
     for (uint32_t slot = 0; slot < mesh->triangles.count; slot++) {
         if (triangle_is_inside(&mesh->triangles.items[slot]))
             TRY(inspect(state, slot));
-        TRY(context_spend(state->context, state->builder->bounds.source_count + 1));
+        TRY(context_spend(state->context, state->builder->bounds.lookup_steps));
     }
     TRY(refiner_split_suspects(state));
     uint32_t following = 0;

@@ -31,10 +31,9 @@ typedef struct refiner {
     bad_triangle_queue *queue;
 } refiner;
 
-/* Whether a length, given as its square, is within a few thousand ulps at a place. Nothing that small is
- * made. */
+/* Whether a length, given as its square, is within an ulp or two at a place. Nothing that small is made. */
 static inline bool is_negligible(double square, trigon_point place) {
-    return !(square > greater(0x1p-82 * point_dot(place, place), 0x1p-220));
+    return !(square > greater(0x1p-104 * point_dot(place, place), 0x1p-220));
 }
 
 /* Whether a point lies in an edge's diametral lens, where it would make a skinny triangle with the edge. */
@@ -54,6 +53,13 @@ trigon_status refiner_survey_edges(refiner *state);
 /* Whether two vertices lie on the two sides of a small input angle. A triangle on the edge between them is
  * exempt from the least angle, since splitting it would call for ever smaller triangles round the tip. */
 bool refiner_spans_small_angle(const refiner *state, uint32_t one, uint32_t other);
+/* Whether another constrained edge runs along a constrained half-edge from its apex, with little more than
+ * rounding between them. Filling such a gap would take more vertices than any limit allows. */
+bool refiner_is_hairline(const triangle_mesh *mesh, uint32_t edge);
+/* Triangles outside the regions are not checked, so another edge may lie an ulp beyond a boundary. If `beyond`,
+ * the triangle to the right of an edge, is one of those, this moves a point that was rounded to that side back
+ * onto the edge or to its left. */
+trigon_point refiner_keep_inward(const mesh_triangle *beyond, trigon_point from, trigon_point to, trigon_point point);
 /* Splits the suspects that are too long or have a vertex in their lens, until none is left. */
 trigon_status refiner_split_suspects(refiner *state);
 /* Splits a constrained half-edge of a labelled triangle, if rounding and the room for vertices allow. */

@@ -3,9 +3,10 @@
 
 #include <string.h>
 
-static void give_number(uint32_t *number, trigon_triangulation *result) {
-    if (*number == TRIGON_NONE)
-        *number = (uint32_t)result->vertex_count++;
+/* A vertex that was taken out of the mesh gets none. */
+static void give_number(const triangle_mesh *mesh, uint32_t vertex, uint32_t *numbers, trigon_triangulation *result) {
+    if (numbers[vertex] == TRIGON_NONE && (mesh->triangles.count == 0 || mesh->spokes.items[vertex] != TRIGON_NONE))
+        numbers[vertex] = (uint32_t)result->vertex_count++;
 }
 
 trigon_status result_number_vertices(trigon_context *context, const trigon_mesh_input *input,
@@ -27,9 +28,9 @@ trigon_status result_number_vertices(trigon_context *context, const trigon_mesh_
     }
     result->vertex_count = input->point_count;
     for (size_t i = 0; i < kept->count; i++)
-        give_number(&(*numbers)[vertex_of[input->point_count + kept->items[i]]], result);
+        give_number(&area->mesh, vertex_of[input->point_count + kept->items[i]], *numbers, result);
     for (size_t point = input->point_count; point < area->vertex_of.count; point++)
-        give_number(&(*numbers)[vertex_of[point]], result);
+        give_number(&area->mesh, vertex_of[point], *numbers, result);
     result->duplicate_count = duplicates.count / 2;
     result->duplicates = TAKE(duplicates.items);
     return TRIGON_OK;

@@ -1,6 +1,7 @@
 #include "core/triangulate/smooth.h"
 #include "core/exact/predicates.h"
 #include "core/mesh/delaunay.h"
+#include "core/triangulate/refiner.h"
 
 typedef struct {
     trigon_context *context;
@@ -30,14 +31,17 @@ static double rate_star(const smoother *state, uint32_t vertex) {
     double worst = 1;
     uint32_t first = state->mesh->spokes.items[vertex], spoke = first;
     do {
-        triangle_shape shape = triangle_shape_at(state->mesh, edge_triangle(spoke));
+        uint32_t slot = edge_triangle(spoke);
+        spoke = mesh_rotate(state->mesh, spoke);
+        if (!triangle_is_inside(&state->mesh->triangles.items[slot]))
+            continue;
+        triangle_shape shape = triangle_shape_at(state->mesh, slot);
         if (orientation(shape.corners[0], shape.corners[1], shape.corners[2]) <= 0 ||
             breaks_bounds(state, &shape))
             return -1;
         worst = lesser(
             worst, shape.twice_area * shape.twice_area /
                        (shape.squares[(shape.shortest + 1) % 3] * shape.squares[(shape.shortest + 2) % 3]));
-        spoke = mesh_rotate(state->mesh, spoke);
     } while (spoke != first);
     return worst;
 }
@@ -46,16 +50,22 @@ static double rate_star(const smoother *state, uint32_t vertex) {
 static trigon_status find_mean(smoother *state, uint32_t vertex, trigon_point *mean) {
     triangle_mesh *mesh = state->mesh;
     trigon_point centre = mesh_point(mesh, vertex), sum = {0, 0};
-    uint32_t first = mesh->spokes.items[vertex], spoke = first;
+    uint32_t first = mesh->spokes.items[vertex], spoke = first, neighbours = 0;
     mesh->pending.count = 0;
     do {
-        sum = point_along(sum, point_minus(mesh_point(mesh, mesh_target(mesh, spoke)), centre), 1);
+        bool is_inside = triangle_is_inside(mesh_face(mesh, spoke));
+        if (is_inside || mesh_is_constrained(mesh, spoke)) {
+            sum = point_along(sum, point_minus(mesh_point(mesh, mesh_target(mesh, spoke)), centre), 1);
+            neighbours++;
+        }
+        if (is_inside) {
         TRY(VECTOR_PUSH(state->context, &mesh->pending, spoke));
         TRY(VECTOR_PUSH(state->context, &mesh->pending, edge_next(spoke)));
+        }
         spoke = mesh_rotate(mesh, spoke);
     } while (spoke != first);
-    *mean = point_flush(point_along(centre, sum, 2 / (double)mesh->pending.count));
-    return context_spend(state->context, mesh->pending.count * (state->builder->bounds.source_count + 2));
+    *mean = point_flush(point_along(centre, sum, 1 / (double)neighbours));
+    return context_spend(state->context, mesh->pending.count * (state->builder->bounds.lookup_steps + 1));
 }
 
 /* Flips never lower the smallest angle, but may break a bound: then *kept is false. */
@@ -79,11 +89,35 @@ static trigon_status flip_pending(smoother *state, bool *kept) {
     return TRIGON_OK;
 }
 
+/* Takes the goal of a vertex on a straight subsegment to the nearest point of that. Returns false if either of
+ * the vertex's two edges along it would then be too long. */
+static bool slide(const smoother *state, uint32_t vertex, trigon_point *goal) {
+    const triangle_mesh *mesh = state->mesh;
+    const mesh_bounds *bounds = &state->builder->bounds;
+    const added_vertex *added = builder_added(state->builder, vertex);
+    mesh_segment ends = state->builder->area.subsegments.items[added->subsegment];
+    trigon_point from = mesh_point(mesh, ends.from), to = mesh_point(mesh, ends.to);
+    uint32_t ahead = mesh_find_edge(mesh, vertex, added->next);
+    *goal = point_flush(point_between(from, to, segment_nearest_share(from, to, *goal)));
+    *goal = refiner_keep_inward(mesh_face(mesh, mesh_twin(mesh, ahead)), from, to, *goal);
+    *goal = refiner_keep_inward(mesh_face(mesh, ahead), to, from, *goal);
+    const uint32_t edges[2] = {ahead, mesh_next_constraint(mesh, ahead)};
+    for (int i = 0; i < 2; i++) {
+        trigon_point end = mesh_point(mesh, mesh_target(mesh, edges[i]));
+        double size = bounds_edge_size(bounds, bounds_finer_region(bounds, mesh, ahead), point_between(*goal, end, 0.5));
+        if (point_distance_squared(*goal, end) > size * size)
+            return false;
+    }
+    return true;
+}
+
 static trigon_status smooth_vertex(smoother *state, uint32_t vertex) {
     triangle_mesh *mesh = state->mesh;
     trigon_point old = mesh_point(mesh, vertex), mean;
     double before = rate_star(state, vertex);
     TRY(find_mean(state, vertex, &mean));
+    if (builder_added(state->builder, vertex)->subsegment != TRIGON_NONE && !slide(state, vertex, &mean))
+        return TRIGON_OK;
     mesh->points.items[vertex] = mean;
     bool kept = before >= 0 && rate_star(state, vertex) > before * (1 + 0x1p-30);
     TRY(flip_pending(state, &kept));
@@ -99,7 +133,7 @@ trigon_status smooth(trigon_context *context, mesh_builder *builder, unsigned ro
     SCOPED_BY(smoother_free) smoother state = {context, builder, &builder->area.mesh, is_complete, {0}};
     for (unsigned round = 0; round < rounds; round++)
         for (uint32_t i = 0; i < builder->added.count; i++)
-            if (builder->added.items[i].subsegment == TRIGON_NONE)
+            if (builder->added.items[i].subsegment == TRIGON_NONE || !builder_is_curved(builder, builder->added.items[i].subsegment))
                 TRY(smooth_vertex(&state, builder->given_vertices + i));
     return TRIGON_OK;
 }

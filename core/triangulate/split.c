@@ -7,6 +7,9 @@
 
 /* A length that exceeds a size only by rounding still counts as within it. */
 #define SIZE_SLACK (1 + 0x1p-40)
+/* A hairline is no wider than this share of its coordinates, and widens by no more than this slope. */
+#define HAIRLINE_WIDTH 0x1p-41
+#define HAIRLINE_SLOPE 0x1p-16
 
 static size_t subsegment_end(const mesh_builder *builder, uint32_t subsegment, uint32_t tip) {
     return 2 * (size_t)subsegment + (builder->area.subsegments.items[subsegment].to == tip);
@@ -78,11 +81,17 @@ bool refiner_spans_small_angle(const refiner *state, uint32_t one, uint32_t othe
     return false;
 }
 
+static double size_at_edge(const refiner *state, uint32_t edge, trigon_point middle) {
+    const mesh_bounds *bounds = &state->builder->bounds;
+    return bounds_edge_size(bounds, bounds_finer_region(bounds, state->mesh, edge), middle);
+}
+
 /* Next to an acute corner this uses Ruppert's concentric shells: an edge is split at a distance from the
  * corner that is a power of two. The new vertices then lie on common circles, and stop encroaching on each
  * other's edges. Elsewhere, an edge that must become n edges to meet the size is split floor(n / 2) of them
  * along. */
-static trigon_point choose_split(const refiner *state, uint32_t from, uint32_t to) {
+static trigon_point choose_split(const refiner *state, uint32_t edge) {
+    uint32_t from = mesh_origin(state->mesh, edge), to = mesh_target(state->mesh, edge);
     bool from_corner = is_acute(state, from) || (!is_acute(state, to) && from < to);
     trigon_point near = mesh_point(state->mesh, from_corner ? from : to);
     trigon_point far = mesh_point(state->mesh, from_corner ? to : from);
@@ -90,19 +99,14 @@ static trigon_point choose_split(const refiner *state, uint32_t from, uint32_t t
     if (is_acute(state, from) != is_acute(state, to))
         return point_flush(point_between(near, far, ldexp(1, ilogb(length * 2 / 3)) / length));
     double divisions =
-        ceil(length / SIZE_SLACK / bounds_edge_size(&state->builder->bounds, point_between(near, far, 0.5)));
+        ceil(length / SIZE_SLACK / size_at_edge(state, edge, point_between(near, far, 0.5)));
     return point_flush(point_between(
         near, far, divisions > 2 && divisions < 0x1p40 ? floor(divisions / 2) / divisions : 0.5));
 }
 
-/* Triangles outside the regions are not checked, so another edge may lie an ulp beyond this one. A point that
- * was rounded to the outside is therefore moved back, onto the half-edge or to its left. */
-static trigon_point keep_inward(const triangle_mesh *mesh, uint32_t edge, trigon_point point) {
-    const mesh_triangle *beyond = mesh_face(mesh, mesh_twin(mesh, edge));
+trigon_point refiner_keep_inward(const mesh_triangle *beyond, trigon_point from, trigon_point to, trigon_point point) {
     if (!triangle_is_real(beyond) || triangle_is_inside(beyond))
         return point;
-    trigon_point from = mesh_point(mesh, mesh_origin(mesh, edge)),
-                 to = mesh_point(mesh, mesh_target(mesh, edge));
     trigon_point inward = point_left(point_minus(to, from)), moved = point;
     double share = ROUNDING / 2 * box_magnitude(box_of_segment(from, to)) / point_length(inward);
     for (int doublings = 0; orientation(from, to, moved) < 0; doublings++)
@@ -120,6 +124,19 @@ static bool stays_within(const triangle_mesh *mesh, uint32_t edge, trigon_point 
            orientation(apex, mesh_point(mesh, mesh_origin(mesh, edge)), point) > 0;
 }
 
+/* Moves a split point from its edge onto the edge's arc, if there is one and no vertex is in the way. */
+static trigon_point place_split(const refiner *state, uint32_t inner, trigon_point point) {
+    const triangle_mesh *mesh = state->mesh;
+    const mesh_builder *builder = state->builder;
+    uint32_t from = mesh_origin(mesh, inner), to = mesh_target(mesh, inner), twin = mesh_twin(mesh, inner);
+    if (builder->arcs && builder_is_curved(builder, builder_subsegment(builder, from, to))) {
+        trigon_point on_arc = point_flush(arc_point_beside(builder->arcs[builder_subsegment(builder, from, to)], point));
+        if (stays_within(mesh, inner, on_arc) && stays_within(mesh, twin, on_arc))
+            return on_arc;
+    }
+    return refiner_keep_inward(mesh_face(mesh, twin), mesh_point(mesh, from), mesh_point(mesh, to), point);
+}
+
 /* The hole includes the triangle outside the split edge. At a corner that is straight but for rounding, the
  * hole can also reach round to another side of that triangle. It then touches itself, and cannot be
  * filled. */
@@ -133,8 +150,7 @@ static bool hole_meets_itself(const triangle_mesh *mesh, uint32_t inner) {
 
 /* Threads the next vertex to be added into its subsegment's chain. */
 static added_vertex link_on_subsegment(mesh_builder *builder, uint32_t from, uint32_t to, double scale) {
-    const added_vertex *known = builder_added(builder, from > to ? from : to);
-    uint32_t subsegment = known ? known->subsegment : subsegment_map_find(&builder->map, from, to);
+    uint32_t subsegment = builder_subsegment(builder, from, to);
     uint32_t *link = &builder->second_vertex[subsegment],
              start = builder->area.subsegments.items[subsegment].from;
     if (from != start && to != start) {
@@ -166,7 +182,7 @@ trigon_status refiner_split_edge(refiner *state, uint32_t edge, double scale, bo
     triangle_mesh *mesh = state->mesh;
     uint32_t from = mesh_origin(mesh, edge), to = mesh_target(mesh, edge);
     uint32_t inner = triangle_is_inside(mesh_face(mesh, edge)) ? edge : mesh_twin(mesh, edge);
-    trigon_point point = keep_inward(mesh, inner, choose_split(state, from, to));
+    trigon_point point = place_split(state, inner, choose_split(state, edge));
     *split = state->builder->room > 0 &&
              !is_negligible(point_distance_squared(mesh_point(mesh, from), mesh_point(mesh, to)), point) &&
              stays_within(mesh, edge, point) && stays_within(mesh, mesh_twin(mesh, edge), point);
@@ -184,6 +200,26 @@ trigon_status refiner_split_edge(refiner *state, uint32_t edge, double scale, bo
     return restore_delaunay(state);
 }
 
+bool refiner_is_hairline(const triangle_mesh *mesh, uint32_t edge) {
+    trigon_point from = mesh_point(mesh, mesh_origin(mesh, edge)), to = mesh_point(mesh, mesh_target(mesh, edge));
+    trigon_point apex = mesh_point(mesh, mesh_apex(mesh, edge)), step = point_minus(to, from);
+    double magnitude = point_dot(apex, apex), whole = point_dot(step, step);
+    if (segment_distance_squared(from, to, apex) > HAIRLINE_WIDTH * HAIRLINE_WIDTH * magnitude)
+        return false;
+    uint32_t first = edge_previous(edge), spoke = first;
+    do {
+        if (mesh_is_constrained(mesh, spoke)) {
+            trigon_point end = mesh_point(mesh, mesh_target(mesh, spoke)), way = point_minus(end, apex);
+            double overlap = segment_nearest_share(from, to, end) - segment_nearest_share(from, to, apex);
+            if (fabs(point_cross(step, way)) < HAIRLINE_SLOPE * fabs(point_dot(step, way)) &&
+                overlap * overlap * whole * HAIRLINE_SLOPE * HAIRLINE_SLOPE > segment_distance_squared(from, to, apex))
+                return true;
+        }
+        spoke = mesh_rotate(mesh, spoke);
+    } while (spoke != first);
+    return false;
+}
+
 /* Ignores an apex that is on the edge but for rounding, since no number of splits would end its
  * encroachment. */
 static bool is_encroached(const refiner *state, uint32_t edge, trigon_point from, trigon_point to) {
@@ -191,7 +227,7 @@ static bool is_encroached(const refiner *state, uint32_t edge, trigon_point from
         return false;
     trigon_point apex = mesh_point(state->mesh, mesh_apex(state->mesh, edge));
     return refiner_encroaches(state, from, to, apex) &&
-           !is_negligible(segment_distance_squared(from, to, apex), apex);
+           !is_negligible(segment_distance_squared(from, to, apex), apex) && !refiner_is_hairline(state->mesh, edge);
 }
 
 trigon_status refiner_split_suspects(refiner *state) {
@@ -199,11 +235,11 @@ trigon_status refiner_split_suspects(refiner *state) {
     while (state->suspects.count > 0) {
         suspect_edge suspect = state->suspects.items[--state->suspects.count];
         uint32_t edge = mesh_find_edge(mesh, suspect.from, suspect.to);
-        TRY(context_spend(state->context, 8 + state->builder->bounds.source_count));
+        TRY(context_spend(state->context, 7 + state->builder->bounds.lookup_steps));
         if (edge == TRIGON_NONE || !mesh_is_constrained(mesh, edge))
             continue;
         trigon_point from = mesh_point(mesh, suspect.from), to = mesh_point(mesh, suspect.to);
-        double size = SIZE_SLACK * bounds_edge_size(&state->builder->bounds, point_between(from, to, 0.5));
+        double size = SIZE_SLACK * size_at_edge(state, edge, point_between(from, to, 0.5));
         bool split = false, too_long = point_distance_squared(from, to) > size * size;
         if (too_long || is_encroached(state, edge, from, to) ||
             is_encroached(state, mesh_twin(mesh, edge), from, to))

@@ -73,7 +73,7 @@ static trigon_status replay_base(trigon_context *context, const stored_entry *en
         return entry_refuse(context);
     mesh_findings findings = {bounded, complete, (size_t)exempt, {.count = (size_t)warnings}};
     for (size_t i = 0; i < listed; i++) {
-        if (first[i].kind > TRIGON_UNREFINABLE)
+        if (first[i].kind > TRIGON_HIDDEN_REGION)
             return entry_refuse(context);
         findings.warnings.first[i] = first[i];
     }

@@ -3,6 +3,7 @@
 #include "api/formats/geometry/position.h"
 #include "api/formats/geometry/warnings.h"
 #include "api/formats/json/indexes.h"
+#include "api/handlers/export/named.h"
 #include "api/handlers/export/writers.h"
 #include "api/handlers/request/array_writer.h"
 
@@ -60,6 +61,7 @@ trigon_status export_write_json(api_call *call, const mesh_export *source, text_
     for (size_t index = 0; index < sizeof members / sizeof *members; index++)
         TRY(array_write(call, reply, members[index].name, members[index].count, members[index].write_item,
                         members[index].data));
+    TRY(named_write_json(mesh, source->legend, reply));
     return write_findings(source, reply);
 }
 

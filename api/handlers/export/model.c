@@ -1,5 +1,7 @@
 #include "api/handlers/export/model.h"
 #include "api/handlers/export/grouping.h"
+#include "api/handlers/export/midside.h"
+#include "api/handlers/export/named.h"
 
 #include <stdio.h>
 
@@ -7,6 +9,7 @@
 typedef struct {
     trigon_context *context;
     const trigon_triangulation *mesh;
+    const mesh_legend *legend;
     mesh_model *model;
     uint32_t *node_of_vertex;
     uint32_t *targets;      /* the vertex that each half-edge goes to */
@@ -87,7 +90,19 @@ static trigon_status add_middles(model_builder *builder) {
     return TRIGON_OK;
 }
 
-static trigon_status add_regions(trigon_context *context, mesh_model *model) {
+static trigon_status tag_elements(const model_builder *builder) {
+    const uint32_t *tags = builder->mesh->triangle_tags;
+    const index_vector *sets = &builder->legend->region_sets;
+    mesh_model *model = builder->model;
+    if (!tags)
+        return TRIGON_OK;
+    TRY(ALLOCATE(builder->context, &model->element_tags, model->element_count));
+    for (size_t element = 0; element < model->element_count; element++)
+        model->element_tags[element] = tags[element] < sets->count ? sets->items[tags[element]] : tags[element];
+    return TRIGON_OK;
+}
+
+static trigon_status add_regions(trigon_context *context, const mesh_legend *legend, mesh_model *model) {
     SCOPED_BY(index_grouping_free) index_grouping by_tag = {0};
     TRY(index_grouping_build(context, model->element_tags, NULL, model->element_count, &by_tag));
     for (uint32_t tag = 0; tag < by_tag.key_count; tag++) {
@@ -95,25 +110,44 @@ static trigon_status add_regions(trigon_context *context, mesh_model *model) {
         set.member_count = by_tag.starts[tag + 1] - set.first_member;
         if (set.member_count == 0)
             continue;
-        (void)snprintf(set.name, sizeof set.name, "REGION_%u", tag);
+        if (tag < legend->region_names.count)
+            memcpy(set.name, legend->region_names.items[tag].text, sizeof set.name);
+        else
+            (void)snprintf(set.name, sizeof set.name, "REGION_%u", tag);
         TRY(VECTOR_PUSH(context, &model->regions, set));
     }
     model->members = (index_vector){TAKE(by_tag.order), model->element_count, model->element_count};
     return TRIGON_OK;
 }
 
-static model_edge edge_of_segment(const model_builder *builder, size_t segment) {
+/* Its element is on the right if there is none on the left, or if that one is in `region`. */
+static model_edge edge_of_segment(const model_builder *builder, size_t segment, uint32_t region) {
     const uint32_t *ends = builder->mesh->segments + 2 * segment;
     uint32_t half_edge = find_half_edge(builder, ends[0], ends[1]);
-    if (half_edge == TRIGON_NONE)
-        half_edge = find_half_edge(builder, ends[1], ends[0]);
+    uint32_t twin = find_half_edge(builder, ends[1], ends[0]);
+    const uint32_t *tags = builder->mesh->triangle_tags;
+    if (half_edge == TRIGON_NONE || (twin != TRIGON_NONE && tags && tags[twin / 3] == region))
+        half_edge = twin;
     uint32_t middle = builder->model->quadratic ? corner_slot(builder->model, half_edge)[3] : TRIGON_NONE;
     return (model_edge){{builder->node_of_vertex[ends[0]], builder->node_of_vertex[ends[1]], middle},
                         half_edge / 3,
                         half_edge % 3};
 }
 
-/* Completes a set that has its tag, side and edges. */
+static trigon_status bend_arcs(const model_builder *builder) {
+    const trigon_triangulation *mesh = builder->mesh;
+    for (size_t segment = 0; segment < mesh->segment_count; segment++) {
+        const curved_side *arc = midside_find_arc(builder->legend, mesh->segment_tags[segment], mesh->segment_sides[segment]);
+        if (!arc)
+            continue;
+        model_edge edge = edge_of_segment(builder, segment, TRIGON_NONE);
+        uint32_t twin = find_half_edge(builder, mesh->segments[2 * segment + 1], mesh->segments[2 * segment]);
+        midside_bend(builder->model, &edge, twin == TRIGON_NONE ? twin : twin / 3, arc);
+    }
+    return context_spend(builder->context, 8 * mesh->segment_count);
+}
+
+/* Completes a set that has its tag, side and edges, and its name if that was given. */
 static trigon_status add_boundary(trigon_context *context, mesh_model *model, model_set set) {
     TRY(context_spend(context, 8 * set.edge_count));
     set.first_member = model->members.count;
@@ -128,11 +162,23 @@ static trigon_status add_boundary(trigon_context *context, mesh_model *model, mo
         if (place == 0 || nodes[place] != nodes[set.member_count - 1])
             nodes[set.member_count++] = nodes[place];
     model->members.count += set.member_count;
-    if (set.side == TRIGON_NONE)
-        (void)snprintf(set.name, sizeof set.name, "BOUNDARY_%u", set.tag);
-    else
+    if (set.side != TRIGON_NONE)
         (void)snprintf(set.name, sizeof set.name, "SIDE_%u_%u", set.tag, set.side);
+    else if (!set.is_named)
+        (void)snprintf(set.name, sizeof set.name, "BOUNDARY_%u", set.tag);
     return VECTOR_PUSH(context, &model->boundaries, set);
+}
+
+static trigon_status add_named(model_builder *builder, const named_segment_vector *named) {
+    mesh_model *model = builder->model;
+    for (size_t at = 0; at < named->count;) {
+        model_set set = {.is_named = true, .tag = named->items[at].boundary, .side = TRIGON_NONE, .first_edge = model->edge_count + at};
+        memcpy(set.name, builder->legend->boundary_names.items[set.tag].text, sizeof set.name);
+        for (; at < named->count && named->items[at].boundary == set.tag; at++)
+            model->edges[set.first_edge + set.edge_count++] = edge_of_segment(builder, named->items[at].segment, named->items[at].region);
+        TRY(add_boundary(builder->context, model, set));
+    }
+    return TRIGON_OK;
 }
 
 static trigon_status add_boundaries(model_builder *builder) {
@@ -141,9 +187,11 @@ static trigon_status add_boundaries(model_builder *builder) {
     SCOPED_BY(index_grouping_free) index_grouping by_tag = {0};
     TRY(index_grouping_build(builder->context, mesh->segment_tags, mesh->segment_sides, model->edge_count,
                              &by_tag));
-    TRY(ALLOCATE(builder->context, &model->edges, model->edge_count));
+    SCOPED named_segment_vector named = {0};
+    TRY(named_segments_find(builder->context, mesh, builder->legend, &named));
+    TRY(ALLOCATE(builder->context, &model->edges, model->edge_count + named.count));
     for (size_t edge = 0; edge < model->edge_count; edge++)
-        model->edges[edge] = edge_of_segment(builder, by_tag.order[edge]);
+        model->edges[edge] = edge_of_segment(builder, by_tag.order[edge], TRIGON_NONE);
     for (uint32_t tag = 0; tag < by_tag.key_count; tag++) {
         size_t edge = by_tag.starts[tag];
         size_t end = by_tag.starts[tag + 1];
@@ -157,7 +205,7 @@ static trigon_status add_boundaries(model_builder *builder) {
             TRY(add_boundary(builder->context, model, set));
         }
     }
-    return TRIGON_OK;
+    return add_named(builder, &named);
 }
 
 trigon_status mesh_model_build(trigon_context *context, const mesh_export *source, mesh_model *model) {
@@ -167,22 +215,26 @@ trigon_status mesh_model_build(trigon_context *context, const mesh_export *sourc
                           .element_count = mesh->triangle_count,
                           .nodes_per_element = source->quadratic ? 6 : 3,
                           .nodes_per_edge = source->quadratic ? 3 : 2,
-                          .element_tags = mesh->triangle_tags,
+                          .named_regions = source->legend->region_names.count,
                           .edge_count = mesh->segment_count};
     (void)snprintf(model->title, sizeof model->title, "Trigon mesh; warnings: %zu%s", mesh->warnings.count,
                    mesh->quality.complete ? "" : "; refinement stopped short, or edits followed");
-    SCOPED_BY(free_builder) model_builder builder = {.context = context, .mesh = mesh, .model = model};
+    SCOPED_BY(free_builder) model_builder builder = {.context = context, .mesh = mesh, .legend = source->legend, .model = model};
     TRY(index_half_edges(&builder));
     TRY(add_corners(&builder));
     if (model->quadratic)
         TRY(add_middles(&builder));
-    TRY(add_regions(context, model));
+    if (model->quadratic)
+        TRY(bend_arcs(&builder));
+    TRY(tag_elements(&builder));
+    TRY(add_regions(context, source->legend, model));
     return model->edge_count ? add_boundaries(&builder) : TRIGON_OK;
 }
 
 void mesh_model_free(mesh_model *model) {
     trigon_memory_free(model->nodes.items);
     trigon_memory_free(model->elements);
+    trigon_memory_free(model->element_tags);
     trigon_memory_free(model->edges);
     trigon_memory_free(model->regions.items);
     trigon_memory_free(model->boundaries.items);

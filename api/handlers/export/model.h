@@ -3,12 +3,14 @@
 #ifndef TRIGON_API_EXPORT_MODEL_H
 #define TRIGON_API_EXPORT_MODEL_H
 
+#include "api/catalog/meshes/legend.h"
 #include "api/handlers/request/call.h"
 #include "trigon/triangulate.h"
 
 /* A vertex whose x is NaN has been removed, and nothing uses it. */
 typedef struct mesh_export {
     const trigon_triangulation *mesh;
+    const mesh_legend *legend;
     bool plane_stress; /* or else plane strain */
     bool quadratic;    /* six-node triangles */
 } mesh_export;
@@ -19,17 +21,19 @@ typedef struct model_node {
     uint32_t vertex; /* TRIGON_NONE for a mid-side node */
 } model_node;
 
-/* One of the mesh's segments. Its element is the one on its left, or else the only one. */
+/* One of the mesh's segments. Its element is the one on its left, or else the only one; in a named boundary, it is that
+ * of the region that gave the name, if either is. */
 typedef struct model_edge {
     uint32_t nodes[3]; /* its ends, then its middle if there is one */
     uint32_t element;
     uint32_t face; /* the element's corner that this face leaves, counter-clockwise */
 } model_edge;
 
-/* A region, whose members are elements; or a ring or segment, or one side of it, whose members are nodes.
+/* A region, whose members are elements; or a ring or segment, one side of it or a named boundary, whose members are nodes.
  * No set is empty, and members ascend. */
 typedef struct model_set {
-    char name[32];
+    char name[LIMIT_SET_NAME + 1];
+    bool is_named; /* a boundary, whose tag is then its index among those */
     uint32_t tag;
     uint32_t side; /* TRIGON_NONE unless it is a side */
     size_t first_member, member_count;
@@ -44,11 +48,12 @@ typedef struct mesh_model {
     VECTOR(model_node) nodes;
     uint32_t *elements; /* corners counter-clockwise, then the middles of faces 0, 1 and 2 */
     size_t element_count, nodes_per_element, nodes_per_edge;
-    const uint32_t *element_tags; /* borrowed; NULL for all zeros */
-    model_edge *edges;            /* in order of tag and side */
+    uint32_t *element_tags; /* NULL for all zeros; regions of one name have the first one's */
+    model_edge *edges;            /* in order of tag and side; after the count, those of named boundaries */
     size_t edge_count;
+    size_t named_regions; /* how many `regions` the mesh was made from */
     model_set_vector regions;
-    model_set_vector boundaries; /* each ring or segment, followed by its sides */
+    model_set_vector boundaries; /* each ring or segment, followed by its sides; then the named ones */
     index_vector members;
 } mesh_model;
 

@@ -1,5 +1,6 @@
-/* Gmsh's MSH 4.1, as text. Each region is a surface, numbered as its tag plus 1. Each side is a curve, which
- * is in its own physical group and in its ring's; both are numbered by their places among the boundaries. */
+/* Gmsh's MSH 4.1, as text. Each region is a surface, numbered as its tag plus 1. Each named boundary is a curve
+ * or, in a mesh not made from `regions`, each side is. An entity is in one physical group, of the same number:
+ * libMesh and deal.II refuse more. */
 #include "api/handlers/export/writers.h"
 
 #include <math.h>
@@ -36,17 +37,30 @@ static void begin_entity(size_t number, const entity_box *box, chunked_writer *o
         chunked_add_exact(out, " ", box->max[axis]);
 }
 
-static size_t count_sides(const mesh_model *model) {
+/* The number of a boundary's curve, or 0 if it has none. A side's is its place among the boundaries, unless a
+ * surface may have that: libMesh keeps one name for a number. */
+static size_t curve_number(const mesh_model *model, size_t index) {
+    const model_set *set = &model->boundaries.items[index];
+    if (model->named_regions)
+        return set->is_named ? model->named_regions + set->tag + 1 : 0;
+    if (set->side == TRIGON_NONE)
+        return 0;
+    size_t surfaces = (size_t)model->regions.items[model->regions.count - 1].tag + 1;
+    return index + 1 > surfaces ? index + 1 : surfaces + model->boundaries.count + index;
+}
+
+static size_t count_curves(const mesh_model *model) {
     size_t count = 0;
     for (size_t index = 0; index < model->boundaries.count; index++)
-        count += model->boundaries.items[index].side != TRIGON_NONE;
+        count += curve_number(model, index) > 0;
     return count;
 }
 
 static void write_names(const mesh_model *model, chunked_writer *out) {
-    chunked_line(out, "$PhysicalNames\n%zu", model->boundaries.count + model->regions.count);
+    chunked_line(out, "$PhysicalNames\n%zu", count_curves(model) + model->regions.count);
     for (size_t index = 0; index < model->boundaries.count; index++)
-        chunked_line(out, "1 %zu \"%s\"", index + 1, model->boundaries.items[index].name);
+        if (curve_number(model, index))
+            chunked_line(out, "1 %zu \"%s\"", curve_number(model, index), model->boundaries.items[index].name);
     for (size_t index = 0; index < model->regions.count; index++)
         chunked_line(out, "2 %u \"%s\"", model->regions.items[index].tag + 1,
                      model->regions.items[index].name);
@@ -54,23 +68,22 @@ static void write_names(const mesh_model *model, chunked_writer *out) {
 }
 
 static void write_entities(const mesh_model *model, chunked_writer *out) {
-    chunked_line(out, "$Entities\n0 %zu %zu 0", count_sides(model), model->regions.count);
-    for (size_t index = 0, whole = 0; index < model->boundaries.count; index++) {
+    chunked_line(out, "$Entities\n0 %zu %zu 0", count_curves(model), model->regions.count);
+    for (size_t index = 0; index < model->boundaries.count; index++) {
         const model_set *set = &model->boundaries.items[index];
-        if (set->side == TRIGON_NONE) {
-            whole = index;
+        size_t number = curve_number(model, index);
+        if (number == 0)
             continue;
-        }
         entity_box box = empty_box;
         widen_box(&box, model, model_members(model, set), set->member_count);
-        begin_entity(index + 1, &box, out);
-        chunked_line(out, " 2 %zu %zu 0", index + 1, whole + 1);
+        begin_entity(number, &box, out);
+        chunked_line(out, " 1 %zu 0", number);
     }
     for (size_t index = 0; index < model->regions.count; index++) {
         const model_set *region = &model->regions.items[index];
         entity_box box = empty_box;
         for (size_t member = 0; member < region->member_count; member++)
-            widen_box(&box, model, model_element(model, model_members(model, region)[member]), 3);
+            widen_box(&box, model, model_element(model, model_members(model, region)[member]), model->nodes_per_element);
         begin_entity(region->tag + 1, &box, out);
         chunked_line(out, " 1 %u 0", region->tag + 1);
     }
@@ -98,16 +111,18 @@ static void write_element(size_t index, const uint32_t *nodes, size_t count, chu
 }
 
 static void write_elements(const mesh_model *model, chunked_writer *out) {
-    size_t count = model->element_count + model->edge_count;
-    chunked_line(out, "$Elements\n%zu %zu 1 %zu", count_sides(model) + model->regions.count, count, count);
+    size_t count = model->element_count, line = count;
+    for (size_t index = 0; index < model->boundaries.count; index++)
+        count += curve_number(model, index) ? model->boundaries.items[index].edge_count : 0;
+    chunked_line(out, "$Elements\n%zu %zu 1 %zu", count_curves(model) + model->regions.count, count, count);
     for (size_t index = 0; index < model->boundaries.count; index++) {
         const model_set *set = &model->boundaries.items[index];
-        if (set->side == TRIGON_NONE)
+        if (curve_number(model, index) == 0)
             continue;
-        chunked_line(out, "1 %zu %d %zu", index + 1, model->quadratic ? TYPE_QUADRATIC_LINE : TYPE_LINE,
+        chunked_line(out, "1 %zu %d %zu", curve_number(model, index), model->quadratic ? TYPE_QUADRATIC_LINE : TYPE_LINE,
                      set->edge_count);
         for (size_t edge = set->first_edge; edge < set->first_edge + set->edge_count; edge++)
-            write_element(model->element_count + edge, model->edges[edge].nodes, model->nodes_per_edge, out);
+            write_element(line++, model->edges[edge].nodes, model->nodes_per_edge, out);
     }
     for (size_t index = 0; index < model->regions.count; index++) {
         const model_set *region = &model->regions.items[index];
@@ -123,9 +138,10 @@ static void write_elements(const mesh_model *model, chunked_writer *out) {
 
 void export_write_msh(const mesh_model *model, chunked_writer *out) {
     chunked_line(out, "$MeshFormat\n4.1 0 8\n$EndMeshFormat");
-    chunked_line(out, "$Comments\n%s\n$EndComments", model->title);
     write_names(model, out);
     write_entities(model, out);
     write_nodes(model, out);
     write_elements(model, out);
+    /* deal.II takes no section that it does not know before the elements. */
+    chunked_line(out, "$Comments\n%s\n$EndComments", model->title);
 }

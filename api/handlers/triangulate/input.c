@@ -149,13 +149,25 @@ static bool is_list_of_loops(const char *at) {
     return *at == '[' || *at == ']';
 }
 
-trigon_status mesh_parts_read_outline(json_scanner scanner, mesh_parts *parts) {
-    geometry_feature feature = {.at = json_skip_space(scanner.at)};
-    TRY(geometry_set_begin(scanner.context, &parts->set));
-    TRY(is_list_of_loops(feature.at) ? json_read_each(&scanner, "an array of loops", read_loop, parts)
-                                     : read_loop(&scanner, parts));
-    TRY(geometry_end_polygon(scanner.context, &parts->set));
-    return geometry_end_region(scanner.context, &parts->set, &feature);
+/* Among `regions`, outlines have no heights and geometries no bulges. */
+static trigon_status pad_rings(trigon_context *context, mesh_parts *parts) {
+    geometry_chains *rings = &parts->set.rings;
+    while (parts->bulges.count < rings->points.count)
+        TRY(VECTOR_PUSH(context, &parts->bulges, 0));
+    while (rings->heights.count < rings->points.count)
+        TRY(VECTOR_PUSH(context, &rings->heights, NAN));
+    return TRIGON_OK;
+}
+
+trigon_status mesh_parts_read_outline(json_scanner *scanner, mesh_parts *parts) {
+    geometry_feature feature = {.at = json_skip_space(scanner->at)};
+    TRY(geometry_set_begin(scanner->context, &parts->set));
+    TRY(pad_rings(scanner->context, parts));
+    TRY(is_list_of_loops(feature.at) ? json_read_each(scanner, "an array of loops", read_loop, parts)
+                                     : read_loop(scanner, parts));
+    TRY(pad_rings(scanner->context, parts));
+    TRY(geometry_end_polygon(scanner->context, &parts->set));
+    return geometry_end_region(scanner->context, &parts->set, &feature);
 }
 
 static bool has_height(const geometry_chains *chains) {
@@ -168,6 +180,8 @@ static bool has_height(const geometry_chains *chains) {
 trigon_status mesh_parts_finish(trigon_context *context, mesh_parts *parts, trigon_mesh_input *input) {
     const geometry_set *set = &parts->set;
     TRY(add_paths(context, parts, &set->paths));
+    if (parts->bulges.count > 0)
+        TRY(pad_rings(context, parts));
     *input = (trigon_mesh_input){
         .points = parts->points.items,
         .heights = parts->heights.items,

@@ -12,7 +12,7 @@ typedef struct mesh_parts {
     VECTOR(double) heights; /* empty until a point has one; then one for each point */
     index_vector segments;
     geometry_set set;      /* the geometry or the outline */
-    VECTOR(double) bulges; /* one for each point of an outline */
+    VECTOR(double) bulges; /* empty unless there is an outline; then one for each point of the rings */
 } mesh_parts;
 
 void mesh_parts_free(mesh_parts *parts);
@@ -22,8 +22,8 @@ trigon_status mesh_parts_read_points(json_scanner *scanner, void *parts);
 trigon_status mesh_parts_read_geometry(json_scanner *scanner, void *parts);
 /* Call once the points are read. */
 trigon_status mesh_parts_read_segments(json_scanner scanner, mesh_parts *parts);
-/* In place of a geometry. */
-trigon_status mesh_parts_read_outline(json_scanner scanner, mesh_parts *parts);
+/* Appends a region, in place of a geometry. */
+trigon_status mesh_parts_read_outline(json_scanner *scanner, mesh_parts *parts);
 
 /* Appends the geometry's points and lines to the points and segments, and lends all to *input. */
 trigon_status mesh_parts_finish(trigon_context *context, mesh_parts *parts, trigon_mesh_input *input);

@@ -11,7 +11,7 @@ trigon_status size_check_positive(trigon_context *context, const char *name, dou
                   value);
 }
 
-static trigon_status read_length(json_scanner *scanner, const char *name, double *length) {
+trigon_status size_read_length(json_scanner *scanner, const char *name, double *length) {
     const char *at;
     TRY(json_read_number(scanner, "a number as a size", length, &at));
     return size_check_positive(scanner->context, name, *length, at);
@@ -23,7 +23,7 @@ static trigon_status read_place(json_scanner *scanner, void *source) {
 }
 
 static trigon_status read_source_size(json_scanner *scanner, void *source) {
-    return read_length(scanner, "size", &((trigon_size_source *)source)->size);
+    return size_read_length(scanner, "size", &((trigon_size_source *)source)->size);
 }
 
 static trigon_status read_growth(json_scanner *scanner, void *source) {
@@ -62,20 +62,55 @@ static trigon_status read_sources(json_scanner *scanner, void *field) {
 }
 
 static trigon_status read_default(json_scanner *scanner, void *field) {
-    return read_length(scanner, "default", &((size_field *)field)->size);
+    return size_read_length(scanner, "default", &((size_field *)field)->size);
 }
 
 static trigon_status read_boundary(json_scanner *scanner, void *field) {
-    return read_length(scanner, "boundary", &((size_field *)field)->boundary);
+    return size_read_length(scanner, "boundary", &((size_field *)field)->boundary);
+}
+
+static trigon_status read_sample(json_scanner *scanner, void *target) {
+    size_field *field = target;
+    const char *at = json_skip_space(scanner->at);
+    if (field->points.count == LIMIT_FIELD_POINTS)
+        return REFUSE(scanner->context, PROBLEM_OVER_LIMIT, at, "a size field has more than %d points", LIMIT_FIELD_POINTS);
+    trigon_point point;
+    double size;
+    TRY(position_read(scanner, &point, &size));
+    if (isnan(size))
+        return REFUSE(scanner->context, PROBLEM_BAD_OPTION, at, "a point of a size field is [x, y, size]");
+    TRY(size_check_positive(scanner->context, "size", size, at));
+    TRY(VECTOR_PUSH(scanner->context, &field->sizes, size));
+    return VECTOR_PUSH(scanner->context, &field->points, point);
+}
+
+static trigon_status read_samples(json_scanner *scanner, void *field) {
+    return json_read_each(scanner, "an array of [x, y, size]", read_sample, field);
+}
+
+static trigon_status read_field(json_scanner *scanner, void *field) {
+    static const json_member members[] = {{"points", read_samples}, {0}};
+    const char *at = json_skip_space(scanner->at);
+    unsigned given;
+    TRY(json_read_members(scanner, "an object with `points`", members, field, &given));
+    if (((size_field *)field)->points.count == 0)
+        return REFUSE(scanner->context, PROBLEM_MISSING_OPTION, at, "a `field` needs at least one of `points`");
+    return TRIGON_OK;
+}
+
+void size_field_free(size_field *field) {
+    VECTOR_FREE(&field->sources);
+    VECTOR_FREE(&field->points);
+    VECTOR_FREE(&field->sizes);
 }
 
 trigon_status size_field_read(json_scanner *scanner, void *field) {
     static const json_member members[] = {
-        {"default", read_default}, {"boundary", read_boundary}, {"sources", read_sources}, {0}};
+        {"default", read_default}, {"boundary", read_boundary}, {"sources", read_sources}, {"field", read_field}, {0}};
     char first = json_peek(scanner);
     if (first == '-' || (first >= '0' && first <= '9'))
-        return read_length(scanner, "size", &((size_field *)field)->size);
+        return size_read_length(scanner, "size", &((size_field *)field)->size);
     unsigned given;
-    return json_read_members(scanner, "a number, or an object with `default`, `boundary` or `sources`",
+    return json_read_members(scanner, "a number, or an object with `default`, `boundary`, `sources` or `field`",
                              members, field, &given);
 }

@@ -1,0 +1,117 @@
+#include "core/triangulate/curves.h"
+#include "core/exact/coordinates.h"
+#include "core/exact/predicates.h"
+#include "core/mesh/delaunay.h"
+
+/* The room that an arc needs outside its chord, in heights of the arc. */
+#define CLEARANCE 1.5
+
+/* The chord that a subsegment is part of. Its bulge is 0 on a straight edge. */
+static circular_arc chord_of(const trigon_mesh_input *input, const straight_rings *rings,
+                             const arrangement *area, size_t subsegment) {
+    mesh_segment edge = area->edges.items[area->subsegments.items[subsegment].source];
+    return (circular_arc){area->points.items[edge.from], area->points.items[edge.to],
+                          edge.source < input->segment_count ? 0 : rings->bulges.items[edge.from - input->point_count]};
+}
+
+/* Leaves the edges round a vertex in mesh->pending if all its triangles are real and turn left. */
+static trigon_status check_star(trigon_context *context, triangle_mesh *mesh, uint32_t vertex, bool *is_valid) {
+    uint32_t first = mesh->spokes.items[vertex], spoke = first;
+    mesh->pending.count = 0;
+    do {
+        *is_valid = triangle_is_real(mesh_face(mesh, spoke)) &&
+                    orientation(mesh_point(mesh, vertex), mesh_point(mesh, mesh_target(mesh, spoke)),
+                                mesh_point(mesh, mesh_apex(mesh, spoke))) > 0;
+        TRY(VECTOR_PUSH(context, &mesh->pending, spoke));
+        TRY(VECTOR_PUSH(context, &mesh->pending, edge_next(spoke)));
+        spoke = mesh_rotate(mesh, spoke);
+    } while (*is_valid && spoke != first);
+    return context_spend(context, 2 * mesh->pending.count);
+}
+
+/* `back` leaves the crossing along the chord, so the next constraint round it is the segment. */
+static trigon_status place_crossing(trigon_context *context, triangle_mesh *mesh, uint32_t back,
+                                    circular_arc chord) {
+    uint32_t vertex = mesh_origin(mesh, back);
+    trigon_point old = mesh_point(mesh, vertex);
+    trigon_point step = point_minus(mesh_point(mesh, mesh_target(mesh, mesh_next_constraint(mesh, back))), old);
+    line_circle_meeting meeting = line_meets_circle(old, step, arc_centre(chord), arc_radius(chord));
+    trigon_point moved = point_along(old, step, meeting.foot - copysign(sqrt(meeting.square), meeting.foot));
+    if (!point_in_range(moved))
+        return TRIGON_OK;
+    mesh->points.items[vertex] = point_flush(moved);
+    bool is_valid = false;
+    TRY(check_star(context, mesh, vertex, &is_valid));
+    if (is_valid)
+        return mesh_legalize(context, mesh);
+    mesh->points.items[vertex] = old;
+    mesh->pending.count = 0;
+    return TRIGON_OK;
+}
+
+static bool has_four_constraints(const triangle_mesh *mesh, uint32_t edge) {
+    uint32_t count = 1;
+    for (uint32_t next = mesh_next_constraint(mesh, edge); next != edge; next = mesh_next_constraint(mesh, next))
+        count++;
+    return count == 4;
+}
+
+trigon_status curves_place_crossings(trigon_context *context, const trigon_mesh_input *input,
+                                     const straight_rings *rings, arrangement *area) {
+    triangle_mesh *mesh = &area->mesh;
+    if (rings->bulges.count == 0 || input->segment_count == 0 || mesh->triangles.count == 0)
+        return TRIGON_OK;
+    SCOPED bool *is_placed = NULL;
+    TRY(ALLOCATE_ZEROED(context, &is_placed, mesh->points.count));
+    for (size_t point = 0; point < input->point_count + rings->points.count; point++)
+        is_placed[area->vertex_of.items[point]] = true;
+    for (size_t index = 0; index < area->subsegments.count; index++) {
+        mesh_segment subsegment = area->subsegments.items[index];
+        circular_arc chord = chord_of(input, rings, area, index);
+        if (chord.bulge == 0 || is_placed[subsegment.to])
+            continue;
+        is_placed[subsegment.to] = true;
+        uint32_t back = mesh_find_edge(mesh, subsegment.to, subsegment.from);
+        if (has_four_constraints(mesh, back))
+            TRY(place_crossing(context, mesh, back, chord));
+    }
+    return TRIGON_OK;
+}
+
+/* Whether the triangle of a half-edge and a point on its left has no vertex or constraint in it. */
+static bool is_clear(const triangle_mesh *mesh, uint32_t edge, trigon_point peak, size_t *steps) {
+    for (; triangle_is_real(mesh_face(mesh, edge)); ++*steps) {
+        trigon_point apex = mesh_point(mesh, mesh_apex(mesh, edge));
+        bool past_next = orientation(mesh_point(mesh, mesh_target(mesh, edge)), apex, peak) <= 0;
+        bool past_previous = orientation(apex, mesh_point(mesh, mesh_origin(mesh, edge)), peak) <= 0;
+        if (past_next == past_previous)
+            return !past_next;
+        edge = past_next ? edge_next(edge) : edge_previous(edge);
+        if (mesh_is_constrained(mesh, edge) || *steps > mesh->triangles.count)
+            return false;
+        edge = mesh_twin(mesh, edge);
+    }
+    return true;
+}
+
+trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *input, const straight_rings *rings,
+                            mesh_builder *builder) {
+    const triangle_mesh *mesh = &builder->area.mesh;
+    if (rings->bulges.count == 0)
+        return TRIGON_OK;
+    TRY(ALLOCATE_ZEROED(context, &builder->arcs, builder->area.subsegments.count));
+    for (size_t index = 0; index < builder->area.subsegments.count; index++) {
+        circular_arc chord = chord_of(input, rings, &builder->area, index);
+        if (chord.bulge == 0)
+            continue;
+        mesh_segment ends = builder->area.subsegments.items[index];
+        uint32_t beyond = chord.bulge > 0 ? mesh_find_edge(mesh, ends.to, ends.from) : mesh_find_edge(mesh, ends.from, ends.to);
+        trigon_point middle = point_between(mesh_point(mesh, ends.from), mesh_point(mesh, ends.to), 0.5);
+        trigon_point peak = point_flush(point_between(middle, arc_point_beside(chord, middle), CLEARANCE));
+        size_t steps = 8;
+        if (triangle_is_inside(mesh_face(mesh, beyond)) || is_clear(mesh, beyond, peak, &steps))
+            builder->arcs[index] = chord;
+        TRY(context_spend(context, steps));
+    }
+    return TRIGON_OK;
+}

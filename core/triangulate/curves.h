@@ -1,0 +1,18 @@
+/* Keeping the vertices that are added along an arc on it, rather than on its chords. */
+#ifndef TRIGON_TRIANGULATE_CURVES_H
+#define TRIGON_TRIANGULATE_CURVES_H
+
+#include "core/triangulate/arcs.h"
+#include "core/triangulate/builder.h"
+
+/* Moves each vertex at which an input segment crosses a chord along the segment onto the arc, if that turns no
+ * triangle over. */
+trigon_status curves_place_crossings(trigon_context *context, const trigon_mesh_input *input,
+                                     const straight_rings *rings, arrangement *area);
+
+/* Sets builder->arcs, before refinement. A subsegment stays straight if its arc would run into something
+ * outside the regions, since refinement does not look there. */
+trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *input, const straight_rings *rings,
+                            mesh_builder *builder);
+
+#endif
