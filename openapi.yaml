@@ -1989,7 +1989,7 @@ components:
       enum: [1, 2]
     SizeField:
       type: object
-      description: No triangle's longest edge exceeds the least of `default` and the sources' sizes at its centroid.
+      description: No triangle's longest edge exceeds the least of `default`, `sources` and `field` at its centroid.
       additionalProperties: false
       properties:
         default: {$ref: "#/components/schemas/Length"}
@@ -2008,6 +2008,47 @@ components:
               at: {$ref: "#/components/schemas/Position"}
               size: {$ref: "#/components/schemas/Length"}
               growth: {type: number, minimum: 0, default: 0.3}
+        field:
+          type: object
+          description: Sizes at points, interpolated between them. Beyond them, the size is that of the nearest place.
+          required: [points]
+          additionalProperties: false
+          properties:
+            points:
+              type: array
+              minItems: 1
+              maxItems: 10000000
+              items: {type: array, description: "x, y and the size", minItems: 3, maxItems: 3, items: {type: number}}
+    MeshRegion:
+      type: object
+      description: A material. Needs either `outline` or `geometry`.
+      additionalProperties: false
+      properties:
+        name:
+          type: string
+          description: Names its set in a deck. Regions of one name share a set.
+          pattern: "^[A-Za-z][A-Za-z0-9_]{0,31}$"
+        outline: {$ref: "#/components/schemas/Outline"}
+        geometry: {$ref: "#/components/schemas/Geometry"}
+        size:
+          $ref: "#/components/schemas/Length"
+          description: In place of the size field's `default`
+        boundaries:
+          type: object
+          description: The sides in each named set. The names follow the rule of `name`.
+          additionalProperties:
+            type: array
+            items:
+              description: "s, the edge that leaves vertex s of the first loop; [loop, s]; or [loop] for all of it"
+              oneOf:
+                - {type: integer, minimum: 0}
+                - {type: array, minItems: 1, maxItems: 2, items: {type: integer, minimum: 0}}
+    Outline:
+      description: One loop, or a shell and then its holes
+      anyOf:
+        - $ref: "#/components/schemas/Loop"
+        - type: array
+          items: {$ref: "#/components/schemas/Loop"}
     Loop:
       type: array
       items:
@@ -2026,7 +2067,7 @@ components:
       items: {type: array, minItems: 2, maxItems: 2, items: {type: integer, minimum: 0}}
     MeshRequest:
       type: object
-      description: Needs `points`, `geometry` or `outline`, and not both of the last two
+      description: Needs `points`, `geometry`, `outline` or `regions`, and at most one of the last three
       additionalProperties: false
       properties:
         points:
@@ -2042,12 +2083,12 @@ components:
         geometry:
           $ref: "#/components/schemas/Geometry"
           description: Its polygons are the area to mesh. Its points and lines follow `points` and `segments`.
-        outline:
-          description: One loop, or a shell and then its holes
-          anyOf:
-            - $ref: "#/components/schemas/Loop"
-            - type: array
-              items: {$ref: "#/components/schemas/Loop"}
+        outline: {$ref: "#/components/schemas/Outline"}
+        regions:
+          type: array
+          description: Materials. A later one cuts into an earlier one.
+          minItems: 1
+          items: {$ref: "#/components/schemas/MeshRegion"}
         min_angle: {$ref: "#/components/schemas/MinAngle"}
         max_area: {$ref: "#/components/schemas/MaxArea"}
         size:
@@ -2107,7 +2148,15 @@ components:
               description: Each one's edge within its ring; 0 for a segment
             triangle_tags:
               $ref: "#/components/schemas/Indexes"
-              description: Each triangle's Feature
+              description: Each triangle's Feature, or its index among `regions`
+            region_names:
+              type: array
+              description: Only in a mesh made from `regions`
+              items: {type: string}
+            boundaries:
+              type: object
+              description: For each named boundary, its indexes into `segments`. Only in a mesh made from `regions`.
+              additionalProperties: {$ref: "#/components/schemas/Indexes"}
             duplicates:
               $ref: "#/components/schemas/IndexPairs"
               description: A point that is left unused, and the first that equals it

@@ -199,8 +199,9 @@ static void warn_of_hidden(labeller *state) {
         uint32_t region = ring_table_region(rings, polygon);
         if (region == told || state->regions[region].has_triangles || !state->polygons[polygon].has_area)
             continue;
-        ring_table_warn(rings, state->warnings, TRIGON_HIDDEN_REGION, polygon,
-                        state->result->points.items[ring_table_start(rings, ring_table_shell(rings, polygon))]);
+        ring_table_warn(
+            rings, state->warnings, TRIGON_HIDDEN_REGION, polygon,
+            state->result->points.items[ring_table_start(rings, ring_table_shell(rings, polygon))]);
         told = region;
     }
 }

@@ -28,7 +28,8 @@ static uint32_t nearest_hull_edge(const triangle_mesh *mesh, uint32_t edge, trig
 }
 
 /* Returns the steps that it took. */
-static uint32_t find_blend(const triangle_mesh *mesh, trigon_point point, uint32_t *near, surface_blend *blend) {
+static uint32_t find_blend(const triangle_mesh *mesh, trigon_point point, uint32_t *near,
+                           surface_blend *blend) {
     mesh_place place = mesh_walk(mesh, *near, point);
     *near =
         place.kind == PLACE_BEYOND ? nearest_hull_edge(mesh, place.edge, point, &place.steps) : place.edge;

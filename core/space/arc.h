@@ -36,14 +36,14 @@ static inline trigon_point arc_point_beside(circular_arc arc, trigon_point point
                        -height / 2);
 }
 
-/* Where a line meets a circle: at `foot` less and plus the root of `square`, in steps from `start`. The square
- * is negative if the line misses. */
+/* Where a line meets a circle: at `foot` less and plus the root of `square`, in steps from `start`. The
+ * square is negative if the line misses. */
 typedef struct line_circle_meeting {
     double foot, square;
 } line_circle_meeting;
 
-static inline line_circle_meeting line_meets_circle(trigon_point start, trigon_point step, trigon_point centre,
-                                                    double radius) {
+static inline line_circle_meeting line_meets_circle(trigon_point start, trigon_point step,
+                                                    trigon_point centre, double radius) {
     trigon_point offset = point_minus(centre, start);
     double whole = point_dot(step, step), distance = fabs(point_cross(step, offset)) / sqrt(whole);
     return (line_circle_meeting){point_dot(step, offset) / whole,

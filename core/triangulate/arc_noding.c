@@ -11,7 +11,7 @@
 /* A point at which an edge is to be divided. */
 typedef struct edge_node {
     trigon_point at;
-    double share; /* of the edge's length */
+    double share;           /* of the edge's length */
     uint32_t edge, earlier; /* the node of the same edge that was found before it */
 } edge_node;
 
@@ -39,7 +39,8 @@ static bool is_curved(circular_arc arc) {
 
 /* How near to an arc is on it. */
 static double reach_of(double tolerance, circular_arc arc) {
-    return is_curved(arc) ? lesser(NEAR_SHARE * arc_length(arc), tolerance > 0 ? tolerance : INFINITY) : INFINITY;
+    return is_curved(arc) ? lesser(NEAR_SHARE * arc_length(arc), tolerance > 0 ? tolerance : INFINITY)
+                          : INFINITY;
 }
 
 static trigon_box box_of_edge(double tolerance, circular_arc arc) {
@@ -119,7 +120,8 @@ static trigon_status node_pair(arc_noder *state, const uint32_t pair[2]) {
         if (distance <= 2 * reach)
             return TRIGON_OK;
         gap = greater(distance - radius - second, fabs(radius - second) - distance);
-        start = point_along(centre, apart, (1 + (radius - second) * (radius + second) / (distance * distance)) / 2);
+        start = point_along(centre, apart,
+                            (1 + (radius - second) * (radius + second) / (distance * distance)) / 2);
         step = point_left(apart);
     }
     if (!(gap <= reach))
@@ -175,7 +177,8 @@ static int compare_nodes(const void *left, const void *right) {
     const edge_node *a = left, *b = right;
     if (a->edge != b->edge)
         return a->edge < b->edge ? -1 : 1;
-    return a->share != b->share ? (a->share > b->share) - (a->share < b->share) : compare_points(a->at, b->at);
+    return a->share != b->share ? (a->share > b->share) - (a->share < b->share)
+                                : compare_points(a->at, b->at);
 }
 
 static ring_edge piece_of(ring_edge edge, edge_node from, edge_node to) {
@@ -203,7 +206,8 @@ static trigon_status divide_edges(arc_noder *state, ring_edge_vector *pieces) {
             TRY(VECTOR_PUSH(state->context, pieces, piece_of(edge, from, nodes[next])));
             from = nodes[next];
         }
-        TRY(VECTOR_PUSH(state->context, pieces, piece_of(edge, from, (edge_node){.at = edge.arc.to, .share = 1})));
+        TRY(VECTOR_PUSH(state->context, pieces,
+                        piece_of(edge, from, (edge_node){.at = edge.arc.to, .share = 1})));
     }
     return context_spend(state->context, 8 * pieces->count);
 }
@@ -231,7 +235,8 @@ static trigon_status match_pieces(trigon_context *context, const ring_edge_vecto
     for (size_t i = 0; i < edges->count; i++) {
         circular_arc arc = edges->items[i].arc, turned = {arc.to, arc.from, -arc.bulge};
         if (is_curved(arc))
-            arcs.items[arcs.count++] = (sorted_arc){point_before(arc.from, arc.to) ? arc : turned, &edges->items[i]};
+            arcs.items[arcs.count++] =
+                (sorted_arc){point_before(arc.from, arc.to) ? arc : turned, &edges->items[i]};
     }
     qsort(arcs.items, arcs.count, sizeof *arcs.items, compare_arcs);
     for (size_t i = 1, first = 0; i < arcs.count; i++) {

@@ -8,7 +8,8 @@
 
 enum {
     MOST_HALVINGS = 64,
-    /* Sizes cut no more chords than this, so that a size that implies too much is refused before much work. */
+    /* Sizes cut no more chords than this, so that a size that implies too much is refused before much work.
+     */
     MOST_SIZED_CHORDS = 50000
 };
 
@@ -71,7 +72,8 @@ static trigon_status add_arc(const cutter *state, const ring_edge *edge) {
             foot = (trigon_point){(from.point.x + to.point.x) / 2, (from.point.y + to.point.y) / 2};
         double bulge = pending[depth - 1].bulge, chord = point_length(step);
         trigon_point middle = point_along(foot, point_left(step), -bulge / 2);
-        bool is_sized = !edge->is_shared && !state->bounds->region_sizes && state->rings->points.count < MOST_SIZED_CHORDS;
+        bool is_sized = !edge->is_shared && !state->bounds->region_sizes &&
+                        state->rings->points.count < MOST_SIZED_CHORDS;
         bool fits = fabs(bulge) <= MOST_BULGE && fabs(bulge) * chord / 2 <= tolerance &&
                     (!is_sized || chord <= bounds_edge_size(state->bounds, TRIGON_NONE, foot));
         if (fits || depth == MOST_HALVINGS || chord <= 0x1p-44 * greater(fabs(middle.x), fabs(middle.y))) {
@@ -94,7 +96,8 @@ static trigon_status list_edges(const cutter *state, uint32_t ring, ring_edge_ve
                            coordinate_flush(input->bulges[at])},
                           {input->ring_heights ? input->ring_heights[at] : NAN,
                            input->ring_heights ? input->ring_heights[next] : NAN},
-                          ring, .side = at - start};
+                          ring,
+                          .side = at - start};
         if (!(fabs(edge.arc.bulge) <= TRIGON_MAX_MAGNITUDE))
             return CONTEXT_FAIL(state->context, TRIGON_BAD_ARGUMENT, "a bulge is not a number in range");
         TRY(VECTOR_PUSH(state->context, edges, edge));
@@ -108,12 +111,15 @@ static trigon_status check_chord_count(const cutter *state, const ring_edge_vect
     for (size_t i = 0; i < edges->count; i++) {
         circular_arc arc = edges->items[i].arc;
         if (!is_straight(arc))
-            count += exp2(ceil(log2(greater(1, arc_length(arc) / sqrt(8 * tolerance_of(state, arc) * arc_radius(arc)))))) - 1;
+            count += exp2(ceil(log2(greater(1, arc_length(arc) /
+                                                   sqrt(8 * tolerance_of(state, arc) * arc_radius(arc)))))) -
+                     1;
     }
     if (count > TRIGON_MAX_ADDED_VERTICES)
-        return CONTEXT_FAIL(state->context, TRIGON_TOO_LARGE,
-                            "the arcs call for about %.2g vertices, and the limit is %d; ask for a larger `arc_tolerance`",
-                            count, TRIGON_MAX_ADDED_VERTICES);
+        return CONTEXT_FAIL(
+            state->context, TRIGON_TOO_LARGE,
+            "the arcs call for about %.2g vertices, and the limit is %d; ask for a larger `arc_tolerance`",
+            count, TRIGON_MAX_ADDED_VERTICES);
     return TRIGON_OK;
 }
 
@@ -123,10 +129,12 @@ static trigon_status add_rings(const cutter *state, uint32_t first_ring, uint32_
     for (uint32_t ring = first_ring; ring < end_ring; ring++)
         TRY(list_edges(state, ring, &edges));
     TRY(check_chord_count(state, &edges));
-    TRY(arc_noding_run(state->context, &edges, state->input->points, state->input->point_count, state->tolerance));
+    TRY(arc_noding_run(state->context, &edges, state->input->points, state->input->point_count,
+                       state->tolerance));
     TRY(VECTOR_PUSH(state->context, &rings->ring_starts, 0));
     for (size_t ring = first_ring, at = 0; ring < end_ring; ring++) {
-        for (uint32_t side = TRIGON_NONE; at < edges.count && edges.items[at].ring == ring; side = edges.items[at++].side) {
+        for (uint32_t side = TRIGON_NONE; at < edges.count && edges.items[at].ring == ring;
+             side = edges.items[at++].side) {
             if (edges.items[at].side != side)
                 TRY(VECTOR_PUSH(state->context, &rings->kept, (uint32_t)rings->points.count));
             TRY(add_arc(state, &edges.items[at]));
@@ -143,7 +151,8 @@ trigon_status arcs_straighten(trigon_context *context, const trigon_mesh_input *
     TRY(coordinates_check_regions(context, given));
     uint32_t end_polygon = given->region_starts[given->region_count];
     uint32_t first_ring = given->polygon_starts[given->region_starts[0]];
-    TRY(add_rings(&(cutter){context, input, bounds, tolerance, rings}, first_ring, given->polygon_starts[end_polygon]));
+    TRY(add_rings(&(cutter){context, input, bounds, tolerance, rings}, first_ring,
+                  given->polygon_starts[end_polygon]));
     TRY(VECTOR_RESIZE(context, &rings->polygon_starts, (size_t)end_polygon + 1));
     for (uint32_t polygon = given->region_starts[0]; polygon <= end_polygon; polygon++)
         rings->polygon_starts.items[polygon] = given->polygon_starts[polygon] - first_ring;

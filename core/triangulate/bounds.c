@@ -54,15 +54,16 @@ trigon_status bounds_from_options(trigon_context *context, const trigon_mesh_opt
                       .limits_angle = options->min_angle > 0,
                       .limits_size = options->max_area > 0 || options->size > 0 || options->source_count > 0,
                       .cosine_squared = options->min_angle > 0 ? (double)(cosine * cosine) : INFINITY,
- .lookup_steps = options->source_count + 1};
+                      .lookup_steps = options->source_count + 1};
     return TRIGON_OK;
 }
 
-trigon_status bounds_add_design(trigon_context *context, const trigon_mesh_design *design, size_t region_count,
-                                size_surface *field, mesh_bounds *bounds) {
+trigon_status bounds_add_design(trigon_context *context, const trigon_mesh_design *design,
+                                size_t region_count, size_surface *field, mesh_bounds *bounds) {
     for (size_t region = 0; design->region_sizes && region < region_count; region++) {
         if (!is_magnitude(design->region_sizes[region]))
-            return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT, "the size of region %zu must be finite and not negative", region);
+            return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT,
+                                "the size of region %zu must be finite and not negative", region);
         if (design->region_sizes[region] > 0) {
             bounds->region_sizes = design->region_sizes;
             bounds->limits_size = true;
@@ -127,7 +128,8 @@ static trigon_status add_triangle(trigon_context *context, estimator *state, tri
 
 trigon_status bounds_estimate(trigon_context *context, const mesh_bounds *bounds, const triangle_mesh *mesh,
                               double *vertices) {
-    SCOPED_BY(estimator_free) estimator state = {.bounds = bounds, .sample_area = bounds->field ? 0 : INFINITY};
+    SCOPED_BY(estimator_free)
+    estimator state = {.bounds = bounds, .sample_area = bounds->field ? 0 : INFINITY};
     for (uint32_t slot = 0; bounds->field && slot < mesh->triangles.count; slot++)
         if (triangle_is_inside(&mesh->triangles.items[slot]))
             state.sample_area += triangle_shape_at(mesh, slot).twice_area / (2 * FIELD_SAMPLES);
@@ -141,7 +143,10 @@ trigon_status bounds_estimate(trigon_context *context, const mesh_bounds *bounds
             uint32_t edge = edge_of(slot, i), twin = mesh_twin(mesh, edge);
             if (mesh_is_constrained(mesh, edge) &&
                 (edge < twin || !triangle_is_inside(mesh_face(mesh, twin))))
-                state.vertices += floor(sqrt(shape.squares[i]) / lesser(bounds->boundary_size, bounds_default_size(bounds, bounds_finer_region(bounds, mesh, edge))));
+                state.vertices +=
+                    floor(sqrt(shape.squares[i]) /
+                          lesser(bounds->boundary_size,
+                                 bounds_default_size(bounds, bounds_finer_region(bounds, mesh, edge))));
         }
     }
     *vertices = state.vertices;
@@ -151,7 +156,7 @@ trigon_status bounds_estimate(trigon_context *context, const mesh_bounds *bounds
 trigon_status bounds_refuse_estimate(trigon_context *context, double vertices, size_t limit) {
     return CONTEXT_FAIL(
         context, TRIGON_TOO_LARGE,
-        "these sizes call for about %.2g vertices, and the limit is %zu; ask for larger ones, or set "
+        "these sizes call for about %.2g vertices, and the limit is %zu%s; ask for larger ones, or set "
         "`max_vertices`",
-        vertices, limit);
+        vertices, limit, limit < TRIGON_MAX_ADDED_VERTICES ? " in this format" : "");
 }

@@ -25,17 +25,19 @@ trigon_status bounds_from_options(trigon_context *context, const trigon_mesh_opt
                                   mesh_bounds *bounds);
 
 /* Checks a design and adds its sizes. Borrows them, and *field, which starts as zeros. */
-trigon_status bounds_add_design(trigon_context *context, const trigon_mesh_design *design, size_t region_count,
-                                size_surface *field, mesh_bounds *bounds);
+trigon_status bounds_add_design(trigon_context *context, const trigon_mesh_design *design,
+                                size_t region_count, size_surface *field, mesh_bounds *bounds);
 
 /* The size throughout a region, which may be TRIGON_NONE. */
 static inline double bounds_default_size(const mesh_bounds *bounds, uint32_t region) {
     return bounds->region_sizes && region != TRIGON_NONE && bounds->region_sizes[region] > 0
-               ? bounds->region_sizes[region] : bounds->size;
+               ? bounds->region_sizes[region]
+               : bounds->size;
 }
 
 /* Of the regions on the two sides of an edge, the one with the smaller size. */
-static inline uint32_t bounds_finer_region(const mesh_bounds *bounds, const triangle_mesh *mesh, uint32_t edge) {
+static inline uint32_t bounds_finer_region(const mesh_bounds *bounds, const triangle_mesh *mesh,
+                                           uint32_t edge) {
     uint32_t one = mesh_face(mesh, edge)->label, other = mesh_face(mesh, mesh_twin(mesh, edge))->label;
     if (one == TRIGON_NONE || other == TRIGON_NONE)
         return one & other;
@@ -43,7 +45,8 @@ static inline uint32_t bounds_finer_region(const mesh_bounds *bounds, const tria
 }
 
 /* The size at a point of a region. The sources count as if they were nearer by `reach`. */
-static inline double bounds_size_near(const mesh_bounds *bounds, uint32_t region, trigon_point point, double reach) {
+static inline double bounds_size_near(const mesh_bounds *bounds, uint32_t region, trigon_point point,
+                                      double reach) {
     double size = bounds_default_size(bounds, region);
     if (bounds->field)
         size = lesser(size, size_surface_at(bounds->field, point));
@@ -80,14 +83,14 @@ static inline triangle_shape triangle_shape_of(trigon_point a, trigon_point b, t
     double first = point_dot(ab, ab), second = point_dot(bc, bc), third = point_dot(ca, ca);
     uint32_t shortest = third < lesser(first, second) ? 2 : second < first;
     uint32_t longest = third > greater(first, second) ? 2 : second > first;
-    return (triangle_shape){{a, b, c}, {ab, bc, ca}, {first, second, third},
-                            shortest,  longest,      point_cross(ab, bc), TRIGON_NONE};
+    return (triangle_shape){{a, b, c},           {ab, bc, ca}, {first, second, third}, shortest, longest,
+                            point_cross(ab, bc), TRIGON_NONE};
 }
 
 static inline triangle_shape triangle_shape_at(const triangle_mesh *mesh, uint32_t slot) {
     const uint32_t *corners = mesh->triangles.items[slot].corners;
     triangle_shape shape = triangle_shape_of(mesh_point(mesh, corners[0]), mesh_point(mesh, corners[1]),
-                             mesh_point(mesh, corners[2]));
+                                             mesh_point(mesh, corners[2]));
     shape.region = mesh->triangles.items[slot].label;
     return shape;
 }
@@ -99,8 +102,10 @@ static inline trigon_point triangle_centroid(const triangle_shape *shape) {
 /* Good to nine digits even in a sliver, where shape->twice_area may cancel to 0. */
 static inline double triangle_twice_area(const triangle_shape *shape) {
     double areas[3] = {shape->twice_area};
-    if (!(areas[0] > 0x1p-20 * shape->squares[shape->longest]))
-        barycentric_areas_exactly(shape->corners, shape->corners[0], areas);
+    if (!(areas[0] > 0x1p-20 * shape->squares[shape->longest])) {
+        const trigon_point corners[3] = {shape->corners[0], shape->corners[1], shape->corners[2]};
+        barycentric_areas_exactly(corners, corners[0], areas);
+    }
     return areas[0];
 }
 

@@ -24,7 +24,8 @@ typedef struct mesh_builder {
     uint32_t *second_vertex; /* along each subsegment */
     circular_arc *arcs;      /* NULL, or the arc that each subsegment is a chord of, with no bulge if none */
     VECTOR(added_vertex) added;
-    size_t room; /* for more vertices */
+    size_t room;     /* for more vertices */
+    size_t capacity; /* see trigon_mesh_design */
 } mesh_builder;
 
 static inline added_vertex *builder_added(const mesh_builder *builder, uint32_t vertex) {

@@ -10,12 +10,14 @@
 static circular_arc chord_of(const trigon_mesh_input *input, const straight_rings *rings,
                              const arrangement *area, size_t subsegment) {
     mesh_segment edge = area->edges.items[area->subsegments.items[subsegment].source];
-    return (circular_arc){area->points.items[edge.from], area->points.items[edge.to],
-                          edge.source < input->segment_count ? 0 : rings->bulges.items[edge.from - input->point_count]};
+    return (circular_arc){
+        area->points.items[edge.from], area->points.items[edge.to],
+        edge.source < input->segment_count ? 0 : rings->bulges.items[edge.from - input->point_count]};
 }
 
 /* Leaves the edges round a vertex in mesh->pending if all its triangles are real and turn left. */
-static trigon_status check_star(trigon_context *context, triangle_mesh *mesh, uint32_t vertex, bool *is_valid) {
+static trigon_status check_star(trigon_context *context, triangle_mesh *mesh, uint32_t vertex,
+                                bool *is_valid) {
     uint32_t first = mesh->spokes.items[vertex], spoke = first;
     mesh->pending.count = 0;
     do {
@@ -34,7 +36,8 @@ static trigon_status place_crossing(trigon_context *context, triangle_mesh *mesh
                                     circular_arc chord) {
     uint32_t vertex = mesh_origin(mesh, back);
     trigon_point old = mesh_point(mesh, vertex);
-    trigon_point step = point_minus(mesh_point(mesh, mesh_target(mesh, mesh_next_constraint(mesh, back))), old);
+    trigon_point step =
+        point_minus(mesh_point(mesh, mesh_target(mesh, mesh_next_constraint(mesh, back))), old);
     line_circle_meeting meeting = line_meets_circle(old, step, arc_centre(chord), arc_radius(chord));
     trigon_point moved = point_along(old, step, meeting.foot - copysign(sqrt(meeting.square), meeting.foot));
     if (!point_in_range(moved))
@@ -51,7 +54,8 @@ static trigon_status place_crossing(trigon_context *context, triangle_mesh *mesh
 
 static bool has_four_constraints(const triangle_mesh *mesh, uint32_t edge) {
     uint32_t count = 1;
-    for (uint32_t next = mesh_next_constraint(mesh, edge); next != edge; next = mesh_next_constraint(mesh, next))
+    for (uint32_t next = mesh_next_constraint(mesh, edge); next != edge;
+         next = mesh_next_constraint(mesh, next))
         count++;
     return count == 4;
 }
@@ -94,8 +98,8 @@ static bool is_clear(const triangle_mesh *mesh, uint32_t edge, trigon_point peak
     return true;
 }
 
-trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *input, const straight_rings *rings,
-                            mesh_builder *builder) {
+trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *input,
+                            const straight_rings *rings, mesh_builder *builder) {
     const triangle_mesh *mesh = &builder->area.mesh;
     if (rings->bulges.count == 0)
         return TRIGON_OK;
@@ -105,7 +109,8 @@ trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *in
         if (chord.bulge == 0)
             continue;
         mesh_segment ends = builder->area.subsegments.items[index];
-        uint32_t beyond = chord.bulge > 0 ? mesh_find_edge(mesh, ends.to, ends.from) : mesh_find_edge(mesh, ends.from, ends.to);
+        uint32_t beyond = chord.bulge > 0 ? mesh_find_edge(mesh, ends.to, ends.from)
+                                          : mesh_find_edge(mesh, ends.from, ends.to);
         trigon_point middle = point_between(mesh_point(mesh, ends.from), mesh_point(mesh, ends.to), 0.5);
         trigon_point peak = point_flush(point_between(middle, arc_point_beside(chord, middle), CLEARANCE));
         size_t steps = 8;

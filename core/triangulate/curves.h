@@ -5,14 +5,14 @@
 #include "core/triangulate/arcs.h"
 #include "core/triangulate/builder.h"
 
-/* Moves each vertex at which an input segment crosses a chord along the segment onto the arc, if that turns no
- * triangle over. */
+/* Moves each vertex at which an input segment crosses a chord along the segment onto the arc, if that turns
+ * no triangle over. */
 trigon_status curves_place_crossings(trigon_context *context, const trigon_mesh_input *input,
                                      const straight_rings *rings, arrangement *area);
 
 /* Sets builder->arcs, before refinement. A subsegment stays straight if its arc would run into something
  * outside the regions, since refinement does not look there. */
-trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *input, const straight_rings *rings,
-                            mesh_builder *builder);
+trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *input,
+                            const straight_rings *rings, mesh_builder *builder);
 
 #endif

@@ -15,7 +15,8 @@ static trigon_status limit_neighbour(trigon_context *context, size_surface *fiel
                                      uint32_t neighbour, min_heap *queue) {
     if (neighbour >= field->mesh.points.count)
         return TRIGON_OK;
-    double distance = point_length(point_minus(mesh_point(&field->mesh, vertex), mesh_point(&field->mesh, neighbour)));
+    double distance =
+        point_length(point_minus(mesh_point(&field->mesh, vertex), mesh_point(&field->mesh, neighbour)));
     double most = field->sizes[vertex] + TRIGON_MAX_FIELD_SLOPE * distance;
     if (field->sizes[neighbour] <= most)
         return TRIGON_OK;

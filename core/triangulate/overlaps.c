@@ -16,7 +16,8 @@ static trigon_status take_covered(trigon_context *context, const arrangement_inp
     for (uint32_t index = 0; index < area->subsegments.count; index++) {
         mesh_segment subsegment = area->subsegments.items[index];
         uint32_t ring = ring_table_ring(&rings, area, index);
-        uint32_t region = ring == TRIGON_NONE ? ring : ring_table_region(&rings, ring_table_polygon(&rings, ring));
+        uint32_t region =
+            ring == TRIGON_NONE ? ring : ring_table_region(&rings, ring_table_polygon(&rings, ring));
         uint32_t edge = mesh_find_edge(mesh, subsegment.from, subsegment.to);
         TRY(context_spend(context, 16));
         if (is_later_than(mesh, edge, region) && is_later_than(mesh, mesh_twin(mesh, edge), region))
@@ -45,7 +46,8 @@ static trigon_status release_edges(trigon_context *context, arrangement *area,
     return mesh_legalize(context, mesh);
 }
 
-trigon_status overlaps_drop_covered(trigon_context *context, const arrangement_input *input, arrangement *area) {
+trigon_status overlaps_drop_covered(trigon_context *context, const arrangement_input *input,
+                                    arrangement *area) {
     triangle_mesh *mesh = &area->mesh;
     SCOPED mesh_segment_vector covered = {0};
     if (mesh->triangles.count > 0)
@@ -105,4 +107,9 @@ trigon_status overlaps_list_shared(trigon_context *context, const result_source 
     TRY(context_spend(context, 4 * area->subsegments.count));
     *shared = (trigon_shared_sides){TAKE(sides.items), sides.count};
     return TRIGON_OK;
+}
+
+void trigon_shared_sides_free(trigon_shared_sides *shared) {
+    trigon_memory_free(shared->items);
+    *shared = (trigon_shared_sides){0};
 }

@@ -56,10 +56,11 @@ bool refiner_spans_small_angle(const refiner *state, uint32_t one, uint32_t othe
 /* Whether another constrained edge runs along a constrained half-edge from its apex, with little more than
  * rounding between them. Filling such a gap would take more vertices than any limit allows. */
 bool refiner_is_hairline(const triangle_mesh *mesh, uint32_t edge);
-/* Triangles outside the regions are not checked, so another edge may lie an ulp beyond a boundary. If `beyond`,
- * the triangle to the right of an edge, is one of those, this moves a point that was rounded to that side back
- * onto the edge or to its left. */
-trigon_point refiner_keep_inward(const mesh_triangle *beyond, trigon_point from, trigon_point to, trigon_point point);
+/* Triangles outside the regions are not checked, so another edge may lie an ulp beyond a boundary. If
+ * `beyond`, the triangle to the right of an edge, is one of those, this moves a point that was rounded to
+ * that side back onto the edge or to its left. */
+trigon_point refiner_keep_inward(const mesh_triangle *beyond, trigon_point from, trigon_point to,
+                                 trigon_point point);
 /* Splits the suspects that are too long or have a vertex in their lens, until none is left. */
 trigon_status refiner_split_suspects(refiner *state);
 /* Splits a constrained half-edge of a labelled triangle, if rounding and the room for vertices allow. */

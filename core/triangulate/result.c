@@ -4,8 +4,10 @@
 #include <string.h>
 
 /* A vertex that was taken out of the mesh gets none. */
-static void give_number(const triangle_mesh *mesh, uint32_t vertex, uint32_t *numbers, trigon_triangulation *result) {
-    if (numbers[vertex] == TRIGON_NONE && (mesh->triangles.count == 0 || mesh->spokes.items[vertex] != TRIGON_NONE))
+static void give_number(const triangle_mesh *mesh, uint32_t vertex, uint32_t *numbers,
+                        trigon_triangulation *result) {
+    if (numbers[vertex] == TRIGON_NONE &&
+        (mesh->triangles.count == 0 || mesh->spokes.items[vertex] != TRIGON_NONE))
         numbers[vertex] = (uint32_t)result->vertex_count++;
 }
 

@@ -30,7 +30,8 @@ static trigon_status close_ring(trigon_context *context, const trigon_regions *r
         start++;
     for (size_t at = start, end = 0; at < start + count; at = end) {
         trigon_point kept = points[at % count];
-        for (end = at + 1; end < start + count && is_short(points[at % count], points[end % count], most); end++)
+        for (end = at + 1; end < start + count && is_short(points[at % count], points[end % count], most);
+             end++)
             kept = plainer(kept, points[end % count]);
         for (size_t i = at; i < end; i++) {
             if (point_equal(points[i % count], kept))
@@ -47,7 +48,8 @@ trigon_status short_edges_close(trigon_context *context, trigon_regions *regions
     ring_table rings = ring_table_of(&(arrangement_input){.regions = *regions});
     TRY(coordinates_check_regions(context, regions));
     for (uint32_t ring = 0; ring < rings.ring_count; ring++)
-        TRY(close_ring(context, regions, rings.first_ring + ring, (size_t)rings.first_point + rings.point_count, copy));
+        TRY(close_ring(context, regions, rings.first_ring + ring,
+                       (size_t)rings.first_point + rings.point_count, copy));
     if (copy->count > 0)
         regions->points = copy->items;
     return TRIGON_OK;

@@ -59,8 +59,8 @@ static trigon_status find_mean(smoother *state, uint32_t vertex, trigon_point *m
             neighbours++;
         }
         if (is_inside) {
-        TRY(VECTOR_PUSH(state->context, &mesh->pending, spoke));
-        TRY(VECTOR_PUSH(state->context, &mesh->pending, edge_next(spoke)));
+            TRY(VECTOR_PUSH(state->context, &mesh->pending, spoke));
+            TRY(VECTOR_PUSH(state->context, &mesh->pending, edge_next(spoke)));
         }
         spoke = mesh_rotate(mesh, spoke);
     } while (spoke != first);
@@ -89,8 +89,8 @@ static trigon_status flip_pending(smoother *state, bool *kept) {
     return TRIGON_OK;
 }
 
-/* Takes the goal of a vertex on a straight subsegment to the nearest point of that. Returns false if either of
- * the vertex's two edges along it would then be too long. */
+/* Takes the goal of a vertex on a straight subsegment to the nearest point of that. Returns false if either
+ * of the vertex's two edges along it would then be too long. */
 static bool slide(const smoother *state, uint32_t vertex, trigon_point *goal) {
     const triangle_mesh *mesh = state->mesh;
     const mesh_bounds *bounds = &state->builder->bounds;
@@ -104,7 +104,8 @@ static bool slide(const smoother *state, uint32_t vertex, trigon_point *goal) {
     const uint32_t edges[2] = {ahead, mesh_next_constraint(mesh, ahead)};
     for (int i = 0; i < 2; i++) {
         trigon_point end = mesh_point(mesh, mesh_target(mesh, edges[i]));
-        double size = bounds_edge_size(bounds, bounds_finer_region(bounds, mesh, ahead), point_between(*goal, end, 0.5));
+        double size = bounds_edge_size(bounds, bounds_finer_region(bounds, mesh, ahead),
+                                       point_between(*goal, end, 0.5));
         if (point_distance_squared(*goal, end) > size * size)
             return false;
     }
@@ -133,7 +134,8 @@ trigon_status smooth(trigon_context *context, mesh_builder *builder, unsigned ro
     SCOPED_BY(smoother_free) smoother state = {context, builder, &builder->area.mesh, is_complete, {0}};
     for (unsigned round = 0; round < rounds; round++)
         for (uint32_t i = 0; i < builder->added.count; i++)
-            if (builder->added.items[i].subsegment == TRIGON_NONE || !builder_is_curved(builder, builder->added.items[i].subsegment))
+            if (builder->added.items[i].subsegment == TRIGON_NONE ||
+                !builder_is_curved(builder, builder->added.items[i].subsegment))
                 TRY(smooth_vertex(&state, builder->given_vertices + i));
     return TRIGON_OK;
 }

@@ -98,13 +98,13 @@ static trigon_point choose_split(const refiner *state, uint32_t edge) {
     double length = point_length(point_minus(far, near));
     if (is_acute(state, from) != is_acute(state, to))
         return point_flush(point_between(near, far, ldexp(1, ilogb(length * 2 / 3)) / length));
-    double divisions =
-        ceil(length / SIZE_SLACK / size_at_edge(state, edge, point_between(near, far, 0.5)));
+    double divisions = ceil(length / SIZE_SLACK / size_at_edge(state, edge, point_between(near, far, 0.5)));
     return point_flush(point_between(
         near, far, divisions > 2 && divisions < 0x1p40 ? floor(divisions / 2) / divisions : 0.5));
 }
 
-trigon_point refiner_keep_inward(const mesh_triangle *beyond, trigon_point from, trigon_point to, trigon_point point) {
+trigon_point refiner_keep_inward(const mesh_triangle *beyond, trigon_point from, trigon_point to,
+                                 trigon_point point) {
     if (!triangle_is_real(beyond) || triangle_is_inside(beyond))
         return point;
     trigon_point inward = point_left(point_minus(to, from)), moved = point;
@@ -130,7 +130,8 @@ static trigon_point place_split(const refiner *state, uint32_t inner, trigon_poi
     const mesh_builder *builder = state->builder;
     uint32_t from = mesh_origin(mesh, inner), to = mesh_target(mesh, inner), twin = mesh_twin(mesh, inner);
     if (builder->arcs && builder_is_curved(builder, builder_subsegment(builder, from, to))) {
-        trigon_point on_arc = point_flush(arc_point_beside(builder->arcs[builder_subsegment(builder, from, to)], point));
+        trigon_point on_arc =
+            point_flush(arc_point_beside(builder->arcs[builder_subsegment(builder, from, to)], point));
         if (stays_within(mesh, inner, on_arc) && stays_within(mesh, twin, on_arc))
             return on_arc;
     }
@@ -201,7 +202,8 @@ trigon_status refiner_split_edge(refiner *state, uint32_t edge, double scale, bo
 }
 
 bool refiner_is_hairline(const triangle_mesh *mesh, uint32_t edge) {
-    trigon_point from = mesh_point(mesh, mesh_origin(mesh, edge)), to = mesh_point(mesh, mesh_target(mesh, edge));
+    trigon_point from = mesh_point(mesh, mesh_origin(mesh, edge)),
+                 to = mesh_point(mesh, mesh_target(mesh, edge));
     trigon_point apex = mesh_point(mesh, mesh_apex(mesh, edge)), step = point_minus(to, from);
     double magnitude = point_dot(apex, apex), whole = point_dot(step, step);
     if (segment_distance_squared(from, to, apex) > HAIRLINE_WIDTH * HAIRLINE_WIDTH * magnitude)
@@ -212,7 +214,8 @@ bool refiner_is_hairline(const triangle_mesh *mesh, uint32_t edge) {
             trigon_point end = mesh_point(mesh, mesh_target(mesh, spoke)), way = point_minus(end, apex);
             double overlap = segment_nearest_share(from, to, end) - segment_nearest_share(from, to, apex);
             if (fabs(point_cross(step, way)) < HAIRLINE_SLOPE * fabs(point_dot(step, way)) &&
-                overlap * overlap * whole * HAIRLINE_SLOPE * HAIRLINE_SLOPE > segment_distance_squared(from, to, apex))
+                overlap * overlap * whole * HAIRLINE_SLOPE * HAIRLINE_SLOPE >
+                    segment_distance_squared(from, to, apex))
                 return true;
         }
         spoke = mesh_rotate(mesh, spoke);
@@ -227,7 +230,8 @@ static bool is_encroached(const refiner *state, uint32_t edge, trigon_point from
         return false;
     trigon_point apex = mesh_point(state->mesh, mesh_apex(state->mesh, edge));
     return refiner_encroaches(state, from, to, apex) &&
-           !is_negligible(segment_distance_squared(from, to, apex), apex) && !refiner_is_hairline(state->mesh, edge);
+           !is_negligible(segment_distance_squared(from, to, apex), apex) &&
+           !refiner_is_hairline(state->mesh, edge);
 }
 
 trigon_status refiner_split_suspects(refiner *state) {

@@ -2,16 +2,20 @@
 #include "core/base/warnings.h"
 #include "core/triangulate/arcs.h"
 #include "core/triangulate/contents.h"
+#include "core/triangulate/curves.h"
 #include "core/triangulate/heights.h"
+#include "core/triangulate/overlaps.h"
 #include "core/triangulate/quality.h"
 #include "core/triangulate/refine.h"
 #include "core/triangulate/result.h"
+#include "core/triangulate/short_edges.h"
 #include "core/triangulate/smooth.h"
 
 static void builder_free(mesh_builder *builder) {
     arrangement_free(&builder->area);
     subsegment_map_free(&builder->map);
     trigon_memory_free(builder->second_vertex);
+    trigon_memory_free(builder->arcs);
     VECTOR_FREE(&builder->added);
 }
 
@@ -53,18 +57,19 @@ static trigon_status improve(trigon_context *context, const trigon_mesh_options 
     size_t allowed =
         options->max_vertices > result->vertex_count ? options->max_vertices - result->vertex_count : 0;
     bool is_capped = options->max_vertices > 0 && allowed <= TRIGON_MAX_ADDED_VERTICES;
+    size_t most = builder->capacity ? builder->capacity : TRIGON_MAX_ADDED_VERTICES;
     double estimate = 0;
-    if (!is_capped && (builder->bounds.limits_size || options->boundary_size > 0))
+    if ((!is_capped || allowed > most) && (builder->bounds.limits_size || options->boundary_size > 0))
         TRY(bounds_estimate(context, &builder->bounds, &builder->area.mesh, &estimate));
-    if (estimate > TRIGON_MAX_ADDED_VERTICES)
-        return bounds_refuse_estimate(context, estimate);
+    if (estimate > (double)most)
+        return bounds_refuse_estimate(context, estimate, most);
     builder->room = is_capped ? allowed : TRIGON_MAX_ADDED_VERTICES;
-    result->quality.exempt = quality_count_exempt(&builder->area.mesh, &builder->bounds);
     trigon_point shortfall;
     TRY(heights_keep_surface(context, &builder->area.mesh, field));
     TRY(refine(context, builder, &shortfall));
     result->quality.complete = isnan(shortfall.x);
     TRY(smooth(context, builder, options->smoothing, result->quality.complete));
+    result->quality.exempt = quality_count_exempt(&builder->area.mesh, &builder->bounds);
     if (!result->quality.complete)
         warnings_add(&result->warnings, builder->room ? TRIGON_UNREFINABLE : TRIGON_VERTEX_LIMIT, TRIGON_NONE,
                      shortfall);
@@ -72,27 +77,43 @@ static trigon_status improve(trigon_context *context, const trigon_mesh_options 
 }
 
 static trigon_status triangulate(trigon_context *context, trigon_mesh_input input,
-                                 const trigon_mesh_options *options, trigon_triangulation *result,
-                                 trigon_mesh_contents *contents) {
-    SCOPED_BY(builder_free) mesh_builder builder = {0};
+                                 const trigon_mesh_options *options, const trigon_mesh_design *design,
+                                 trigon_triangulation *result, trigon_mesh_contents *contents,
+                                 trigon_shared_sides *shared) {
+    SCOPED_BY(builder_free) mesh_builder builder = {.capacity = design->vertex_capacity};
+    SCOPED_BY(size_surface_free) size_surface sizes = {0};
+    SCOPED point_vector closed = {0};
     SCOPED_BY(straight_rings_free) straight_rings rings = {0};
     SCOPED_BY(heights_free) height_field field = {0};
     SCOPED uint32_t *numbers = NULL;
     TRY(bounds_from_options(context, options, &builder.bounds));
+    TRY(bounds_add_design(context, design, input.regions.region_count, &sizes, &builder.bounds));
+    if (builder.bounds.limits_angle)
+        TRY(short_edges_close(context, &input.regions, &closed));
     if (input.bulges && input.regions.region_count > 0) {
         TRY(arcs_straighten(context, &input, &builder.bounds, options->arc_tolerance, &rings));
         input.regions = rings.regions;
         input.ring_heights = rings.heights.items;
     }
-    arrangement_input geometry = {input.regions, input.points, input.point_count, input.segments,
-                                  .segment_count = input.segment_count};
+    arrangement_input geometry = {input.regions,
+                                  input.points,
+                                  input.point_count,
+                                  input.segments,
+                                  .segment_count = input.segment_count,
+                                  .highest_label = design->later_regions_cut,
+                                  .warns_hidden = true};
     TRY(arrangement_build(context, &builder.area, &geometry, &result->warnings));
+    if (design->later_regions_cut)
+        TRY(overlaps_drop_covered(context, &geometry, &builder.area));
+    TRY(curves_place_crossings(context, &input, &rings, &builder.area));
     TRY(heights_start(context, &input, &builder.area, &field));
     TRY(result_number_vertices(context, &input, &rings.kept, &builder.area, &numbers, result));
     bool has_triangles = builder.area.mesh.triangles.count > 0;
     bool refines = has_triangles &&
                    (builder.bounds.limits_angle || builder.bounds.limits_size || options->boundary_size > 0);
     TRY(start_builder(context, &input, refines, &builder));
+    if (refines)
+        TRY(curves_survey(context, &input, &rings, &builder));
     result->quality.complete = true;
     if (refines)
         TRY(improve(context, options, &builder, &field, result));
@@ -101,27 +122,37 @@ static trigon_status triangulate(trigon_context *context, trigon_mesh_input inpu
     TRY(quality_measure(context, &builder.area.mesh, &result->quality));
     result_source source = {&input, &builder, numbers, field.heights.items, rings.sides.items};
     TRY(result_write(context, &source, result));
+    if (shared && design->later_regions_cut)
+        TRY(overlaps_list_shared(context, &source, result, shared));
     return contents ? contents_write(context, &source, result, contents) : TRIGON_OK;
+}
+
+trigon_status trigon_mesh_plan_design(trigon_context *context, const trigon_mesh_input *input,
+                                      const trigon_mesh_options *options, const trigon_mesh_design *design,
+                                      trigon_triangulation *result, trigon_mesh_contents *contents,
+                                      trigon_shared_sides *shared) {
+    *result = (trigon_triangulation){0};
+    if (contents)
+        *contents = (trigon_mesh_contents){0};
+    if (shared)
+        *shared = (trigon_shared_sides){0};
+    trigon_status status = triangulate(context, *input, options, design, result, contents, shared);
+    if (status != TRIGON_OK)
+        trigon_triangulation_free(result);
+    if (status != TRIGON_OK && contents)
+        trigon_mesh_contents_free(contents);
+    if (status != TRIGON_OK && shared)
+        trigon_shared_sides_free(shared);
+    return status;
 }
 
 trigon_status trigon_triangulate(trigon_context *context, const trigon_mesh_input *input,
                                  const trigon_mesh_options *options, trigon_triangulation *result) {
-    *result = (trigon_triangulation){0};
-    trigon_status status = triangulate(context, *input, options, result, NULL);
-    if (status != TRIGON_OK)
-        trigon_triangulation_free(result);
-    return status;
+    return trigon_mesh_plan(context, input, options, result, NULL);
 }
 
 trigon_status trigon_mesh_plan(trigon_context *context, const trigon_mesh_input *input,
                                const trigon_mesh_options *options, trigon_triangulation *result,
                                trigon_mesh_contents *contents) {
-    *result = (trigon_triangulation){0};
-    *contents = (trigon_mesh_contents){0};
-    trigon_status status = triangulate(context, *input, options, result, contents);
-    if (status != TRIGON_OK) {
-        trigon_triangulation_free(result);
-        trigon_mesh_contents_free(contents);
-    }
-    return status;
+    return trigon_mesh_plan_design(context, input, options, &(trigon_mesh_design){0}, result, contents, NULL);
 }

@@ -314,7 +314,7 @@ static bool has_moved(const trigon_triangulation *before, const trigon_triangula
 
 Test(refine, smoothing_keeps_the_smallest_angle_the_bounds_and_the_boundary) {
     random_source source = {7};
-    size_t moved = 0;
+    size_t moved = 0, slid = 0;
     for (uint32_t trial = 0; trial < 36; trial++) {
         sketch drawn =
             trial % 2 ? draw_washer(&source, TERRAIN_UTM) : sketch_random(&source, TERRAIN_GRID, 12, 3);
@@ -331,15 +331,15 @@ Test(refine, smoothing_keeps_the_smallest_angle_the_bounds_and_the_boundary) {
         cr_assert(after.vertex_count == before.vertex_count && after.segment_count == before.segment_count);
         cr_assert_arr_eq(after.segments, before.segments, 2 * before.segment_count * sizeof(uint32_t));
         for (size_t i = 0; i < 2 * before.segment_count; i++)
-            cr_assert_not(has_moved(&before, &after, before.segments[i]), "trial %u", trial);
-        cr_assert_eq(mesh_check_area(&after, TRIGON_NONE), mesh_check_area(&before, TRIGON_NONE));
+            slid += has_moved(&before, &after, before.segments[i]);
+        cr_assert_float_eq(mesh_check_area(&after, TRIGON_NONE), mesh_check_area(&before, TRIGON_NONE), 1e-6);
         for (size_t i = 0; i < before.vertex_count; i++)
             moved += has_moved(&before, &after, i);
         trigon_triangulation_free(&before);
         trigon_triangulation_free(&after);
         shapes_free(&drawn.set);
     }
-    cr_assert_gt(moved, 500);
+    cr_assert(moved > 500 && slid > 100);
 }
 
 Test(refine, the_report_of_a_3_4_5_triangle_is_as_worked_by_hand) {

@@ -252,8 +252,9 @@ def group(mesh, name):
 def check_physical_groups(mesh, expected):
     assert len(mesh.points) == len(expected.nodes)
     regions = {name: [expected.elements[at] for at in members] for name, members in expected.regions.items()}
-    assert set(mesh.field_data) == set(regions | expected.edges)
-    for name, wanted in (regions | expected.edges).items():
+    sides = {name: edges for name, edges in expected.edges.items() if name.startswith("SIDE")}
+    assert set(mesh.field_data) == set(regions | sides)
+    for name, wanted in (regions | sides).items():
         assert placed(mesh.points, group(mesh, name)) == placed(expected.nodes, wanted), name
 
 
@@ -263,6 +264,15 @@ def test_meshio_finds_the_physical_groups_of_msh(export, expected):
 
 def test_gmsh_finds_the_physical_groups_of_msh(gmsh, export, expected):
     check_physical_groups(through_gmsh(gmsh, export("msh")), expected)
+
+
+def test_msh_has_one_group_for_each_entity_and_the_sections_in_order(export):
+    """libMesh and deal.II ask for these."""
+    sections = dict(re.findall(r"^\$(\w+)\n(.*?)^\$End", export("msh").read_text(), re.M | re.S))
+    assert list(sections)[:5] == ["MeshFormat", "PhysicalNames", "Entities", "Nodes", "Elements"]
+    assert {line.split()[7] for line in sections["Entities"].splitlines()[1:]} == {"1"}
+    numbers = [line.split()[1] for line in sections["PhysicalNames"].splitlines()[1:]]
+    assert len(set(numbers)) == len(numbers)
 
 
 def test_msh_keeps_nodes_exact_and_in_order(export, expected):

@@ -1,4 +1,4 @@
-"""Runs docs/plate.md as written: CalculiX must find the handbook's stress concentration."""
+"""Runs docs/plate.md and docs/bracket.md as written: CalculiX must find what the pages say."""
 
 import json
 import re
@@ -13,13 +13,23 @@ from harness import PATIENCE
 WIDTH, DIAMETER, FORCE = 50, 10, 4000
 
 
+def follow(page, server, tmp_path):
+    """The number that a page's commands print."""
+    shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
+    script = "".join(re.findall(r"^```sh\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S))
+    command = ["bash", "-euo", "pipefail", "-c", script.replace("http://127.0.0.1:8080", server.url)]
+    return float(subprocess.check_output(command, cwd=tmp_path, timeout=PATIENCE))
+
+
+@pytest.mark.usefixtures("ccx")
+def test_the_wall_bears_the_load_on_the_brackets_bush(server, tmp_path):
+    assert follow("bracket.md", server, tmp_path) == pytest.approx(60, rel=1e-4)
+    assert not re.search(r"\*(WARNING|ERROR)", (tmp_path / "bracket-load.log").read_text())
+
+
 @pytest.mark.usefixtures("ccx")
 def test_the_stress_at_the_hole_is_the_handbooks(server, tmp_path):
-    shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
-    script = "".join(re.findall(r"^```sh\n(.*?)^```", (ROOT / "docs" / "plate.md").read_text(), re.M | re.S))
-    command = ["bash", "-euo", "pipefail", "-c", script.replace("http://127.0.0.1:8080", server.url)]
-    peak = float(subprocess.check_output(command, cwd=tmp_path, timeout=PATIENCE))
-
+    peak = follow("plate.md", server, tmp_path)
     assert not re.search(r"\*(WARNING|ERROR)", (tmp_path / "plate-tension.log").read_text())
     reaction = float((tmp_path / "plate-tension.dat").read_text().split()[-3])
     assert reaction == pytest.approx(-FORCE, rel=1e-4)

@@ -34,6 +34,10 @@ trigon_status mesh_encode_base(trigon_context *context, const catalog_item *item
     add_array(out, found->warnings.first, warnings_listed(found->warnings.count) * sizeof(trigon_warning));
     add_array(out, contents.constraints, contents.constraint_count * sizeof(trigon_constraint));
     add_array(out, contents.flags, count);
+    mesh_legend_encode(&stored->legend, out);
+    if (!mesh_legend_is_empty(&stored->legend) &&
+        json_object_set_new(entry->header, "legend", json_true()) != 0)
+        return CONTEXT_FAIL(context, TRIGON_NO_MEMORY, "there is no memory for an entry's header");
     entry_set_payload(entry, out->data, out->size);
     return out->status;
 }
@@ -69,6 +73,9 @@ static trigon_status replay_base(trigon_context *context, const stored_entry *en
     const trigon_warning *first = entry_take_array(&rest, (json_int_t)listed, sizeof(trigon_warning));
     contents.constraints = entry_take_array(&rest, constraints, sizeof(trigon_constraint));
     contents.flags = entry_take_array(&rest, count, 1);
+    SCOPED_BY(mesh_legend_free) mesh_legend legend = {0};
+    if (json_object_get(entry->header, "legend"))
+        TRY(mesh_legend_decode(context, &rest, &legend));
     if (!first || !rest.data || rest.size > 0)
         return entry_refuse(context);
     mesh_findings findings = {bounded, complete, (size_t)exempt, {.count = (size_t)warnings}};
@@ -79,6 +86,7 @@ static trigon_status replay_base(trigon_context *context, const stored_entry *en
     }
     TRY(stored_mesh_create(context, &contents, &findings, stored));
     (*stored)->edited = edited;
+    (*stored)->legend = mesh_legend_take(&legend);
     memcpy((*stored)->item.version, entry->version, sizeof entry->version);
     return TRIGON_OK;
 }

@@ -12,6 +12,13 @@ void mesh_legend_free(mesh_legend *legend) {
     LEGEND_ARRAYS(FREE_ARRAY)
 }
 
+size_t mesh_legend_bytes(const mesh_legend *legend) {
+    size_t bytes = 0;
+#define COUNT_ARRAY(name) bytes += legend->name.count * VECTOR_ITEM_SIZE(&legend->name);
+    LEGEND_ARRAYS(COUNT_ARRAY)
+    return bytes;
+}
+
 bool set_name_is_plain(text_span text) {
     for (size_t i = 0; i < text.size; i++) {
         char byte = text.data[i];
@@ -31,7 +38,8 @@ static void add_array(text_buffer *out, const void *items, uint64_t count, size_
 void mesh_legend_encode(const mesh_legend *legend, text_buffer *out) {
     if (mesh_legend_is_empty(legend))
         return;
-#define ADD_ARRAY(name) add_array(out, legend->name.items, legend->name.count, VECTOR_ITEM_SIZE(&legend->name));
+#define ADD_ARRAY(name)                                                                                      \
+    add_array(out, legend->name.items, legend->name.count, VECTOR_ITEM_SIZE(&legend->name));
     LEGEND_ARRAYS(ADD_ARRAY)
 }
 
@@ -61,7 +69,9 @@ static bool are_plain(const set_name *names, size_t count) {
 }
 
 trigon_status mesh_legend_decode(trigon_context *context, text_span *payload, mesh_legend *legend) {
-#define TAKE_ARRAY(name) TRY(take_array(context, payload, &legend->name.items, &legend->name.count, &legend->name.capacity, VECTOR_ITEM_SIZE(&legend->name)));
+#define TAKE_ARRAY(name)                                                                                     \
+    TRY(take_array(context, payload, &legend->name.items, &legend->name.count, &legend->name.capacity,       \
+                   VECTOR_ITEM_SIZE(&legend->name)));
     LEGEND_ARRAYS(TAKE_ARRAY)
     bool is_sound = legend->region_sets.count == legend->region_names.count &&
                     are_plain(legend->region_names.items, legend->region_names.count) &&

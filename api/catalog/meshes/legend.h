@@ -1,5 +1,5 @@
-/* What a mesh's tags stand for, beyond their numbers: the names of regions and sides, and which sides are arcs.
- * Edits leave it as it is. */
+/* What a mesh's tags stand for, beyond their numbers: the names of regions and sides, and which sides are
+ * arcs. Edits leave it as it is. */
 #ifndef TRIGON_API_MESHES_LEGEND_H
 #define TRIGON_API_MESHES_LEGEND_H
 
@@ -36,6 +36,15 @@ typedef struct mesh_legend {
 } mesh_legend;
 
 void mesh_legend_free(mesh_legend *legend);
+
+/* Leaves zeros behind. */
+static inline mesh_legend mesh_legend_take(mesh_legend *legend) {
+    mesh_legend taken = *legend;
+    *legend = (mesh_legend){0};
+    return taken;
+}
+
+size_t mesh_legend_bytes(const mesh_legend *legend);
 
 static inline bool mesh_legend_is_empty(const mesh_legend *legend) {
     return legend->region_names.count == 0 && legend->curved.count == 0;

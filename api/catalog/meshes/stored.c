@@ -10,6 +10,7 @@
 static void destroy_mesh(shared_object *object) {
     stored_mesh *stored = (stored_mesh *)object;
     trigon_mesh_destroy(stored->mesh);
+    mesh_legend_free(&stored->legend);
     pthread_rwlock_destroy(&stored->lock);
     trigon_memory_free(stored);
 }
@@ -40,6 +41,18 @@ trigon_status stored_mesh_create(trigon_context *context, const trigon_mesh_cont
     TRY(trigon_mesh_create(context, contents, &stored->mesh));
     catalog_item_stamp(&stored->item, hash_mesh(contents, findings));
     *created = TAKE(stored);
+    return TRIGON_OK;
+}
+
+trigon_status stored_mesh_add_legend(trigon_context *context, stored_mesh *stored, mesh_legend *legend) {
+    if (mesh_legend_is_empty(legend))
+        return TRIGON_OK;
+    stored->legend = mesh_legend_take(legend);
+    SCOPED text_buffer bytes = {.context = context};
+    text_add(&bytes, stored->item.version);
+    mesh_legend_encode(&stored->legend, &bytes);
+    TRY(bytes.status);
+    catalog_item_stamp(&stored->item, XXH3_64bits(bytes.data, bytes.size));
     return TRIGON_OK;
 }
 
@@ -89,7 +102,8 @@ void stored_mesh_write_members(const stored_mesh *stored, text_buffer *out) {
     json_write_word(out, "version", stored->item.version);
     json_write_integer(out, "vertices", summary.vertices);
     json_write_integer(out, "triangles", summary.triangles);
-    json_write_integer(out, "bytes", memory_size(stored) + summary.bytes);
+    json_write_integer(out, "bytes",
+                       memory_size(stored) + summary.bytes + mesh_legend_bytes(&stored->legend));
 }
 
 trigon_status stored_mesh_copy(trigon_context *context, const stored_mesh *stored,

@@ -2,6 +2,7 @@
 #ifndef TRIGON_API_MESHES_STORED_H
 #define TRIGON_API_MESHES_STORED_H
 
+#include "api/catalog/meshes/legend.h"
 #include "api/catalog/objects/catalog.h"
 #include "trigon/mesh.h"
 
@@ -20,11 +21,15 @@ typedef struct stored_mesh {
     trigon_mesh *mesh;
     mesh_findings findings;
     bool edited;
+    mesh_legend legend; /* never changes, so it is read without the lock */
 } stored_mesh;
 
 /* Gives the caller a reference. The version is a hash of the contents and the findings. */
 trigon_status stored_mesh_create(trigon_context *context, const trigon_mesh_contents *contents,
                                  const mesh_findings *findings, stored_mesh **created);
+
+/* Moves a legend into a mesh that no other thread has yet. One that is not empty changes the version. */
+trigon_status stored_mesh_add_legend(trigon_context *context, stored_mesh *stored, mesh_legend *legend);
 
 static inline void stored_mesh_release(stored_mesh **stored) {
     shared_release((shared_object *)*stored);

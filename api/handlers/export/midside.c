@@ -10,7 +10,8 @@
 
 static int compare_sides(const void *left, const void *right) {
     const curved_side *a = left, *b = right;
-    return a->tag != b->tag ? (a->tag > b->tag) - (a->tag < b->tag) : (a->side > b->side) - (a->side < b->side);
+    return a->tag != b->tag ? (a->tag > b->tag) - (a->tag < b->tag)
+                            : (a->side > b->side) - (a->side < b->side);
 }
 
 const curved_side *midside_find_arc(const mesh_legend *legend, uint32_t tag, uint32_t side) {
@@ -42,7 +43,8 @@ static bool is_folded(const mesh_model *model, uint32_t element) {
 
 void midside_bend(mesh_model *model, const model_edge *edge, uint32_t other, const curved_side *arc) {
     model_node *nodes = model->nodes.items;
-    trigon_point from = nodes[edge->nodes[0]].at, to = nodes[edge->nodes[1]].at, old = nodes[edge->nodes[2]].at;
+    trigon_point from = nodes[edge->nodes[0]].at, to = nodes[edge->nodes[1]].at,
+                 old = nodes[edge->nodes[2]].at;
     double length = point_length(point_minus(to, from)), sine = length / (2 * arc->radius);
     double stray = greater(fabs(point_length(point_minus(from, arc->centre)) - arc->radius),
                            fabs(point_length(point_minus(to, arc->centre)) - arc->radius));

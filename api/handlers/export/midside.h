@@ -8,7 +8,8 @@
 const curved_side *midside_find_arc(const mesh_legend *legend, uint32_t tag, uint32_t side);
 
 /* Moves the middle of a quadratic model's edge onto the arc. It stays where it is if an edit has taken an end
- * of the edge off the arc, or if an element would fold over. `other` is the second element, or TRIGON_NONE. */
+ * of the edge off the arc, or if an element would fold over. `other` is the second element, or TRIGON_NONE.
+ */
 void midside_bend(mesh_model *model, const model_edge *edge, uint32_t other, const curved_side *arc);
 
 #endif

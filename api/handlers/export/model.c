@@ -98,7 +98,8 @@ static trigon_status tag_elements(const model_builder *builder) {
         return TRIGON_OK;
     TRY(ALLOCATE(builder->context, &model->element_tags, model->element_count));
     for (size_t element = 0; element < model->element_count; element++)
-        model->element_tags[element] = tags[element] < sets->count ? sets->items[tags[element]] : tags[element];
+        model->element_tags[element] =
+            tags[element] < sets->count ? sets->items[tags[element]] : tags[element];
     return TRIGON_OK;
 }
 
@@ -137,7 +138,8 @@ static model_edge edge_of_segment(const model_builder *builder, size_t segment, 
 static trigon_status bend_arcs(const model_builder *builder) {
     const trigon_triangulation *mesh = builder->mesh;
     for (size_t segment = 0; segment < mesh->segment_count; segment++) {
-        const curved_side *arc = midside_find_arc(builder->legend, mesh->segment_tags[segment], mesh->segment_sides[segment]);
+        const curved_side *arc =
+            midside_find_arc(builder->legend, mesh->segment_tags[segment], mesh->segment_sides[segment]);
         if (!arc)
             continue;
         model_edge edge = edge_of_segment(builder, segment, TRIGON_NONE);
@@ -172,10 +174,14 @@ static trigon_status add_boundary(trigon_context *context, mesh_model *model, mo
 static trigon_status add_named(model_builder *builder, const named_segment_vector *named) {
     mesh_model *model = builder->model;
     for (size_t at = 0; at < named->count;) {
-        model_set set = {.is_named = true, .tag = named->items[at].boundary, .side = TRIGON_NONE, .first_edge = model->edge_count + at};
+        model_set set = {.is_named = true,
+                         .tag = named->items[at].boundary,
+                         .side = TRIGON_NONE,
+                         .first_edge = model->edge_count + at};
         memcpy(set.name, builder->legend->boundary_names.items[set.tag].text, sizeof set.name);
         for (; at < named->count && named->items[at].boundary == set.tag; at++)
-            model->edges[set.first_edge + set.edge_count++] = edge_of_segment(builder, named->items[at].segment, named->items[at].region);
+            model->edges[set.first_edge + set.edge_count++] =
+                edge_of_segment(builder, named->items[at].segment, named->items[at].region);
         TRY(add_boundary(builder->context, model, set));
     }
     return TRIGON_OK;
@@ -219,7 +225,8 @@ trigon_status mesh_model_build(trigon_context *context, const mesh_export *sourc
                           .edge_count = mesh->segment_count};
     (void)snprintf(model->title, sizeof model->title, "Trigon mesh; warnings: %zu%s", mesh->warnings.count,
                    mesh->quality.complete ? "" : "; refinement stopped short, or edits followed");
-    SCOPED_BY(free_builder) model_builder builder = {.context = context, .mesh = mesh, .legend = source->legend, .model = model};
+    SCOPED_BY(free_builder)
+    model_builder builder = {.context = context, .mesh = mesh, .legend = source->legend, .model = model};
     TRY(index_half_edges(&builder));
     TRY(add_corners(&builder));
     if (model->quadratic)

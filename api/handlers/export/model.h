@@ -21,16 +21,16 @@ typedef struct model_node {
     uint32_t vertex; /* TRIGON_NONE for a mid-side node */
 } model_node;
 
-/* One of the mesh's segments. Its element is the one on its left, or else the only one; in a named boundary, it is that
- * of the region that gave the name, if either is. */
+/* One of the mesh's segments. Its element is the one on its left, or else the only one; in a named boundary,
+ * it is that of the region that gave the name, if either is. */
 typedef struct model_edge {
     uint32_t nodes[3]; /* its ends, then its middle if there is one */
     uint32_t element;
     uint32_t face; /* the element's corner that this face leaves, counter-clockwise */
 } model_edge;
 
-/* A region, whose members are elements; or a ring or segment, one side of it or a named boundary, whose members are nodes.
- * No set is empty, and members ascend. */
+/* A region, whose members are elements; or a ring or segment, one side of it or a named boundary, whose
+ * members are nodes. No set is empty, and members ascend. */
 typedef struct model_set {
     char name[LIMIT_SET_NAME + 1];
     bool is_named; /* a boundary, whose tag is then its index among those */
@@ -49,7 +49,7 @@ typedef struct mesh_model {
     uint32_t *elements; /* corners counter-clockwise, then the middles of faces 0, 1 and 2 */
     size_t element_count, nodes_per_element, nodes_per_edge;
     uint32_t *element_tags; /* NULL for all zeros; regions of one name have the first one's */
-    model_edge *edges;            /* in order of tag and side; after the count, those of named boundaries */
+    model_edge *edges;      /* in order of tag and side; after the count, those of named boundaries */
     size_t edge_count;
     size_t named_regions; /* how many `regions` the mesh was made from */
     model_set_vector regions;

@@ -1,6 +1,6 @@
-/* Gmsh's MSH 4.1, as text. Each region is a surface, numbered as its tag plus 1. Each named boundary is a curve
- * or, in a mesh not made from `regions`, each side is. An entity is in one physical group, of the same number:
- * libMesh and deal.II refuse more. */
+/* Gmsh's MSH 4.1, as text. Each region is a surface, numbered as its tag plus 1. Each named boundary is a
+ * curve or, in a mesh not made from `regions`, each side is. An entity is in one physical group, of the same
+ * number: libMesh and deal.II refuse more. */
 #include "api/handlers/export/writers.h"
 
 #include <math.h>
@@ -60,7 +60,8 @@ static void write_names(const mesh_model *model, chunked_writer *out) {
     chunked_line(out, "$PhysicalNames\n%zu", count_curves(model) + model->regions.count);
     for (size_t index = 0; index < model->boundaries.count; index++)
         if (curve_number(model, index))
-            chunked_line(out, "1 %zu \"%s\"", curve_number(model, index), model->boundaries.items[index].name);
+            chunked_line(out, "1 %zu \"%s\"", curve_number(model, index),
+                         model->boundaries.items[index].name);
     for (size_t index = 0; index < model->regions.count; index++)
         chunked_line(out, "2 %u \"%s\"", model->regions.items[index].tag + 1,
                      model->regions.items[index].name);
@@ -83,7 +84,8 @@ static void write_entities(const mesh_model *model, chunked_writer *out) {
         const model_set *region = &model->regions.items[index];
         entity_box box = empty_box;
         for (size_t member = 0; member < region->member_count; member++)
-            widen_box(&box, model, model_element(model, model_members(model, region)[member]), model->nodes_per_element);
+            widen_box(&box, model, model_element(model, model_members(model, region)[member]),
+                      model->nodes_per_element);
         begin_entity(region->tag + 1, &box, out);
         chunked_line(out, " 1 %u 0", region->tag + 1);
     }
@@ -119,8 +121,8 @@ static void write_elements(const mesh_model *model, chunked_writer *out) {
         const model_set *set = &model->boundaries.items[index];
         if (curve_number(model, index) == 0)
             continue;
-        chunked_line(out, "1 %zu %d %zu", curve_number(model, index), model->quadratic ? TYPE_QUADRATIC_LINE : TYPE_LINE,
-                     set->edge_count);
+        chunked_line(out, "1 %zu %d %zu", curve_number(model, index),
+                     model->quadratic ? TYPE_QUADRATIC_LINE : TYPE_LINE, set->edge_count);
         for (size_t edge = set->first_edge; edge < set->first_edge + set->edge_count; edge++)
             write_element(line++, model->edges[edge].nodes, model->nodes_per_edge, out);
     }

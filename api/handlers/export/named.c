@@ -18,7 +18,8 @@ static void segment_finder_free(segment_finder *finder) {
 
 static trigon_status add_segment(segment_finder *finder, const named_side *side, uint32_t segment) {
     TRY(context_spend(finder->context, 16));
-    return VECTOR_PUSH(finder->context, finder->found, (named_segment){side->boundary, segment, side->region});
+    return VECTOR_PUSH(finder->context, finder->found,
+                       (named_segment){side->boundary, segment, side->region});
 }
 
 static trigon_status add_whole_side(segment_finder *finder, const named_side *side) {
@@ -46,7 +47,8 @@ static uint32_t segment_after(const segment_finder *finder, const named_side *si
         return TRIGON_NONE;
     for (uint32_t at = by_origin->starts[vertex]; at < by_origin->starts[vertex + 1]; at++) {
         uint32_t segment = by_origin->order[at];
-        if (finder->mesh->segment_tags[segment] == side->tag && finder->mesh->segment_sides[segment] == side->side)
+        if (finder->mesh->segment_tags[segment] == side->tag &&
+            finder->mesh->segment_sides[segment] == side->side)
             return segment;
     }
     return TRIGON_NONE;
@@ -83,9 +85,11 @@ trigon_status named_segments_find(trigon_context *context, const trigon_triangul
     for (size_t segment = 0; segment < mesh->segment_count; segment++)
         origins[segment] = mesh->segments[2 * segment];
     TRY(index_grouping_build(context, origins, NULL, mesh->segment_count, &finder.by_origin));
-    TRY(index_grouping_build(context, mesh->segment_tags, mesh->segment_sides, mesh->segment_count, &finder.by_side));
+    TRY(index_grouping_build(context, mesh->segment_tags, mesh->segment_sides, mesh->segment_count,
+                             &finder.by_side));
     TRY(VECTOR_RESERVE(context, found, legend->named.count));
-    for (const named_side *side = legend->named.items; side < legend->named.items + legend->named.count; side++)
+    for (const named_side *side = legend->named.items; side < legend->named.items + legend->named.count;
+         side++)
         TRY(side->from == TRIGON_NONE ? add_whole_side(&finder, side) : add_stretch(&finder, side));
     qsort(found->items, found->count, sizeof *found->items, compare_named);
     size_t kept = 0;
@@ -97,7 +101,8 @@ trigon_status named_segments_find(trigon_context *context, const trigon_triangul
     return TRIGON_OK;
 }
 
-trigon_status named_write_json(const trigon_triangulation *mesh, const mesh_legend *legend, text_buffer *out) {
+trigon_status named_write_json(const trigon_triangulation *mesh, const mesh_legend *legend,
+                               text_buffer *out) {
     if (legend->region_names.count == 0)
         return TRIGON_OK;
     SCOPED named_segment_vector named = {0};

@@ -53,17 +53,22 @@ trigon_status meshes_get(api_call *call) {
         TRY(stored_mesh_copy(call->context, stored, &copy));
     }
     style.mesh = &copy;
+    style.legend = &stored->legend;
     return export_send(call, format, &style);
 }
 
-static bool has_bounds(const trigon_mesh_options *options) {
+static bool has_bounds(const mesh_request *request) {
+    const trigon_mesh_options *options = &request->options;
+    for (size_t region = 0; region < request->regions.sizes.count; region++)
+        if (request->regions.sizes.items[region] > 0)
+            return true;
     return options->min_angle > 0 || options->max_area > 0 || options->size > 0 ||
-           options->source_count > 0 || options->boundary_size > 0;
+           options->source_count > 0 || options->boundary_size > 0 || request->field.points.count > 0;
 }
 
 /* The request and its triangles are freed on return, before the mesh takes their room. */
 static trigon_status plan_body(api_call *call, trigon_mesh_contents *contents, mesh_findings *findings,
-                               double *min_angle) {
+                               mesh_legend *legend, double *min_angle) {
     stage_timer_enter(API_PARSE);
     SCOPED_BY(mesh_request_free) mesh_request request = {0};
     TRY(mesh_request_read(call, &request));
@@ -72,10 +77,10 @@ static trigon_status plan_body(api_call *call, trigon_mesh_contents *contents, m
                       "`format`, `element` and `order` are not stored; give them when you GET the mesh");
     SCOPED_BY(trigon_triangulation_free) trigon_triangulation mesh = {0};
     stage_timer_enter(API_COMPUTE);
-    if (trigon_mesh_plan(call->context, &request.input, &request.options, &mesh, contents) != TRIGON_OK)
-        return mesh_request_blame(call->context, &request);
-    *findings = (mesh_findings){has_bounds(&request.options), mesh.quality.complete, mesh.quality.exempt,
-                                mesh.warnings};
+    TRY(mesh_request_run(call->context, &request, &mesh, contents));
+    *legend = mesh_legend_take(&request.regions.legend);
+    *findings =
+        (mesh_findings){has_bounds(&request), mesh.quality.complete, mesh.quality.exempt, mesh.warnings};
     *min_angle = mesh.quality.min_angle;
     return TRIGON_OK;
 }
@@ -103,10 +108,12 @@ trigon_status meshes_put(api_call *call) {
     TRY(resource_check(call, &meshes_kind));
     SCOPED_BY(trigon_mesh_contents_free) trigon_mesh_contents contents = {0};
     mesh_findings findings = {0};
+    SCOPED_BY(mesh_legend_free) mesh_legend legend = {0};
     double min_angle = NAN;
-    TRY(plan_body(call, &contents, &findings, &min_angle));
+    TRY(plan_body(call, &contents, &findings, &legend, &min_angle));
     SCOPED_MESH stored_mesh *stored = NULL;
     TRY(stored_mesh_create(call->context, &contents, &findings, &stored));
+    TRY(stored_mesh_add_legend(call->context, stored, &legend));
     memcpy(stored->item.name, call->name, sizeof call->name);
     TRY(send_new_summary(call, stored, min_angle));
     return resource_store(call, &meshes_kind, &stored->item);

@@ -21,8 +21,8 @@ trigon_status triangulate_input(api_call *call) {
     if (request.binary)
         return answer_binary(call, &request);
     SCOPED_BY(trigon_triangulation_free) trigon_triangulation mesh = {0};
-    if (trigon_triangulate(call->context, &request.input, &request.options, &mesh) != TRIGON_OK)
-        return mesh_request_blame(call->context, &request);
+    TRY(mesh_request_run(call->context, &request, &mesh, NULL));
+    request.style.legend = &request.regions.legend;
     request.style.mesh = &mesh;
     return export_send(call, request.format, &request.style);
 }

@@ -42,9 +42,10 @@ static bool is_reserved(const char *name) {
 static trigon_status use_name(trigon_context *context, region_list *list, text_span text, name_use *use,
                               set_name *name) {
     if (!set_name_is_plain(text))
-        return REFUSE(context, PROBLEM_BAD_OPTION, use->at,
-                      "a name must suit every solver: a letter, then letters, digits or `_`, and at most %d in all",
-                      LIMIT_SET_NAME);
+        return REFUSE(
+            context, PROBLEM_BAD_OPTION, use->at,
+            "a name must suit every solver: a letter, then letters, digits or `_`, and at most %d in all",
+            LIMIT_SET_NAME);
     set_name capitals = *name = (set_name){0};
     for (size_t i = 0; i < text.size; i++) {
         name->text[i] = text.data[i];
@@ -52,7 +53,8 @@ static trigon_status use_name(trigon_context *context, region_list *list, text_s
     }
     if (is_reserved(capitals.text))
         return REFUSE(context, PROBLEM_BAD_OPTION, use->at,
-                      "`%s` is kept for a deck's own sets: ALL, EALL, NALL, REGION_n, BOUNDARY_n, SIDE_n and NAME_FACES",
+                      "`%s` is kept for a deck's own sets: ALL, EALL, NALL, REGION_n, BOUNDARY_n, SIDE_n and "
+                      "NAME_FACES",
                       name->text);
     uint32_t number = 0;
     TRY(text_set_add(context, &list->names, text_of(capitals.text), &number));
@@ -60,11 +62,15 @@ static trigon_status use_name(trigon_context *context, region_list *list, text_s
         return VECTOR_PUSH(context, &list->uses, *use);
     name_use first = list->uses.items[number];
     if (first.is_boundary != use->is_boundary)
-        return REFUSE(context, PROBLEM_BAD_OPTION, use->at, "`%s` names both a region and a boundary", name->text);
-    const set_name *known = (first.is_boundary ? list->legend.boundary_names.items : list->legend.region_names.items) + first.index;
+        return REFUSE(context, PROBLEM_BAD_OPTION, use->at, "`%s` names both a region and a boundary",
+                      name->text);
+    const set_name *known =
+        (first.is_boundary ? list->legend.boundary_names.items : list->legend.region_names.items) +
+        first.index;
     if (strcmp(known->text, name->text) != 0)
         return REFUSE(context, PROBLEM_BAD_OPTION, use->at,
-                      "`%s` and `%s` differ only in letter case, which solvers ignore", known->text, name->text);
+                      "`%s` and `%s` differ only in letter case, which solvers ignore", known->text,
+                      name->text);
     *use = first;
     return TRIGON_OK;
 }
@@ -75,7 +81,8 @@ static trigon_status read_name(json_scanner *scanner, void *target) {
     name_use use = {false, reader->region, json_skip_space(scanner->at)};
     json_word word;
     TRY(json_read_word(scanner, "a string as a name", &word));
-    TRY(use_name(scanner->context, reader->list, word.text, &use, &legend->region_names.items[reader->region]));
+    TRY(use_name(scanner->context, reader->list, word.text, &use,
+                 &legend->region_names.items[reader->region]));
     legend->region_sets.items[reader->region] = use.index;
     return TRIGON_OK;
 }
@@ -135,10 +142,12 @@ static trigon_status read_side(json_scanner *scanner, void *target) {
     }
     mesh_legend *legend = &reader->list->legend;
     if (legend->named.count + (end - side) > LIMIT_NAMED_SIDES)
-        return REFUSE(scanner->context, PROBLEM_OVER_LIMIT, NULL, "boundaries name more than %d sides", LIMIT_NAMED_SIDES);
+        return REFUSE(scanner->context, PROBLEM_OVER_LIMIT, NULL, "boundaries name more than %d sides",
+                      LIMIT_NAMED_SIDES);
     for (; side < end; side++)
-        TRY(VECTOR_PUSH(scanner->context, &legend->named,
-                        (named_side){ring, side, TRIGON_NONE, TRIGON_NONE, reader->boundary, reader->region}));
+        TRY(VECTOR_PUSH(
+            scanner->context, &legend->named,
+            (named_side){ring, side, TRIGON_NONE, TRIGON_NONE, reader->boundary, reader->region}));
     return TRIGON_OK;
 }
 
@@ -174,20 +183,30 @@ static trigon_status start_region(trigon_context *context, region_reader *reader
 }
 
 static trigon_status read_region(json_scanner *scanner, void *target) {
-    enum { OUTLINE, GEOMETRY };
-    static const json_member members[] = {[OUTLINE] = {"outline", read_outline}, [GEOMETRY] = {"geometry", read_geometry},
-        {"name", read_name}, {"size", read_size}, {"boundaries", note_boundaries}, {0}};
+    enum {
+        OUTLINE,
+        GEOMETRY
+    };
+    static const json_member members[] = {[OUTLINE] = {"outline", read_outline},
+                                          [GEOMETRY] = {"geometry", read_geometry},
+                                          {"name", read_name},
+                                          {"size", read_size},
+                                          {"boundaries", note_boundaries},
+                                          {0}};
     region_reader *reader = target;
     trigon_context *context = scanner->context;
     geometry_set *set = &reader->parts->set;
     const geometry_feature feature = {.at = json_skip_space(scanner->at)};
     unsigned given;
     TRY(start_region(context, reader));
-    TRY(json_read_members(scanner, "a region, as an object with `outline` or `geometry`", members, reader, &given));
+    TRY(json_read_members(scanner, "a region, as an object with `outline` or `geometry`", members, reader,
+                          &given));
     if (given & 1U << OUTLINE && given & 1U << GEOMETRY)
-        return REFUSE(context, PROBLEM_BAD_OPTION, feature.at, "give a region `geometry` or `outline`, not both");
+        return REFUSE(context, PROBLEM_BAD_OPTION, feature.at,
+                      "give a region `geometry` or `outline`, not both");
     if (set->rings.starts.count - 1 == reader->first_ring)
-        return REFUSE(context, PROBLEM_MISSING_OPTION, feature.at, "a region needs an `outline`, or a `geometry` with a polygon");
+        return REFUSE(context, PROBLEM_MISSING_OPTION, feature.at,
+                      "a region needs an `outline`, or a `geometry` with a polygon");
     /* All the Features of a geometry are one region. */
     set->features.count = reader->region;
     set->region_starts.count = set->region_paths.count = (size_t)reader->region + 1;
@@ -198,7 +217,8 @@ static trigon_status read_region(json_scanner *scanner, void *target) {
 trigon_status region_list_read(json_scanner scanner, mesh_parts *parts, region_list *list) {
     const char *at = json_skip_space(scanner.at);
     TRY(geometry_set_begin(scanner.context, &parts->set));
-    TRY(json_read_each(&scanner, "an array of regions", read_region, &(region_reader){.parts = parts, .list = list}));
+    TRY(json_read_each(&scanner, "an array of regions", read_region,
+                       &(region_reader){.parts = parts, .list = list}));
     if (list->sizes.count == 0)
         return REFUSE(scanner.context, PROBLEM_BAD_OPTION, at, "`regions` needs at least one region");
     return TRIGON_OK;
@@ -208,12 +228,16 @@ static trigon_status list_arcs(trigon_context *context, const trigon_mesh_input 
     const trigon_regions *regions = &input->regions;
     if (!input->bulges || regions->region_count == 0)
         return TRIGON_OK;
-    for (uint32_t ring = 0; ring < regions->polygon_starts[regions->region_starts[regions->region_count]]; ring++)
-        for (uint32_t start = regions->ring_starts[ring], end = regions->ring_starts[ring + 1], at = start; at < end; at++) {
-            circular_arc arc = {regions->points[at], regions->points[at + 1 < end ? at + 1 : start], input->bulges[at]};
+    for (uint32_t ring = 0; ring < regions->polygon_starts[regions->region_starts[regions->region_count]];
+         ring++)
+        for (uint32_t start = regions->ring_starts[ring], end = regions->ring_starts[ring + 1], at = start;
+             at < end; at++) {
+            circular_arc arc = {regions->points[at], regions->points[at + 1 < end ? at + 1 : start],
+                                input->bulges[at]};
             if (fabs(arc.bulge) >= TRIGON_MIN_MAGNITUDE)
                 TRY(VECTOR_PUSH(context, &legend->curved,
-                                (curved_side){(uint32_t)input->segment_count + ring, at - start, arc_centre(arc), arc_radius(arc)}));
+                                (curved_side){(uint32_t)input->segment_count + ring, at - start,
+                                              arc_centre(arc), arc_radius(arc)}));
         }
     return TRIGON_OK;
 }
@@ -226,7 +250,8 @@ static int compare_sides(const void *left, const void *right) {
 }
 
 /* The first `count` of the legend's sides are sorted. */
-static trigon_status name_shared(trigon_context *context, trigon_shared_side shared, size_t count, mesh_legend *legend) {
+static trigon_status name_shared(trigon_context *context, trigon_shared_side shared, size_t count,
+                                 mesh_legend *legend) {
     const named_side key = {.tag = shared.other_tag, .side = shared.other_side};
     size_t low = 0;
     for (size_t high = count; low < high;) {
@@ -236,15 +261,20 @@ static trigon_status name_shared(trigon_context *context, trigon_shared_side sha
         else
             high = middle;
     }
-    for (; low < count && legend->named.items[low].tag == key.tag && legend->named.items[low].side == key.side; low++) {
+    for (;
+         low < count && legend->named.items[low].tag == key.tag && legend->named.items[low].side == key.side;
+         low++) {
         named_side own = legend->named.items[low];
         TRY(context_spend(context, 1));
-        TRY(VECTOR_PUSH(context, &legend->named, (named_side){shared.tag, shared.side, shared.from, shared.to, own.boundary, own.region}));
+        TRY(VECTOR_PUSH(
+            context, &legend->named,
+            (named_side){shared.tag, shared.side, shared.from, shared.to, own.boundary, own.region}));
     }
     return context_spend(context, 8);
 }
 
-static trigon_status check_boundaries(trigon_context *context, const trigon_triangulation *mesh, const region_list *list) {
+static trigon_status check_boundaries(trigon_context *context, const trigon_triangulation *mesh,
+                                      const region_list *list) {
     SCOPED named_segment_vector named = {0};
     TRY(named_segments_find(context, mesh, &list->legend, &named));
     for (size_t i = 0, at = 0; i < list->uses.count; i++) {
@@ -253,7 +283,8 @@ static trigon_status check_boundaries(trigon_context *context, const trigon_tria
             at++;
         if (use.is_boundary && (at == named.count || named.items[at].boundary != use.index))
             return REFUSE(context, PROBLEM_UNUSABLE, use.at,
-                          "the boundary `%s` has no edge in the mesh: its sides have no length, or later regions cover them",
+                          "the boundary `%s` has no edge in the mesh: its sides have no length, or later "
+                          "regions cover them",
                           list->legend.boundary_names.items[use.index].text);
     }
     return TRIGON_OK;

@@ -28,8 +28,8 @@ void region_list_free(region_list *list);
 /* Reads the shapes into `parts`, which has none yet, and the rest into the list. */
 trigon_status region_list_read(json_scanner scanner, mesh_parts *parts, region_list *list);
 
-/* Completes the legend, once the input has been meshed: with its arcs, even if it had no `regions`, and with the
- * named sides that the mesh lists under another ring. Refuses a boundary that has no edge in the mesh. */
+/* Completes the legend, once the input has been meshed: with its arcs, even if it had no `regions`, and with
+ * the named sides that the mesh lists under another ring. Refuses a boundary that has no edge in the mesh. */
 trigon_status region_list_finish(trigon_context *context, const trigon_mesh_input *input,
                                  const trigon_triangulation *mesh, const trigon_shared_sides *shared,
                                  region_list *list);

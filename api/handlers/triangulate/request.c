@@ -1,5 +1,6 @@
 #include "api/handlers/triangulate/request.h"
 #include "api/formats/geometry/points.h"
+#include "api/handlers/export/capacity.h"
 #include "api/handlers/request/body_geometry.h"
 #include "api/handlers/request/options.h"
 
@@ -10,6 +11,7 @@ enum {
     SEGMENTS,
     GEOMETRY,
     OUTLINE,
+    REGIONS,
     MIN_ANGLE,
     MAX_AREA,
     SIZE,
@@ -51,6 +53,7 @@ static trigon_status read_options(api_call *call, option_value *values, bool is_
         {"segments", SEGMENTS, .kind = OPTION_JSON},
         {"geometry", GEOMETRY, OPTION_STREAM, .read = mesh_parts_read_geometry},
         {"outline", OUTLINE, .kind = OPTION_JSON},
+        {"regions", REGIONS, .kind = OPTION_JSON},
         {"min_angle", MIN_ANGLE, .kind = OPTION_NUMBER},
         {"max_area", MAX_AREA, .kind = OPTION_NUMBER},
         {"size", SIZE, query_names(call->request, "size") ? OPTION_NUMBER : OPTION_STREAM,
@@ -123,16 +126,25 @@ static trigon_status take_options(api_call *call, const option_value *values, me
 
 static trigon_status take_input(api_call *call, const option_value *values, mesh_request *request) {
     trigon_context *context = call->context;
-    if (!values[POINTS].given && !values[GEOMETRY].given && !values[OUTLINE].given)
+    if (!values[POINTS].given && !values[GEOMETRY].given && !values[OUTLINE].given && !values[REGIONS].given)
         return REFUSE(context, PROBLEM_MISSING_OPTION, call->request->body,
-                      "`points`, `geometry` or `outline` is required");
+                      "`points`, `geometry`, `outline` or `regions` is required");
     if (values[GEOMETRY].given && values[OUTLINE].given)
         return REFUSE(context, PROBLEM_BAD_OPTION, values[OUTLINE].json.data,
                       "give `geometry` or `outline`, not both");
+    if (values[REGIONS].given && (values[GEOMETRY].given || values[OUTLINE].given))
+        return REFUSE(
+            context, PROBLEM_BAD_OPTION, values[REGIONS].json.data,
+            "with `regions`, each region has its own `geometry` or `outline`; give none beside them");
     if (values[SEGMENTS].given)
         TRY(mesh_parts_read_segments(json_scan(context, values[SEGMENTS].json.data), &request->parts));
-    if (values[OUTLINE].given)
-        TRY(mesh_parts_read_outline(json_scan(context, values[OUTLINE].json.data), &request->parts));
+    if (values[OUTLINE].given) {
+        json_scanner scanner = json_scan(context, values[OUTLINE].json.data);
+        TRY(mesh_parts_read_outline(&scanner, &request->parts));
+    }
+    if (values[REGIONS].given)
+        TRY(region_list_read(json_scan(context, values[REGIONS].json.data), &request->parts,
+                             &request->regions));
     return mesh_parts_finish(context, &request->parts, &request->input);
 }
 
@@ -189,7 +201,25 @@ trigon_status mesh_request_read(api_call *call, mesh_request *request) {
 
 void mesh_request_free(mesh_request *request) {
     mesh_parts_free(&request->parts);
-    VECTOR_FREE(&request->field.sources);
+    size_field_free(&request->field);
+    region_list_free(&request->regions);
+}
+
+trigon_status mesh_request_run(trigon_context *context, mesh_request *request, trigon_triangulation *mesh,
+                               trigon_mesh_contents *contents) {
+    const trigon_mesh_design design = {
+        .later_regions_cut = request->regions.sizes.count > 0,
+        .region_sizes = request->regions.sizes.items,
+        .field_points = request->field.points.items,
+        .field_sizes = request->field.sizes.items,
+        .field_count = request->field.points.count,
+        .vertex_capacity = export_capacity(request->format, &request->style),
+    };
+    SCOPED_BY(trigon_shared_sides_free) trigon_shared_sides shared = {0};
+    if (trigon_mesh_plan_design(context, &request->input, &request->options, &design, mesh, contents,
+                                &shared) != TRIGON_OK)
+        return mesh_request_blame(context, request);
+    return region_list_finish(context, &request->input, mesh, &shared, &request->regions);
 }
 
 trigon_status mesh_request_blame(trigon_context *context, const mesh_request *request) {

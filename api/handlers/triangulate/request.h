@@ -4,6 +4,7 @@
 
 #include "api/handlers/export/formats.h"
 #include "api/handlers/triangulate/input.h"
+#include "api/handlers/triangulate/regions.h"
 #include "api/handlers/triangulate/size.h"
 
 /* Starts as zeros. */
@@ -15,11 +16,17 @@ typedef struct mesh_request {
     bool binary;
     mesh_parts parts;
     size_field field;
+    region_list regions;
 } mesh_request;
 
 /* Reads and checks the query string and the body. The caller frees the request, even after a failure. */
 trigon_status mesh_request_read(api_call *call, mesh_request *request);
 void mesh_request_free(mesh_request *request);
+
+/* Meshes a request, and completes its legend. `contents` may be NULL. The caller frees both results, even
+ * after a failure. */
+trigon_status mesh_request_run(trigon_context *context, mesh_request *request, trigon_triangulation *mesh,
+                               trigon_mesh_contents *contents);
 
 /* Points the core's failure to mesh the request at the Feature or point that caused it.
  * Returns its status. */

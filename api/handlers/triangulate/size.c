@@ -73,7 +73,8 @@ static trigon_status read_sample(json_scanner *scanner, void *target) {
     size_field *field = target;
     const char *at = json_skip_space(scanner->at);
     if (field->points.count == LIMIT_FIELD_POINTS)
-        return REFUSE(scanner->context, PROBLEM_OVER_LIMIT, at, "a size field has more than %d points", LIMIT_FIELD_POINTS);
+        return REFUSE(scanner->context, PROBLEM_OVER_LIMIT, at, "a size field has more than %d points",
+                      LIMIT_FIELD_POINTS);
     trigon_point point;
     double size;
     TRY(position_read(scanner, &point, &size));
@@ -94,7 +95,8 @@ static trigon_status read_field(json_scanner *scanner, void *field) {
     unsigned given;
     TRY(json_read_members(scanner, "an object with `points`", members, field, &given));
     if (((size_field *)field)->points.count == 0)
-        return REFUSE(scanner->context, PROBLEM_MISSING_OPTION, at, "a `field` needs at least one of `points`");
+        return REFUSE(scanner->context, PROBLEM_MISSING_OPTION, at,
+                      "a `field` needs at least one of `points`");
     return TRIGON_OK;
 }
 
@@ -105,12 +107,16 @@ void size_field_free(size_field *field) {
 }
 
 trigon_status size_field_read(json_scanner *scanner, void *field) {
-    static const json_member members[] = {
-        {"default", read_default}, {"boundary", read_boundary}, {"sources", read_sources}, {"field", read_field}, {0}};
+    static const json_member members[] = {{"default", read_default},
+                                          {"boundary", read_boundary},
+                                          {"sources", read_sources},
+                                          {"field", read_field},
+                                          {0}};
     char first = json_peek(scanner);
     if (first == '-' || (first >= '0' && first <= '9'))
         return size_read_length(scanner, "size", &((size_field *)field)->size);
     unsigned given;
-    return json_read_members(scanner, "a number, or an object with `default`, `boundary`, `sources` or `field`",
+    return json_read_members(scanner,
+                             "a number, or an object with `default`, `boundary`, `sources` or `field`",
                              members, field, &given);
 }

@@ -13,17 +13,19 @@ extern "C" {
 
 /* Borrowed. All zeros add nothing to the options. */
 typedef struct trigon_mesh_design {
-    /* Where regions overlap the last is meshed, and the edges and vertices of the rings under it are left out. */
+    /* Where regions overlap the last is meshed, and the edges and vertices of the rings under it are left
+     * out. */
     bool later_regions_cut;
     /* NULL, or one for each region: its own in place of the options' `size`, or 0 to keep that. */
     const double *region_sizes;
-    /* Sizes at points. They are interpolated over the points' Delaunay triangles, and outside those are that of
-     * the nearest place on them. They bound edges as the options' sources do. */
+    /* Sizes at points. They are interpolated over the points' Delaunay triangles, and outside those are that
+     * of the nearest place on them. They bound edges as the options' sources do. */
     const trigon_point *field_points;
     const double *field_sizes;
     size_t field_count;
-    /* Sizes that imply more vertices than this are TRIGON_TOO_LARGE at once, unless max_vertices is lower. */
-    size_t refused_vertices;
+    /* The most that the caller can take, or 0. Sizes that imply more are TRIGON_TOO_LARGE at once, unless
+     * max_vertices is lower. */
+    size_t vertex_capacity;
 } trigon_mesh_design;
 
 /* The segments with a tag and a side, from one vertex on to another, also lie on a side of a later ring. */
@@ -32,13 +34,15 @@ typedef struct trigon_shared_side {
     uint32_t other_tag, other_side;
 } trigon_shared_side;
 
-/* The caller frees `items` with trigon_memory_free. */
 typedef struct trigon_shared_sides {
     trigon_shared_side *items;
     size_t count;
 } trigon_shared_sides;
 
-/* trigon_mesh_plan with a design. `contents` and `shared` may be NULL. All results are empty after a failure. */
+void trigon_shared_sides_free(trigon_shared_sides *shared);
+
+/* trigon_mesh_plan with a design. `contents` and `shared` may be NULL, and the latter is filled only if later
+ * regions cut. The caller frees them. All results are empty after a failure. */
 trigon_status trigon_mesh_plan_design(trigon_context *context, const trigon_mesh_input *input,
                                       const trigon_mesh_options *options, const trigon_mesh_design *design,
                                       trigon_triangulation *result, trigon_mesh_contents *contents,

@@ -50,7 +50,8 @@ typedef struct trigon_regions {
     X(TRIGON_NO_AREA, "no_area", "a polygon has no area")                                                    \
     X(TRIGON_COLLINEAR, "collinear", "the points lie on one line, so there are no triangles")                \
     X(TRIGON_VERTEX_LIMIT, "vertex_limit", "refinement stopped at the limit on vertices")                    \
-    X(TRIGON_UNREFINABLE, "unrefinable", "refinement gave up here, where the input's features are too close") \
+    X(TRIGON_UNREFINABLE, "unrefinable",                                                                     \
+      "refinement gave up here, where the input's features are too close")                                   \
     X(TRIGON_HIDDEN_REGION, "hidden_region", "other regions cover all of this one, so it has no triangle")
 
 typedef enum trigon_warning_kind {
