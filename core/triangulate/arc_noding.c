@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-#define NEAR_SHARE 1e-5 /* of an arc's length */
+#define NEAR_SHARE 1e-5        /* of an arc's length */
+#define ROUNDING_SHARE 0x1p-44 /* of a coordinate or a radius */
 /* A flatter arc's centre is too far away to compute with, so it is noded as a straight edge. */
 #define LEAST_BULGE 1e-9
 
@@ -17,7 +18,7 @@ typedef struct edge_node {
 
 typedef struct arc_noder {
     trigon_context *context;
-    const ring_edge *edges;
+    ring_edge *edges;
     size_t edge_count;
     double tolerance;
     box_tree tree; /* of the edges */
@@ -76,6 +77,35 @@ static trigon_status add_node(arc_noder *state, uint32_t edge, trigon_point at, 
                             TRIGON_MAX_CROSSINGS);
     TRY(VECTOR_PUSH(state->context, &state->nodes, (edge_node){at, share, edge, state->latest[edge]}));
     state->latest[edge] = (uint32_t)state->nodes.count - 1;
+    return TRIGON_OK;
+}
+
+/* Moves the start of an edge onto the end of an earlier ring's arc that it misses by rounding alone. */
+static trigon_status weld_start(arc_noder *state, size_t index, size_t previous) {
+    ring_edge *edge = &state->edges[index];
+    trigon_box at = {edge->arc.from, edge->arc.from};
+    TRY(box_tree_find(state->context, &state->tree, at, &state->found));
+    for (size_t i = 0; i < state->found.count; i++) {
+        const ring_edge *other = &state->edges[state->found.items[i]];
+        if (other->ring >= edge->ring || !is_curved(other->arc))
+            continue;
+        double reach = lesser(ROUNDING_SHARE * greater(box_magnitude(at), arc_radius(other->arc)),
+                              reach_of(state->tolerance, other->arc));
+        const trigon_point ends[2] = {other->arc.from, other->arc.to};
+        for (int end = 0; end < 2; end++)
+            if (is_within(ends[end], at.min, reach))
+                edge->arc.from = state->edges[previous].arc.to = ends[end];
+    }
+    return context_spend(state->context, 4 * state->found.count);
+}
+
+static trigon_status weld_ends(arc_noder *state) {
+    for (size_t first = 0, end = 0; first < state->edge_count; first = end) {
+        while (end < state->edge_count && state->edges[end].ring == state->edges[first].ring)
+            end++;
+        for (size_t edge = first; edge < end; edge++)
+            TRY(weld_start(state, edge, (edge > first ? edge : end) - 1));
+    }
     return TRIGON_OK;
 }
 
@@ -159,6 +189,7 @@ static trigon_status find_nodes(arc_noder *state, const trigon_point *points, si
         state->latest[edge] = TRIGON_NONE;
     }
     TRY(box_tree_build(state->context, boxes, state->edge_count, &state->tree));
+    TRY(weld_ends(state));
     for (size_t i = 0; i < point_count; i++)
         TRY(node_vertex(state, points[i]));
     for (size_t edge = 0; edge < state->edge_count; edge++)

@@ -18,7 +18,8 @@ typedef VECTOR(ring_edge) ring_edge_vector;
 
 /* Divides the edges, in their order, wherever an arc crosses or touches an edge, or passes a vertex or one of
  * `points`. A miss counts if it is under 1e-5 of the arc's length, and under `tolerance` unless that is 0.
- * Pieces that join the same points and are that near each other get the same bulge. */
+ * Pieces that join the same points and are that near each other get the same bulge. A vertex that misses an
+ * arc's end by rounding is moved there. */
 trigon_status arc_noding_run(trigon_context *context, ring_edge_vector *edges, const trigon_point *points,
                              size_t point_count, double tolerance);
 

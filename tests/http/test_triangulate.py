@@ -291,7 +291,7 @@ def test_a_number_as_size_is_its_default(server):
 def test_smoothing_keeps_the_boundary_and_the_smallest_angle(server):
     rough, smooth = (mesh_of(server, geometry=FRAME, min_angle=20, max_area=0.2, smooth=n) for n in (0, 5))
     assert checked_area(smooth, delaunay=False) == 56 and smooth["vertices"] != rough["vertices"]
-    assert all(smooth["vertices"][a] == rough["vertices"][a] for a, _ in rough["segments"])
+    assert smooth["segments"] == rough["segments"] and smooth["vertices"][:8] == rough["vertices"][:8]
     least = [min(min(angles(triangle)) for triangle in corners(mesh)) for mesh in (rough, smooth)]
     assert least[1] >= least[0] - 1e-9
 
