@@ -9,7 +9,10 @@
 /* The chord that a subsegment is part of. Its bulge is 0 on a straight edge. */
 static circular_arc chord_of(const trigon_mesh_input *input, const straight_rings *rings,
                              const arrangement *area, size_t subsegment) {
-    mesh_segment edge = area->edges.items[area->subsegments.items[subsegment].source];
+    uint32_t source = area->subsegments.items[subsegment].source;
+    if (source == TRIGON_NONE)
+        return (circular_arc){0};
+    mesh_segment edge = area->edges.items[source];
     return (circular_arc){
         area->points.items[edge.from], area->points.items[edge.to],
         edge.source < input->segment_count ? 0 : rings->bulges.items[edge.from - input->point_count]};

@@ -91,7 +91,7 @@ trigon_status overlaps_list_shared(trigon_context *context, const result_source 
     for (uint32_t index = 0; index < area->subsegments.count; index++) {
         mesh_segment later = area->subsegments.items[index];
         uint32_t listed = subsegment_map_find(&source->builder->map, later.from, later.to);
-        if (listed == index)
+        if (listed == index || later.source == TRIGON_NONE)
             continue;
         mesh_segment first = area->subsegments.items[listed];
         mesh_segment edge = area->edges.items[first.source], other = area->edges.items[later.source];

@@ -1,4 +1,5 @@
 /* The steps from an input to a mesh, in order. */
+#include "core/arrangement/near_miss.h"
 #include "core/base/warnings.h"
 #include "core/triangulate/arcs.h"
 #include "core/triangulate/contents.h"
@@ -8,6 +9,7 @@
 #include "core/triangulate/quality.h"
 #include "core/triangulate/refine.h"
 #include "core/triangulate/result.h"
+#include "core/triangulate/shaping.h"
 #include "core/triangulate/short_edges.h"
 #include "core/triangulate/smooth.h"
 
@@ -41,7 +43,7 @@ static trigon_status take_hull(trigon_context *context, arrangement *area, bool 
 
 static trigon_status start_builder(trigon_context *context, const trigon_mesh_input *input, bool refines,
                                    mesh_builder *builder) {
-    if (input->regions.region_count == 0)
+    if (input->regions.region_count == 0 && !builder->is_peeled)
         TRY(take_hull(context, &builder->area, refines));
     const mesh_segment_vector *subsegments = &builder->area.subsegments;
     TRY(subsegment_map_build(context, subsegments, &builder->map));
@@ -54,8 +56,8 @@ static trigon_status start_builder(trigon_context *context, const trigon_mesh_in
 
 static trigon_status improve(trigon_context *context, const trigon_mesh_options *options,
                              mesh_builder *builder, height_field *field, trigon_triangulation *result) {
-    size_t allowed =
-        options->max_vertices > result->vertex_count ? options->max_vertices - result->vertex_count : 0;
+    size_t present = result->vertex_count - builder->thinned;
+    size_t allowed = options->max_vertices > present ? options->max_vertices - present : 0;
     bool is_capped = options->max_vertices > 0 && allowed <= TRIGON_MAX_ADDED_VERTICES;
     size_t most = builder->capacity ? builder->capacity : TRIGON_MAX_ADDED_VERTICES;
     double estimate = 0;
@@ -66,9 +68,10 @@ static trigon_status improve(trigon_context *context, const trigon_mesh_options 
     builder->room = is_capped ? allowed : TRIGON_MAX_ADDED_VERTICES;
     trigon_point shortfall;
     TRY(heights_keep_surface(context, &builder->area.mesh, field));
+    builder->smoothing = options->smoothing;
     TRY(refine(context, builder, &shortfall));
     result->quality.complete = isnan(shortfall.x);
-    TRY(smooth(context, builder, options->smoothing, result->quality.complete));
+    TRY(smooth(context, builder, builder->smoothing, result->quality.complete));
     result->quality.exempt = quality_count_exempt(&builder->area.mesh, &builder->bounds);
     if (!result->quality.complete)
         warnings_add(&result->warnings, builder->room ? TRIGON_UNREFINABLE : TRIGON_VERTEX_LIMIT, TRIGON_NONE,
@@ -77,16 +80,18 @@ static trigon_status improve(trigon_context *context, const trigon_mesh_options 
 }
 
 static trigon_status triangulate(trigon_context *context, trigon_mesh_input input,
-                                 const trigon_mesh_options *options, const trigon_mesh_design *design,
-                                 trigon_triangulation *result, trigon_mesh_contents *contents,
-                                 trigon_shared_sides *shared) {
-    SCOPED_BY(builder_free) mesh_builder builder = {.capacity = design->vertex_capacity};
+                                 const trigon_mesh_options *options, const trigon_mesh_shaping *shaping,
+                                 trigon_triangulation *result, trigon_mesh_contents *contents) {
+    const trigon_mesh_design *design = shaping->design ? shaping->design : &(trigon_mesh_design){0};
+    SCOPED_BY(builder_free)
+    mesh_builder builder = {.conforming = shaping->conforming, .capacity = design->vertex_capacity};
     SCOPED_BY(size_surface_free) size_surface sizes = {0};
     SCOPED point_vector closed = {0};
     SCOPED_BY(straight_rings_free) straight_rings rings = {0};
     SCOPED_BY(heights_free) height_field field = {0};
     SCOPED uint32_t *numbers = NULL;
     TRY(bounds_from_options(context, options, &builder.bounds));
+    TRY(shaping_check(context, shaping));
     TRY(bounds_add_design(context, design, input.regions.region_count, &sizes, &builder.bounds));
     if (builder.bounds.limits_angle)
         TRY(short_edges_close(context, &input.regions, &closed));
@@ -100,17 +105,21 @@ static trigon_status triangulate(trigon_context *context, trigon_mesh_input inpu
                                   input.point_count,
                                   input.segments,
                                   .segment_count = input.segment_count,
+                                  .weld = shaping->snap,
                                   .highest_label = design->later_regions_cut,
                                   .warns_hidden = true};
     TRY(arrangement_build(context, &builder.area, &geometry, &result->warnings));
     if (design->later_regions_cut)
         TRY(overlaps_drop_covered(context, &geometry, &builder.area));
+    if (shaping->snap == 0)
+        TRY(near_misses_report(context, &builder.area, &geometry, &result->warnings));
     TRY(curves_place_crossings(context, &input, &rings, &builder.area));
     TRY(heights_start(context, &input, &builder.area, &field));
     TRY(result_number_vertices(context, &input, &rings.kept, &builder.area, &numbers, result));
+    TRY(shaping_apply(context, &input, shaping, field.heights.items, &builder));
     bool has_triangles = builder.area.mesh.triangles.count > 0;
-    bool refines = has_triangles &&
-                   (builder.bounds.limits_angle || builder.bounds.limits_size || options->boundary_size > 0);
+    bool refines = has_triangles && (builder.bounds.limits_angle || builder.bounds.limits_size ||
+                                     options->boundary_size > 0 || builder.conforming);
     TRY(start_builder(context, &input, refines, &builder));
     if (refines)
         TRY(curves_survey(context, &input, &rings, &builder));
@@ -122,27 +131,22 @@ static trigon_status triangulate(trigon_context *context, trigon_mesh_input inpu
     TRY(quality_measure(context, &builder.area.mesh, &result->quality));
     result_source source = {&input, &builder, numbers, field.heights.items, rings.sides.items};
     TRY(result_write(context, &source, result));
-    if (shared && design->later_regions_cut)
-        TRY(overlaps_list_shared(context, &source, result, shared));
+    if (design->shared)
+        TRY(overlaps_list_shared(context, &source, result, design->shared));
     return contents ? contents_write(context, &source, result, contents) : TRIGON_OK;
 }
 
-trigon_status trigon_mesh_plan_design(trigon_context *context, const trigon_mesh_input *input,
-                                      const trigon_mesh_options *options, const trigon_mesh_design *design,
-                                      trigon_triangulation *result, trigon_mesh_contents *contents,
-                                      trigon_shared_sides *shared) {
+trigon_status trigon_mesh_plan_shaped(trigon_context *context, const trigon_mesh_input *input,
+                                      const trigon_mesh_options *options, const trigon_mesh_shaping *shaping,
+                                      trigon_triangulation *result, trigon_mesh_contents *contents) {
     *result = (trigon_triangulation){0};
     if (contents)
         *contents = (trigon_mesh_contents){0};
-    if (shared)
-        *shared = (trigon_shared_sides){0};
-    trigon_status status = triangulate(context, *input, options, design, result, contents, shared);
+    trigon_status status = triangulate(context, *input, options, shaping, result, contents);
     if (status != TRIGON_OK)
         trigon_triangulation_free(result);
     if (status != TRIGON_OK && contents)
         trigon_mesh_contents_free(contents);
-    if (status != TRIGON_OK && shared)
-        trigon_shared_sides_free(shared);
     return status;
 }
 
@@ -154,5 +158,5 @@ trigon_status trigon_triangulate(trigon_context *context, const trigon_mesh_inpu
 trigon_status trigon_mesh_plan(trigon_context *context, const trigon_mesh_input *input,
                                const trigon_mesh_options *options, trigon_triangulation *result,
                                trigon_mesh_contents *contents) {
-    return trigon_mesh_plan_design(context, input, options, &(trigon_mesh_design){0}, result, contents, NULL);
+    return trigon_mesh_plan_shaped(context, input, options, &(trigon_mesh_shaping){0}, result, contents);
 }

@@ -1,5 +1,6 @@
 #include "tests/core/support/harness.h"
 #include "tests/core/support/meshing.h"
+#include "trigon/design.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -417,4 +418,29 @@ Test(refine, each_failed_allocation_is_handled) {
     harness_fail_each_allocation(refine_with_every_option, &drawn);
     shapes_free(&drawn.set);
     harness_fail_each_allocation(refine_with_every_option, &drawn);
+}
+
+static trigon_status refine_with_a_design(trigon_context *failing, void *data) {
+    const trigon_point points[] = {{0, 0}, {4, 0}, {0, 4}};
+    trigon_shared_sides shared = {0};
+    const trigon_mesh_design design = {
+        true, (const double[]){0, 0.8, 0}, points, (const double[]){0.5, 9, 9}, 3, .shared = &shared};
+    trigon_mesh_input input = sketch_input(data);
+    trigon_triangulation result;
+    trigon_status status = trigon_mesh_plan_shaped(
+        failing, &input, &(trigon_mesh_options){.min_angle = 20, .arc_tolerance = 0.05},
+        &(trigon_mesh_shaping){.design = &design}, &result, NULL);
+    cr_assert(status != TRIGON_OK || shared.count == 1);
+    trigon_shared_sides_free(&shared);
+    trigon_triangulation_free(&result);
+    return status;
+}
+
+Test(refine, each_failed_allocation_of_a_design_is_handled) {
+    const double bulges[10] = {[4] = 1, [5] = 1};
+    sketch drawn = {.set = shapes_parse("0 0, 4 0, 4 4, 0 4 / 3 4, 5 4 / 4 0, 6 0, 6 1e-17, 4 2"),
+                    .bulges = bulges};
+    sketch_add_segment(&drawn, (trigon_point){2, 2}, (trigon_point){4.1, 3.9});
+    harness_fail_each_allocation(refine_with_a_design, &drawn);
+    shapes_free(&drawn.set);
 }

@@ -75,12 +75,15 @@ static trigon_status plan_body(api_call *call, trigon_mesh_contents *contents, m
     if (request.format || request.style.plane_stress || request.style.quadratic)
         return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
                       "`format`, `element` and `order` are not stored; give them when you GET the mesh");
+    if (request.style.neighbors || request.style.worst)
+        return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
+                      "`neighbors` and `worst` are not stored; give them when you GET the mesh");
     SCOPED_BY(trigon_triangulation_free) trigon_triangulation mesh = {0};
     stage_timer_enter(API_COMPUTE);
     TRY(mesh_request_run(call->context, &request, &mesh, contents));
     *legend = mesh_legend_take(&request.regions.legend);
-    *findings =
-        (mesh_findings){has_bounds(&request), mesh.quality.complete, mesh.quality.exempt, mesh.warnings};
+    *findings = (mesh_findings){has_bounds(&request) || request.shaping.conforming, mesh.quality.complete,
+                                mesh.quality.exempt, mesh.warnings};
     *min_angle = mesh.quality.min_angle;
     return TRIGON_OK;
 }

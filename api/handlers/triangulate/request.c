@@ -2,6 +2,7 @@
 #include "api/formats/geometry/points.h"
 #include "api/handlers/export/capacity.h"
 #include "api/handlers/request/body_geometry.h"
+#include "api/handlers/request/box_option.h"
 #include "api/handlers/request/options.h"
 
 #include <math.h>
@@ -18,6 +19,13 @@ enum {
     ARC_TOLERANCE,
     SMOOTH,
     MAX_VERTICES,
+    SNAP,
+    MAX_EDGE,
+    MAX_ERROR,
+    CONFORMING,
+    NEIGHBORS,
+    WORST,
+    BBOX,
     FORMAT,
     ELEMENT,
     ORDER,
@@ -35,6 +43,9 @@ static const char *const element_words[] = {
 // clang-format off
 #define STYLE_OPTIONS                                                                                        \
     {"format", FORMAT, OPTION_CHOICE, .words = export_format_words},                                         \
+    {"neighbors", NEIGHBORS, .kind = OPTION_BOOLEAN},                                                        \
+    {"worst", WORST, OPTION_WHOLE, .least = 1},                                                              \
+    {"bbox", BBOX, .kind = OPTION_LIST},                                                                     \
     {"element", ELEMENT, OPTION_CHOICE, .words = element_words},                                             \
     {"order", ORDER, .kind = OPTION_NUMBER}
 // clang-format on
@@ -61,6 +72,10 @@ static trigon_status read_options(api_call *call, option_value *values, bool is_
         {"arc_tolerance", ARC_TOLERANCE, .kind = OPTION_NUMBER},
         {"smooth", SMOOTH, .kind = OPTION_NUMBER},
         {"max_vertices", MAX_VERTICES, OPTION_WHOLE, .least = 3},
+        {"snap", SNAP, .kind = OPTION_NUMBER},
+        {"max_edge", MAX_EDGE, .kind = OPTION_NUMBER},
+        {"max_error", MAX_ERROR, .kind = OPTION_NUMBER},
+        {"conforming", CONFORMING, .kind = OPTION_BOOLEAN},
         STYLE_OPTIONS,
         {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT},
         {0},
@@ -81,11 +96,40 @@ static trigon_status check_whole(trigon_context *context, const char *name, cons
                   "`%s` must be a whole number from %d to %d; not %.10g", name, least, most, number);
 }
 
+static trigon_status take_extras(trigon_context *context, const option_value *values, mesh_export *style) {
+    const char *format = export_format_words[values[FORMAT].choice];
+    style->neighbors = values[NEIGHBORS].choice;
+    style->worst = (size_t)values[WORST].number;
+    style->has_box = values[BBOX].given;
+    if ((style->neighbors || style->worst) && strcmp(format, "json") != 0 && strcmp(format, "geojson") != 0)
+        return REFUSE(context, PROBLEM_BAD_OPTION, values[style->worst ? WORST : NEIGHBORS].json.data,
+                      "`neighbors` and `worst` go with format=json or geojson; not %s", format);
+    if (!style->has_box)
+        return TRIGON_OK;
+    if (strcmp(format, "voronoi") != 0)
+        return REFUSE(context, PROBLEM_BAD_OPTION, values[BBOX].json.data, "`bbox` goes with format=voronoi");
+    TRY(box_option_read(context, &values[BBOX], &style->box));
+    if (!(style->box.min.x < style->box.max.x && style->box.min.y < style->box.max.y))
+        return REFUSE(context, PROBLEM_BAD_OPTION, values[BBOX].json.data,
+                      "`bbox` is west,south,east,north, with west below east and south below north");
+    return TRIGON_OK;
+}
+
+static trigon_status take_shaping(trigon_context *context, const option_value *values,
+                                  trigon_mesh_shaping *shaping) {
+    *shaping = (trigon_mesh_shaping){values[SNAP].number, values[MAX_EDGE].number, values[MAX_ERROR].number,
+                                     .conforming = values[CONFORMING].choice};
+    TRY(check_positive(context, "snap", &values[SNAP]));
+    TRY(check_positive(context, "max_edge", &values[MAX_EDGE]));
+    return check_positive(context, "max_error", &values[MAX_ERROR]);
+}
+
 static trigon_status take_style(trigon_context *context, const option_value *values, unsigned *format,
                                 mesh_export *style) {
     *format = values[FORMAT].choice;
     *style = (mesh_export){.plane_stress = values[ELEMENT].choice == PLANE_STRESS,
                            .quadratic = values[ORDER].number == 2};
+    TRY(take_extras(context, values, style));
     return check_whole(context, "order", &values[ORDER], 1, 2);
 }
 
@@ -105,6 +149,7 @@ static trigon_status take_options(api_call *call, const option_value *values, me
     TRY(check_positive(context, "max_area", &values[MAX_AREA]));
     TRY(check_positive(context, "arc_tolerance", &values[ARC_TOLERANCE]));
     TRY(check_whole(context, "smooth", &values[SMOOTH], 0, TRIGON_MAX_SMOOTHING));
+    TRY(take_shaping(context, values, &request->shaping));
     TRY(take_style(context, values, &request->format, &request->style));
     if (query_names(call->request, "size")) {
         TRY(check_positive(context, "size", &values[SIZE]));
@@ -207,17 +252,19 @@ void mesh_request_free(mesh_request *request) {
 
 trigon_status mesh_request_run(trigon_context *context, mesh_request *request, trigon_triangulation *mesh,
                                trigon_mesh_contents *contents) {
-    const trigon_mesh_design design = {
+    SCOPED_BY(trigon_shared_sides_free) trigon_shared_sides shared = {0};
+    trigon_mesh_shaping shaping = request->shaping;
+    shaping.design = &(trigon_mesh_design){
         .later_regions_cut = request->regions.sizes.count > 0,
         .region_sizes = request->regions.sizes.items,
         .field_points = request->field.points.items,
         .field_sizes = request->field.sizes.items,
         .field_count = request->field.points.count,
         .vertex_capacity = export_capacity(request->format, &request->style),
+        .shared = request->regions.legend.named.count > 0 ? &shared : NULL,
     };
-    SCOPED_BY(trigon_shared_sides_free) trigon_shared_sides shared = {0};
-    if (trigon_mesh_plan_design(context, &request->input, &request->options, &design, mesh, contents,
-                                &shared) != TRIGON_OK)
+    if (trigon_mesh_plan_shaped(context, &request->input, &request->options, &shaping, mesh, contents) !=
+        TRIGON_OK)
         return mesh_request_blame(context, request);
     return region_list_finish(context, &request->input, mesh, &shared, &request->regions);
 }

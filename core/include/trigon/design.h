@@ -11,7 +11,20 @@ extern "C" {
 /* The most that a size field from data grows in a unit of distance. Steeper data is lowered. */
 #define TRIGON_MAX_FIELD_SLOPE 0.5
 
-/* Borrowed. All zeros add nothing to the options. */
+/* The segments with a tag and a side, from one vertex on to another, also lie on a side of a later ring. */
+typedef struct trigon_shared_side {
+    uint32_t tag, side, from, to;
+    uint32_t other_tag, other_side;
+} trigon_shared_side;
+
+typedef struct trigon_shared_sides {
+    trigon_shared_side *items;
+    size_t count;
+} trigon_shared_sides;
+
+void trigon_shared_sides_free(trigon_shared_sides *shared);
+
+/* Borrowed, by a trigon_mesh_shaping. All zeros add nothing to the options. */
 typedef struct trigon_mesh_design {
     /* Where regions overlap the last is meshed, and the edges and vertices of the rings under it are left
      * out. */
@@ -26,27 +39,9 @@ typedef struct trigon_mesh_design {
     /* The most that the caller can take, or 0. Sizes that imply more are TRIGON_TOO_LARGE at once, unless
      * max_vertices is lower. */
     size_t vertex_capacity;
+    /* NULL, or an empty list to fill. The caller frees it, even after a failure. */
+    trigon_shared_sides *shared;
 } trigon_mesh_design;
-
-/* The segments with a tag and a side, from one vertex on to another, also lie on a side of a later ring. */
-typedef struct trigon_shared_side {
-    uint32_t tag, side, from, to;
-    uint32_t other_tag, other_side;
-} trigon_shared_side;
-
-typedef struct trigon_shared_sides {
-    trigon_shared_side *items;
-    size_t count;
-} trigon_shared_sides;
-
-void trigon_shared_sides_free(trigon_shared_sides *shared);
-
-/* trigon_mesh_plan with a design. `contents` and `shared` may be NULL, and the latter is filled only if later
- * regions cut. The caller frees them. All results are empty after a failure. */
-trigon_status trigon_mesh_plan_design(trigon_context *context, const trigon_mesh_input *input,
-                                      const trigon_mesh_options *options, const trigon_mesh_design *design,
-                                      trigon_triangulation *result, trigon_mesh_contents *contents,
-                                      trigon_shared_sides *shared);
 
 #ifdef __cplusplus
 }
