@@ -5,7 +5,7 @@
 #include "core/edit/live.h"
 #include "core/triangulate/heights.h"
 
-/* Starts as zeros. */
+/* Starts as zeros, but for the builder's bounds. */
 typedef struct mesh_patch {
     /* A subsegment's source is TRIGON_NONE unless a constraint of the live mesh lies on it. */
     mesh_builder builder;

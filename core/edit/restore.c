@@ -8,6 +8,7 @@
 #include "core/mesh/hull.h"
 #include "core/mesh/walk.h"
 #include "core/triangulate/creases.h"
+#include "core/triangulate/curves.h"
 #include "core/triangulate/refine.h"
 
 enum {
@@ -27,11 +28,37 @@ static trigon_status find_seeds(const editor *state, bool everywhere, index_vect
     return TRIGON_OK;
 }
 
+/* The room for an arc is judged in the mesh, since the patch has nothing outside the regions. */
+static trigon_status find_arcs(const editor *state, const revision_bounds *bounds, mesh_patch *patch) {
+    const trigon_mesh *mesh = state->mesh;
+    mesh_builder *builder = &patch->builder;
+    TRY(ALLOCATE_ZEROED(state->context, &builder->arcs, builder->area.subsegments.count));
+    for (size_t index = 0; index < builder->area.subsegments.count; index++) {
+        mesh_segment ends = builder->area.subsegments.items[index];
+        if (ends.source == TRIGON_NONE)
+            continue;
+        ends.from = patch->live_vertices[ends.from];
+        ends.to = patch->live_vertices[ends.to];
+        line_cursor cursor = lines_on_edge(mesh, ends.from, ends.to);
+        size_t steps = 8;
+        for (uint32_t line = 0; (line = lines_next(mesh, &cursor)) != TRIGON_NONE;) {
+            circular_arc arc =
+                bounds->find_arc(bounds->arcs, &mesh->lines.items[line], mesh_point(&mesh->net, ends.from),
+                                 mesh_point(&mesh->net, ends.to));
+            if (arc.bulge != 0 && curves_has_room(&mesh->net, ends, arc, &steps))
+                builder->arcs[index] = arc;
+        }
+        TRY(context_spend(state->context, steps));
+    }
+    return TRIGON_OK;
+}
+
 static trigon_status refine_patch(const editor *state, const revision_bounds *bounds, mesh_patch *patch,
                                   trigon_point *shortfall) {
     mesh_builder *builder = &patch->builder;
     builder->conforming = bounds->conforming;
-    TRY(bounds_from_options(state->context, &bounds->options, &builder->bounds));
+    if (bounds->find_arc)
+        TRY(find_arcs(state, bounds, patch));
     TRY(mesh_builder_find_room(state->context, builder, &bounds->options, state->mesh->summary.vertices));
     TRY(heights_keep_surface(state->context, &builder->area.mesh, &patch->field));
     return refine(state->context, builder, shortfall);
@@ -142,8 +169,13 @@ trigon_status restore_bounds(editor *state, const mesh_revision *revision, revis
     TRY(regions_label(state->context, state->mesh));
     TRY(find_seeds(state, !revision_changes_input(revision), &seeds));
     report->is_complete = true;
+    mesh_bounds bounds;
+    SCOPED_BY(size_surface_free) size_surface sizes = {0};
+    TRY(bounds_from_options(state->context, &revision->bounds->options, &bounds));
+    TRY(bounds_add_design(state->context, &revision->bounds->design, revision->bounds->region_count, &sizes,
+                          &bounds));
     for (size_t size = 2 * seeds.count + FIRST_MARGIN; seeds.count > 0; size *= PATCH_GROWTH) {
-        SCOPED_BY(patch_free) mesh_patch patch = {0};
+        SCOPED_BY(patch_free) mesh_patch patch = {.builder.bounds = bounds};
         trigon_point shortfall;
         TRY(patch_copy(state->context, state->mesh, &seeds, size, revision->bounds->keep_surface, &patch));
         TRY(refine_patch(state, revision->bounds, &patch, &shortfall));

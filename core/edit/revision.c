@@ -98,7 +98,7 @@ static trigon_status revise(editor *state, const void *data) {
     *report = (revision_report){.is_plain = !removals && !additions && !revision->bounds,
                                 .failed_segment = SIZE_MAX};
     TRY(editor_find_heights(state, &revision->edit));
-    report->first_tag = additions ? segments_next_tag(state->mesh) : 0;
+    report->first_tag = additions ? segments_next_tag(state->mesh, revision->least_tag) : 0;
     for (size_t i = 0; i < removals; i++) {
         report->failed_segment = i;
         TRY(segments_remove(state, revision->remove_segments + 2 * i));

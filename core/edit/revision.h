@@ -2,12 +2,19 @@
 #ifndef TRIGON_EDIT_REVISION_H
 #define TRIGON_EDIT_REVISION_H
 
+#include "core/space/arc.h"
 #include "core/triangulate/height_warnings.h"
-#include "trigon/mesh.h"
+#include "trigon/design.h"
 
 typedef struct revision_bounds {
     trigon_mesh_options options; /* but for those of arcs and smoothing */
+    trigon_mesh_design design;   /* its sizes alone */
+    size_t region_count;         /* of those */
     bool conforming, keep_surface;
+    /* NULL, or gives the arc that an edge on a constraint is a chord of, with no bulge if there is none. */
+    circular_arc (*find_arc)(const void *arcs, const trigon_constraint *line, trigon_point from,
+                             trigon_point to);
+    const void *arcs;
 } revision_bounds;
 
 /* Borrowed. Segments are removed first and added after the vertices have changed, and refinement is last.
@@ -18,6 +25,7 @@ typedef struct mesh_revision {
     trigon_edit edit;
     const uint32_t *remove_segments, *add_segments; /* pairs of ids */
     size_t remove_segment_count, add_segment_count;
+    uint32_t least_tag; /* of an added segment, even if no constraint has those below it */
     /* NULL, or the bounds to restore round what changed; in all of the mesh, if nothing else is asked. */
     const revision_bounds *bounds;
 } mesh_revision;

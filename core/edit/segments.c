@@ -10,8 +10,8 @@ enum {
     MOST_NESTED_GOALS = 64
 };
 
-uint32_t segments_next_tag(const trigon_mesh *mesh) {
-    uint32_t next = 0;
+uint32_t segments_next_tag(const trigon_mesh *mesh, uint32_t least) {
+    uint32_t next = least;
     for (uint32_t line = 0; line < mesh->lines.count; line++) {
         uint32_t tag = mesh->lines.items[line].tag;
         if (!mesh->links.items[line].is_dropped && tag < CREASE_TAG && tag >= next)

@@ -6,8 +6,8 @@
 #include "core/edit/editor.h"
 #include "core/edit/revision.h"
 
-/* One more than the highest tag of a segment or ring. */
-uint32_t segments_next_tag(const trigon_mesh *mesh);
+/* One more than the highest tag of a segment or ring, and no less than `least`. */
+uint32_t segments_next_tag(const trigon_mesh *mesh, uint32_t least);
 
 /* The vertices in use at the places of two ids. */
 trigon_status segments_find_ends(const editor *state, const uint32_t ids[2], uint32_t ends[2]);

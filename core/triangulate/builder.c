@@ -5,6 +5,7 @@ void mesh_builder_free(mesh_builder *builder) {
     subsegment_map_free(&builder->map);
     trigon_memory_free(builder->second_vertex);
     trigon_memory_free(builder->is_disturbed);
+    trigon_memory_free(builder->arcs);
     VECTOR_FREE(&builder->added);
 }
 
@@ -22,11 +23,12 @@ trigon_status mesh_builder_find_room(trigon_context *context, mesh_builder *buil
                                      const trigon_mesh_options *options, size_t present) {
     size_t allowed = options->max_vertices > present ? options->max_vertices - present : 0;
     bool is_capped = options->max_vertices > 0 && allowed <= TRIGON_MAX_ADDED_VERTICES;
+    size_t most = builder->capacity ? builder->capacity : TRIGON_MAX_ADDED_VERTICES;
     double estimate = 0;
-    if (!is_capped && (builder->bounds.limits_size || options->boundary_size > 0))
+    if ((!is_capped || allowed > most) && (builder->bounds.limits_size || options->boundary_size > 0))
         TRY(bounds_estimate(context, &builder->bounds, &builder->area.mesh, &estimate));
-    if (estimate > TRIGON_MAX_ADDED_VERTICES)
-        return bounds_refuse_estimate(context, estimate);
+    if (estimate > (double)most)
+        return bounds_refuse_estimate(context, estimate, most);
     builder->room = is_capped ? allowed : TRIGON_MAX_ADDED_VERTICES;
     return TRIGON_OK;
 }

@@ -2,12 +2,15 @@
 #include "core/arrangement/rings.h"
 #include "core/mesh/surface.h"
 #include "core/triangulate/creases.h"
+#include "core/triangulate/curves.h"
+#include "core/triangulate/overlaps.h"
 
 /* The input, with the surface's other vertices after its points, and the creases after its segments. */
 typedef struct wider_input {
     trigon_context *context;
     const trigon_mesh_input *input;
     const given_surface *surface;
+    bool later_regions_cut;
     point_vector points;
     uint32_t *point_of;   /* for each vertex of the surface that is in use */
     index_vector ends;    /* of the segments */
@@ -62,6 +65,10 @@ static trigon_status add_segments(wider_input *wider, const mesh_segment_vector 
                             wider->point_of[cut->items[next].to], edge.source));
         breakline++;
     }
+    /* The rest are on rings, which a later region may cover. */
+    for (; wider->later_regions_cut && next < cut->count; next++)
+        TRY(add_segment(wider, wider->point_of[cut->items[next].from], wider->point_of[cut->items[next].to],
+                        TRIGON_NONE));
     return TRIGON_OK;
 }
 
@@ -155,6 +162,7 @@ static trigon_status narrow_edges(const wider_input *wider, arrangement *area) {
 trigon_status drape(trigon_context *context, const trigon_mesh_input *input, const given_surface *surface,
                     arrangement *area, height_field *field) {
     SCOPED_BY(wider_input_free) wider_input wider = {.context = context, .input = input, .surface = surface};
+    wider.later_regions_cut = surface->shaping->design && surface->shaping->design->later_regions_cut;
     TRY(add_points(&wider));
     TRY(add_segments(&wider, &area->edges));
     TRY(add_creases(&wider));
@@ -163,8 +171,13 @@ trigon_status drape(trigon_context *context, const trigon_mesh_input *input, con
                                   wider.points.count,
                                   wider.ends.items,
                                   .segment_count = wider.sources.count,
-                                  .weld = surface->shaping->snap};
+                                  .weld = surface->shaping->snap,
+                                  .highest_label = wider.later_regions_cut};
     TRY(arrangement_build(context, area, &geometry, &(trigon_warnings){0}));
+    if (wider.later_regions_cut)
+        TRY(overlaps_drop_covered(context, &geometry, area));
+    trigon_mesh_input counts = {.point_count = geometry.point_count, .segment_count = geometry.segment_count};
+    TRY(curves_place_crossings(context, &counts, surface->rings, area));
     TRY(set_heights(&wider, area, field));
     TRY(narrow_points(&wider, area));
     return narrow_edges(&wider, area);

@@ -183,12 +183,24 @@ trigon_status given_surface_start(trigon_context *context, const trigon_mesh_inp
     return report_change(context, input, area, field, surface);
 }
 
+/* A vertex that was added on an arc is off its chord, and so is its height. */
+static trigon_status drape_arcs(trigon_context *context, const mesh_builder *builder,
+                                const given_surface *surface, double *heights) {
+    for (size_t i = 0; i < builder->added.count; i++)
+        if (builder->added.items[i].subsegment != TRIGON_NONE &&
+            builder_is_curved(builder, builder->added.items[i].subsegment))
+            heights[builder->given_vertices + i] = NAN;
+    return heights_interpolate(context, &surface->area.mesh, surface->field.heights.items,
+                               &builder->area.mesh, heights);
+}
+
 trigon_status given_surface_report(trigon_context *context, const trigon_mesh_input *input,
-                                   const mesh_builder *builder, const height_field *field,
-                                   given_surface *surface) {
+                                   const mesh_builder *builder, height_field *field, given_surface *surface) {
     const trigon_mesh_shaping *shaping = surface->shaping;
     const double *heights = field->heights.items;
     bool is_refined = builder->added.count > 0;
+    if (heights && shaping->keep_surface && builder->arcs)
+        TRY(drape_arcs(context, builder, surface, field->heights.items));
     if (heights && shaping->max_error > 0 && is_refined)
         TRY(creases_report_change(context, (surface_view){&field->mesh, heights},
                                   (surface_view){&builder->area.mesh, heights}, surface->warnings,

@@ -4,6 +4,7 @@
 #ifndef TRIGON_TRIANGULATE_GIVEN_SURFACE_H
 #define TRIGON_TRIANGULATE_GIVEN_SURFACE_H
 
+#include "core/triangulate/arcs.h"
 #include "core/triangulate/height_warnings.h"
 #include "core/triangulate/heights.h"
 
@@ -12,9 +13,10 @@ typedef struct height_conflict {
     trigon_height_pair heights;
 } height_conflict;
 
-/* Starts as zeros, but for the first two. */
+/* Starts as zeros, but for the first three. */
 typedef struct given_surface {
     const trigon_mesh_shaping *shaping;
+    const straight_rings *rings;
     trigon_warnings *warnings;
     bool has_draped; /* some point of the input has no height of its own */
     VECTOR(height_conflict) conflicts;
@@ -30,10 +32,10 @@ typedef struct given_surface {
 trigon_status given_surface_start(trigon_context *context, const trigon_mesh_input *input, arrangement *area,
                                   height_field *field, given_surface *surface);
 
-/* Warns if the finished mesh has left the surface, and then of the conflicts. */
+/* Settles a kept surface along arcs. Warns if the finished mesh has left the surface, and then of the
+ * conflicts. */
 trigon_status given_surface_report(trigon_context *context, const trigon_mesh_input *input,
-                                   const mesh_builder *builder, const height_field *field,
-                                   given_surface *surface);
+                                   const mesh_builder *builder, height_field *field, given_surface *surface);
 
 void given_surface_free(given_surface *surface);
 

@@ -14,6 +14,13 @@ trigon_status shaping_check(trigon_context *context, const trigon_mesh_shaping *
     return TRIGON_OK;
 }
 
+static size_t count_unused(const triangle_mesh *mesh) {
+    size_t count = 0;
+    for (size_t vertex = 0; vertex < mesh->points.count; vertex++)
+        count += mesh->spokes.items[vertex] == TRIGON_NONE;
+    return count;
+}
+
 trigon_status shaping_apply(trigon_context *context, const trigon_mesh_input *input,
                             const trigon_mesh_shaping *shaping, const double *heights,
                             mesh_builder *builder) {
@@ -30,8 +37,8 @@ trigon_status shaping_apply(trigon_context *context, const trigon_mesh_input *in
         TRY(peel(context, &builder->area, input->segment_count, shaping->max_edge));
     if (shaping->max_error == 0)
         return TRIGON_OK;
+    size_t covered = count_unused(mesh);
     TRY(thin(context, &builder->area, heights, shaping->max_error));
-    for (size_t vertex = 0; vertex < mesh->points.count; vertex++)
-        builder->thinned += mesh->spokes.items[vertex] == TRIGON_NONE;
+    builder->thinned = count_unused(mesh) - covered;
     return TRIGON_OK;
 }

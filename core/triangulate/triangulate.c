@@ -3,11 +3,14 @@
 #include "core/base/warnings.h"
 #include "core/triangulate/arcs.h"
 #include "core/triangulate/contents.h"
+#include "core/triangulate/curves.h"
 #include "core/triangulate/given_surface.h"
+#include "core/triangulate/overlaps.h"
 #include "core/triangulate/quality.h"
 #include "core/triangulate/refine.h"
 #include "core/triangulate/result.h"
 #include "core/triangulate/shaping.h"
+#include "core/triangulate/short_edges.h"
 #include "core/triangulate/smooth.h"
 
 /* With no regions the hull is the area. Refinement needs its edges constrained. */
@@ -40,13 +43,13 @@ static trigon_status start_builder(trigon_context *context, const trigon_mesh_in
 static trigon_status improve(trigon_context *context, const trigon_mesh_options *options,
                              mesh_builder *builder, height_field *field, trigon_triangulation *result) {
     TRY(mesh_builder_find_room(context, builder, options, result->vertex_count - builder->thinned));
-    result->quality.exempt = quality_count_exempt(&builder->area.mesh, &builder->bounds);
     trigon_point shortfall;
     TRY(heights_keep_surface(context, &builder->area.mesh, field));
     builder->smoothing = options->smoothing;
     TRY(refine(context, builder, &shortfall));
     result->quality.complete = isnan(shortfall.x);
     TRY(smooth(context, builder, builder->smoothing, result->quality.complete));
+    result->quality.exempt = quality_count_exempt(&builder->area.mesh, &builder->bounds);
     if (!result->quality.complete)
         warnings_add(&result->warnings, builder->room ? TRIGON_UNREFINABLE : TRIGON_VERTEX_LIMIT, TRIGON_NONE,
                      shortfall);
@@ -56,13 +59,21 @@ static trigon_status improve(trigon_context *context, const trigon_mesh_options 
 static trigon_status triangulate(trigon_context *context, trigon_mesh_input input,
                                  const trigon_mesh_options *options, const trigon_mesh_shaping *shaping,
                                  trigon_triangulation *result, trigon_mesh_contents *contents) {
-    SCOPED_BY(mesh_builder_free) mesh_builder builder = {.conforming = shaping->conforming};
+    const trigon_mesh_design *design = shaping->design ? shaping->design : &(trigon_mesh_design){0};
+    SCOPED_BY(mesh_builder_free)
+    mesh_builder builder = {.conforming = shaping->conforming, .capacity = design->vertex_capacity};
+    SCOPED_BY(size_surface_free) size_surface sizes = {0};
+    SCOPED point_vector closed = {0};
     SCOPED_BY(straight_rings_free) straight_rings rings = {0};
     SCOPED_BY(heights_free) height_field field = {0};
-    SCOPED_BY(given_surface_free) given_surface surface = {.shaping = shaping, .warnings = &result->warnings};
+    SCOPED_BY(given_surface_free)
+    given_surface surface = {.shaping = shaping, .rings = &rings, .warnings = &result->warnings};
     SCOPED uint32_t *numbers = NULL;
     TRY(bounds_from_options(context, options, &builder.bounds));
     TRY(shaping_check(context, shaping));
+    TRY(bounds_add_design(context, design, input.regions.region_count, &sizes, &builder.bounds));
+    if (builder.bounds.limits_angle)
+        TRY(short_edges_close(context, &input.regions, &closed));
     if (input.bulges && input.regions.region_count > 0) {
         TRY(arcs_straighten(context, &input, &builder.bounds, options->arc_tolerance, &rings));
         input.regions = rings.regions;
@@ -73,10 +84,15 @@ static trigon_status triangulate(trigon_context *context, trigon_mesh_input inpu
                                   input.point_count,
                                   input.segments,
                                   .segment_count = input.segment_count,
-                                  .weld = shaping->snap};
+                                  .weld = shaping->snap,
+                                  .highest_label = design->later_regions_cut,
+                                  .warns_hidden = true};
     TRY(arrangement_build(context, &builder.area, &geometry, &result->warnings));
+    if (design->later_regions_cut)
+        TRY(overlaps_drop_covered(context, &geometry, &builder.area));
     if (shaping->snap == 0)
         TRY(near_misses_report(context, &builder.area, &geometry, &result->warnings));
+    TRY(curves_place_crossings(context, &input, &rings, &builder.area));
     TRY(heights_start(context, &input, &builder.area, &field));
     TRY(given_surface_start(context, &input, &builder.area, &field, &surface));
     TRY(result_number_vertices(context, &input, &rings.kept, &builder.area, &numbers, result));
@@ -85,6 +101,8 @@ static trigon_status triangulate(trigon_context *context, trigon_mesh_input inpu
     bool refines = has_triangles && (builder.bounds.limits_angle || builder.bounds.limits_size ||
                                      options->boundary_size > 0 || builder.conforming);
     TRY(start_builder(context, &input, refines, &builder));
+    if (refines)
+        TRY(curves_survey(context, &input, &rings, &builder));
     result->quality.complete = true;
     if (refines)
         TRY(improve(context, options, &builder, &field, result));
@@ -94,6 +112,8 @@ static trigon_status triangulate(trigon_context *context, trigon_mesh_input inpu
     TRY(quality_measure(context, &builder.area.mesh, &result->quality));
     result_source source = {&input, &builder, numbers, field.heights.items, rings.sides.items};
     TRY(result_write(context, &source, result));
+    if (design->shared)
+        TRY(overlaps_list_shared(context, &source, result, design->shared));
     return contents ? contents_write(context, &source, result, contents) : TRIGON_OK;
 }
 

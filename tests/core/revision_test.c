@@ -34,7 +34,7 @@ static void revise_at_random(revising *model, random_source *source, terrain gro
                               ids + 3,
                               random_below(source, 4) == 0,
                               random_below(source, 3),
-                              random_below(source, 3) ? NULL : &model->bounds};
+                              .bounds = random_below(source, 3) ? NULL : &model->bounds};
     const char *fault = revising_apply(model, &revision);
     cr_assert_null(fault, "%s, on terrain %d after %zu revisions: %s", fault, ground,
                    counts->taken + counts->refused, trigon_context_error(model->context)->detail);

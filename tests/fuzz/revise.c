@@ -20,7 +20,7 @@ static void revise_once(revising *model, decoder *bytes) {
                               ids + 4,
                               kinds >> 3 & 1,
                               (kinds >> 4) % 3,
-                              kinds & 128 ? &model->bounds : NULL};
+                              .bounds = kinds & 128 ? &model->bounds : NULL};
     fuzz_check(revising_apply(model, &revision));
 }
 

@@ -22,7 +22,9 @@ def hills(seed, count=60):
 def heights_in(mesh, places):
     """NaN outside the mesh."""
     x, y, z = np.array([vertex or [0, 0, 0] for vertex in mesh["vertices"]], float).T
-    return LinearTriInterpolator(Triangulation(x, y, mesh["triangles"]), z)(*np.transpose(places)).filled(np.nan)
+    return LinearTriInterpolator(Triangulation(x, y, mesh["triangles"]), z)(*np.transpose(places)).filled(
+        np.nan
+    )
 
 
 def probes(count=20000):
@@ -47,7 +49,11 @@ def test_a_boundary_flattens_a_ridge_with_a_warning_unless_the_surface_is_kept(s
 OPTIONS = [
     {"geometry": BOUNDARY},
     {"min_angle": 28},
-    {"geometry": polygon(BOUNDARY + BOUNDARY[:1], [[30, 30], [40, 30], [35, 42], [30, 30]]), "size": 6, "smooth": 3},
+    {
+        "geometry": polygon(BOUNDARY + BOUNDARY[:1], [[30, 30], [40, 30], [35, 42], [30, 30]]),
+        "size": 6,
+        "smooth": 3,
+    },
     {"geometry": "LINESTRING(3 4,60 70,95 20)"},
     {"geometry": BOUNDARY, "conforming": True},
 ]
@@ -64,7 +70,9 @@ def test_a_kept_surface_is_the_delaunay_surface_of_the_points(server, options, s
     loose = server.post("/v1/triangulate", {**body, "keep_surface": False}).json()
     assert (np.isnan(found) == np.isnan(heights_in(loose, probes()))).all()
     assert np.nanmax(abs(found - truth)) < 1e-9
-    assert set(zip(mesh["segment_tags"], mesh["segment_sides"])) == set(zip(loose["segment_tags"], loose["segment_sides"]))
+    assert set(zip(mesh["segment_tags"], mesh["segment_sides"])) == set(
+        zip(loose["segment_tags"], loose["segment_sides"])
+    )
 
     assert server.put(MESH, body).status in (200, 201)
     stored = server.get(MESH).json()
@@ -91,9 +99,12 @@ def test_breaklines_are_part_of_the_kept_surface(server, origin):
     given = {"points": points.tolist(), "segments": [[0, 2], [1, 3], [10, 11], [12, 13], [14, 15]]}
     options = {"geometry": (np.array(BOUNDARY) + origin).tolist(), "min_angle": 22, "keep_surface": True}
     plain, kept = (server.post("/v1/triangulate", body).json() for body in (given, given | options))
-    assert kept["quality"]["complete"] and sorted(kept["warnings"], key=str) == sorted(plain["warnings"], key=str)
+    assert kept["quality"]["complete"] and sorted(kept["warnings"], key=str) == sorted(
+        plain["warnings"], key=str
+    )
     assert kept["vertices"][: len(points) + 5] == points.tolist() + [
-        [*corner, pytest.approx(z)] for corner, z in zip(options["geometry"], heights_in(plain, options["geometry"]))
+        [*corner, pytest.approx(z)]
+        for corner, z in zip(options["geometry"], heights_in(plain, options["geometry"]))
     ]
     assert np.nanmax(abs(heights_in(kept, probes() + origin) - heights_in(plain, probes() + origin))) < 1e-5
 
@@ -101,7 +112,9 @@ def test_breaklines_are_part_of_the_kept_surface(server, origin):
 def test_a_boundary_through_survey_points_is_no_breakline_unless_it_has_heights(server):
     points = FLAT + [[5, 1, 8], [5, 9, 8], [1, 3, 0], [9, 3, 0], [5, 4, 8]]
     for ring, height in ([[1, 3], [9, 3], [5, 9]], 8), ([[1, 3, 0], [9, 3, 0], [5, 9, 8]], 0):
-        mesh = server.post("/v1/triangulate", {"points": points, "geometry": ring, "keep_surface": True}).json()
+        mesh = server.post(
+            "/v1/triangulate", {"points": points, "geometry": ring, "keep_surface": True}
+        ).json()
         assert heights_in(mesh, [[5, 3]]) == pytest.approx([height])
 
 
@@ -121,7 +134,9 @@ def test_a_kept_surface_may_be_trimmed_but_not_thinned(server):
     assert 0 < np.isnan(found).mean() < 0.5
     assert np.nanmax(abs(found - LinearNDInterpolator(points[:, :2], points[:, 2])(probes()))) < 1e-9
     assert "max_error" in server.post("/v1/triangulate", {**body, "max_error": 1}).problem(400)["detail"]
-    assert server.post("/v1/triangulate", {"points": points.tolist(), "max_error": 5}).json()["warnings"] == []
+    assert (
+        server.post("/v1/triangulate", {"points": points.tolist(), "max_error": 5}).json()["warnings"] == []
+    )
 
 
 @pytest.mark.parametrize(
@@ -160,3 +175,23 @@ def test_many_conflicts_are_counted_and_hide_no_other_warning(start, sqlite):
     assert summary["warning_count"] == 155 and summary["warnings"][0]["code"] == "surface_changed"
     assert [warning["kept"] for warning in summary["warnings"][1:]] == points[:99, 2].tolist()
     assert start("--store", sqlite.where).get(MESH).json()["warnings"] == summary["warnings"]
+
+
+def test_a_kept_surface_holds_along_arcs_and_under_regions_that_cut(server):
+    points = hills(8)
+    regions = [
+        {"name": "site", "outline": [[10, 50, 1], [90, 50, 1]]},
+        {"name": "pad", "outline": BOUNDARY[:3], "size": 3},
+    ]
+    body = {
+        "points": points.tolist(),
+        "regions": regions,
+        "size": 6,
+        "arc_tolerance": 1,
+        "keep_surface": True,
+    }
+    assert server.put(MESH, body).status in (200, 201)
+    mesh = server.get(MESH).json()
+    assert mesh["warnings"] == [] and set(mesh["triangle_tags"]) == {0, 1}
+    truth = LinearNDInterpolator(points[:, :2], points[:, 2])(probes())
+    assert np.nanmax(abs(heights_in(mesh, probes()) - truth)) < 1e-9

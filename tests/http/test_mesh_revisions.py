@@ -84,7 +84,9 @@ def test_edits_from_before_lines_moved_with_their_points_read_back_as_they_did(s
     assert contents(server) == json.loads((fixture / "answers.json").read_bytes())
     assert server.get(MESH).json()["vertices"][4:7:2] == [[3, 5, 1], [5, 5, 9]]
     assert edit(server, move=[[5, 9, 6, 2]])[1]["vertices"][7] == [9, 6, 2]
-    refusal = server.patch("/v1/meshes/refined", {"insert": [[1, 1]], "refine": True}).problem(422, "unusable")
+    refusal = server.patch("/v1/meshes/refined", {"insert": [[1, 1]], "refine": True}).problem(
+        422, "unusable"
+    )
     assert refusal["pointer"] == "/refine"
     assert contents(start("--store", sqlite.where)) == contents(server)
 
@@ -100,7 +102,9 @@ def test_crossing_segments_are_joined_at_the_older_one_s_height(server):
 
 
 def test_a_segment_that_is_added_over_a_refined_one_follows_it(server):
-    server.put(MESH, {"points": hills(1).tolist(), "segments": [[10, 11], [0, 2], [1, 3]], "size": 5}).json(201)
+    server.put(MESH, {"points": hills(1).tolist(), "segments": [[10, 11], [0, 2], [1, 3]], "size": 5}).json(
+        201
+    )
     before = server.get(MESH).json()
     assert len(edit(server, remove_segments=[[10, 11]])[1]["segments"]) < len(before["segments"]) - 3
     delta, mesh = edit(server, add_segments=[[10, 11], [10, 11]])
@@ -146,7 +150,9 @@ def test_a_refused_edit_says_where_and_changes_nothing(server, body, status, poi
     assert contents(server) == before
 
 
-@pytest.mark.parametrize("outline", [{"geometry": BOUNDARY}, {"points": [[0, 3], [97, 0], [100, 91], [7, 100]]}])
+@pytest.mark.parametrize(
+    "outline", [{"geometry": BOUNDARY}, {"points": [[0, 3], [97, 0], [100, 91], [7, 100]]}]
+)
 def test_refinement_restores_the_bounds_near_the_edit_only(server, outline):
     server.put(MESH, {**outline, "min_angle": 28, "size": 4}).json(201)
     places = [[30, 30], [30.01, 30], [47, 11.6 if "geometry" in outline else 1.6]]
@@ -164,8 +170,36 @@ def test_refinement_restores_the_bounds_near_the_edit_only(server, outline):
     assert edit(server, refine=True)[0]["version"] == delta["version"]
 
 
+def test_refinement_keeps_to_arcs_and_to_the_sizes_of_regions_and_fields(start, sqlite):
+    regions = [
+        {"name": "disc", "outline": [[-10, 0, 1], [10, 0, 1]]},
+        {"name": "key", "outline": box(-3, -3, 3, 3), "size": 0.5},
+    ]
+    field = {"points": [[-10, -10, 3], [-10, 10, 3], [10, -10, 1], [10, 10, 1]]}
+    start("--store", sqlite.where).put(
+        MESH, {"regions": regions, "min_angle": 25, "size": {"field": field}}
+    ).json(201)
+    server = start("--store", sqlite.where)
+    vertices = server.get(MESH).json()["vertices"]
+    gone = [i for i, at in enumerate(vertices) if math.hypot(*at) < 2 or math.dist(at, [6.5, 0]) < 2]
+    delta, mesh = edit(server, remove=gone, insert=[[6, 7.95], [-6, -7.95]], refine=True)
+    assert mesh["quality"]["complete"] and mesh["quality"]["min_angle"] >= 25
+    for triangle, tag in tagged(mesh).items():
+        x = sum(mesh["vertices"][corner][0] for corner in triangle) / 3
+        assert longest_edge({**mesh, "triangles": [triangle]}) <= (0.5 if tag else 2 - x / 10) + 1e-9
+    on_rim = {end for ends, tag in zip(mesh["segments"], mesh["segment_tags"]) if tag == 0 for end in ends}
+    assert max(on_rim) >= len(vertices)
+    assert [math.hypot(*mesh["vertices"][vertex]) for vertex in on_rim] == pytest.approx(
+        [10] * len(on_rim), abs=1e-12
+    )
+    assert read(start("--store", sqlite.where), delta["version"]) == read(server, delta["version"])
+
+
 def test_refinement_fills_what_an_edit_adds_and_keeps_to_max_vertices(server):
-    field = {"points": box(0, 0, 40, 40)[:4], "size": {"default": 2, "sources": [{"at": [60, 20], "size": 0.2}]}}
+    field = {
+        "points": box(0, 0, 40, 40)[:4],
+        "size": {"default": 2, "sources": [{"at": [60, 20], "size": 0.2}]},
+    }
     count = server.put(MESH, field).json(201)["vertices"]
     mesh = edit(server, insert=[[70, 20]], refine=True)[1]
     assert longest_edge(mesh) <= 2 and area_of(mesh) == pytest.approx(2200)
@@ -222,7 +256,9 @@ def test_a_point_near_the_mesh_takes_its_nearest_triangle(server, origin):
     area, vertices = Polygon(rings[0], rings[1:]), np.array(mesh["vertices"])
     for reply in server.post(f"{MESH}/sample", asked).json(), server.post("/v1/sample", asked | own).json():
         assert reply["triangles"].pop() is None
-        for at, triangle, weights, z in zip(asked["points"], reply["triangles"], reply["weights"], reply["z"]):
+        for at, triangle, weights, z in zip(
+            asked["points"], reply["triangles"], reply["weights"], reply["z"]
+        ):
             distance = area.distance(Point(at))
             assert (triangle is None) == (distance > 7)
             if triangle:

@@ -2,6 +2,7 @@
 #ifndef TRIGON_API_MESHES_STORED_H
 #define TRIGON_API_MESHES_STORED_H
 
+#include "api/catalog/meshes/legend.h"
 #include "api/catalog/objects/catalog.h"
 #include "core/edit/outcome.h"
 
@@ -28,9 +29,9 @@ typedef struct stored_mesh {
     trigon_mesh *mesh;
     mesh_findings findings;
     bool edited;
-    bool is_refined; /* the latest edit left every bound met */
-    text_span
-        bounds; /* owned, as mesh_bounds_encode wrote them; empty if there are none, or they are not known */
+    bool is_refined;    /* the latest edit left every bound met */
+    text_span bounds;   /* owned, and encoded; empty if there are none, or they were not stored */
+    mesh_legend legend; /* never changes, so it is read without the lock */
 } stored_mesh;
 
 /* Gives the caller a reference. The version is a hash of the contents, the findings and the bounds. */
@@ -40,6 +41,9 @@ trigon_status stored_mesh_create(trigon_context *context, const trigon_mesh_cont
 static inline bool stored_mesh_is_complete(const stored_mesh *stored) {
     return stored->edited && stored->findings.bounded ? stored->is_refined : stored->findings.complete;
 }
+
+/* Moves a legend into a mesh that no other thread has yet. One that is not empty changes the version. */
+trigon_status stored_mesh_add_legend(trigon_context *context, stored_mesh *stored, mesh_legend *legend);
 
 static inline void stored_mesh_release(stored_mesh **stored) {
     shared_release((shared_object *)*stored);

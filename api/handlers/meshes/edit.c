@@ -179,9 +179,18 @@ static trigon_status check_ends(trigon_context *context, const edit_request *req
     return TRIGON_OK;
 }
 
+/* A ring that lies wholly on earlier ones has no edge with its tag, but may still have names and arcs. */
+static uint32_t tag_after(const mesh_legend *legend) {
+    uint32_t tag = legend->curved.count ? legend->curved.items[legend->curved.count - 1].tag + 1 : 0;
+    for (size_t i = 0; i < legend->named.count; i++)
+        tag = legend->named.items[i].tag >= tag ? legend->named.items[i].tag + 1 : tag;
+    return tag;
+}
+
 trigon_status edit_request_run(trigon_context *context, const edit_request *request,
-                               const revision_bounds *bounds, trigon_mesh *mesh, trigon_delta *delta,
+                               const revision_bounds *bounds, const stored_mesh *stored, trigon_delta *delta,
                                revision_report *report) {
+    trigon_mesh *mesh = stored->mesh;
     size_t next_id = trigon_mesh_describe(mesh).ids,
            vertices = request->places.count - request->ends.count / 2;
     TRY(check_ids(context, request, next_id));
@@ -189,6 +198,7 @@ trigon_status edit_request_run(trigon_context *context, const edit_request *requ
         TRY(check_ends(context, request, request->places.items + vertices, next_id));
     mesh_revision revision = request->revision;
     revision.bounds = bounds;
+    revision.least_tag = revision.add_segment_count ? tag_after(&stored->legend) : 0;
     trigon_status status = mesh_revise(context, mesh, &revision, delta, report);
     if (status == TRIGON_OK)
         return TRIGON_OK;

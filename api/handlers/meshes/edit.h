@@ -3,6 +3,7 @@
 #ifndef TRIGON_API_MESHES_EDIT_H
 #define TRIGON_API_MESHES_EDIT_H
 
+#include "api/catalog/meshes/stored.h"
 #include "api/handlers/request/call.h"
 #include "core/edit/outcome.h"
 #include "core/edit/revision.h"
@@ -25,7 +26,7 @@ void edit_request_free(edit_request *request);
 
 /* mesh_revise, with a failure pointed at the item that caused it. */
 trigon_status edit_request_run(trigon_context *context, const edit_request *request,
-                               const revision_bounds *bounds, trigon_mesh *mesh, trigon_delta *delta,
+                               const revision_bounds *bounds, const stored_mesh *stored, trigon_delta *delta,
                                revision_report *report);
 
 /* Depends on the former version and the edit's values alone, not on how they were spelled. */

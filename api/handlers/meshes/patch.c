@@ -4,6 +4,7 @@
 #include "api/formats/geometry/warnings.h"
 #include "api/formats/json/indexes.h"
 #include "api/formats/json/writer.h"
+#include "api/handlers/export/midside.h"
 #include "api/handlers/meshes/edit.h"
 #include "api/handlers/meshes/handlers.h"
 #include "api/handlers/request/array_writer.h"
@@ -117,6 +118,12 @@ static trigon_status describe(api_call *call, const resource_change *change, con
     return context_check(call->context);
 }
 
+static circular_arc find_arc(const void *legend, const trigon_constraint *line, trigon_point from,
+                             trigon_point to) {
+    const curved_side *side = midside_find_arc(legend, line->tag, line->side);
+    return side ? midside_arc_between(side, from, to) : (circular_arc){from, to, 0};
+}
+
 /* Sets *refines to whether there is anything to restore. */
 static trigon_status find_bounds(trigon_context *context, const edit_request *request,
                                  const stored_mesh *stored, revision_bounds *bounds, bool *refines) {
@@ -125,6 +132,8 @@ static trigon_status find_bounds(trigon_context *context, const edit_request *re
     if (*refines && !mesh_bounds_decode(stored->bounds, bounds))
         return REFUSE(context, PROBLEM_UNUSABLE, request->refines_at,
                       "an earlier release stored this mesh without its bounds; PUT it again to use `refine`");
+    bounds->find_arc = stored->legend.curved.count ? find_arc : NULL;
+    bounds->arcs = &stored->legend;
     return TRIGON_OK;
 }
 
@@ -145,7 +154,7 @@ static trigon_status try_edit(api_call *call, const resource_change *change, con
     SCOPED_BY(made_edit_free) made_edit made = {.revision = &request->revision, .mesh = stored->mesh};
     SCOPED_LOCK pthread_rwlock_t *lock = NULL;
     TRY(stored_mesh_lock_to_edit(call->context, stored, &lock));
-    TRY(edit_request_run(call->context, request, refines ? &bounds : NULL, stored->mesh, &made.delta,
+    TRY(edit_request_run(call->context, request, refines ? &bounds : NULL, stored, &made.delta,
                          &made.report));
     if (trial->is_empty)
         return send_delta(call, request, &made, item);

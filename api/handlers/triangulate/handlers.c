@@ -1,6 +1,5 @@
 #include "api/handlers/triangulate/handlers.h"
 #include "api/handlers/triangulate/request.h"
-#include "trigon/mesh.h"
 
 /* A binary body gets a binary reply, unless it asks for a format. Only triangles fit in that reply. */
 static trigon_status choose_reply(const api_call *call, bool *is_binary) {
@@ -40,9 +39,8 @@ trigon_status triangulate_input(api_call *call) {
     if (is_binary)
         return answer_binary(call, &request);
     SCOPED_BY(trigon_triangulation_free) trigon_triangulation mesh = {0};
-    if (trigon_mesh_plan_shaped(call->context, &request.input, &request.options, &request.shaping, &mesh,
-                                NULL) != TRIGON_OK)
-        return mesh_request_blame(call->context, &request);
+    TRY(mesh_request_run(call->context, &request, &mesh, NULL));
+    request.style.legend = &request.regions.legend;
     request.style.mesh = &mesh;
     return export_send(call, request.format, &request.style);
 }

@@ -56,6 +56,7 @@ typedef struct trigon_regions {
     X(TRIGON_UNREFINABLE, "unrefinable",                                                                     \
       "refinement gave up here, where the input's features are too close")                                   \
     X(TRIGON_NEAR_MISS, "near_miss", "a vertex misses an edge by a hair here; `snap` welds them")            \
+    X(TRIGON_HIDDEN_REGION, "hidden_region", "other regions cover all of this one, so it has no triangle")   \
     X(TRIGON_HEIGHT_CONFLICT, "height_conflict", "two heights are given for this place, and one is kept")    \
     X(TRIGON_SURFACE_CHANGED, "surface_changed",                                                             \
       "the surface moved, and furthest here; `keep_surface` holds it")

@@ -82,6 +82,7 @@ typedef struct trigon_mesh_shaping {
     double max_error;
     /* Splits segments and rings until no triangle's circumcircle holds a vertex of any other. */
     bool conforming;
+    const struct trigon_mesh_design *design; /* or NULL; see trigon/design.h */
     /* Holds the edges along which the surface of the given heights and breaklines folds, as if they were
      * segments, so that boundaries and refinement do not move it. With max_error it is TRIGON_BAD_ARGUMENT.
      */
