@@ -80,23 +80,35 @@ static trigon_status add_node(arc_noder *state, uint32_t edge, trigon_point at, 
     return TRIGON_OK;
 }
 
-/* Moves the start of an edge onto the end of an earlier ring's arc that it misses by rounding alone. */
+/* How far rounding may have put a point of an arc. */
+static double rounding_of(const arc_noder *state, circular_arc arc) {
+    if (!is_curved(arc))
+        return 0;
+    double magnitude = greater(box_magnitude(box_of_segment(arc.from, arc.to)), arc_length(arc));
+    return lesser(ROUNDING_SHARE * magnitude, reach_of(state->tolerance, arc));
+}
+
+/* Where an arc ends, moves the start of an edge onto an earlier ring's vertex that it misses by rounding
+ * alone, and divides a straight edge that it so misses. */
 static trigon_status weld_start(arc_noder *state, size_t index, size_t previous) {
     ring_edge *edge = &state->edges[index];
-    trigon_box at = {edge->arc.from, edge->arc.from};
-    TRY(box_tree_find(state->context, &state->tree, at, &state->found));
+    trigon_point at = edge->arc.from;
+    double own = greater(rounding_of(state, edge->arc), rounding_of(state, state->edges[previous].arc));
+    TRY(box_tree_find(state->context, &state->tree, box_widen((trigon_box){at, at}, own), &state->found));
     for (size_t i = 0; i < state->found.count; i++) {
         const ring_edge *other = &state->edges[state->found.items[i]];
-        if (other->ring >= edge->ring || !is_curved(other->arc))
-            continue;
-        double reach = lesser(ROUNDING_SHARE * greater(box_magnitude(at), arc_radius(other->arc)),
-                              reach_of(state->tolerance, other->arc));
+        double reach = greater(own, rounding_of(state, other->arc));
         const trigon_point ends[2] = {other->arc.from, other->arc.to};
-        for (int end = 0; end < 2; end++)
-            if (is_within(ends[end], at.min, reach))
+        for (int end = 0; end < 2 && other->ring < edge->ring; end++)
+            if (is_within(ends[end], at, reach))
                 edge->arc.from = state->edges[previous].arc.to = ends[end];
     }
-    return context_spend(state->context, 4 * state->found.count);
+    for (size_t i = 0; own > 0 && i < state->found.count; i++) {
+        circular_arc other = state->edges[state->found.items[i]].arc;
+        if (!is_curved(other) && segment_distance_squared(other.from, other.to, at) <= own * own)
+            TRY(add_node(state, state->found.items[i], edge->arc.from, own));
+    }
+    return context_spend(state->context, 8 * state->found.count);
 }
 
 static trigon_status weld_ends(arc_noder *state) {

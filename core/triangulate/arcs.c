@@ -1,6 +1,6 @@
 #include "core/triangulate/arcs.h"
 #include "core/exact/coordinates.h"
-#include "core/triangulate/arc_noding.h"
+#include "core/triangulate/chords.h"
 
 #define DEFAULT_TOLERANCE 1e-3 /* of the radius */
 /* The bulge of a quarter circle, rounded up. No chord spans more of its arc, whatever the tolerance. */
@@ -12,11 +12,6 @@ enum {
      */
     MOST_SIZED_CHORDS = 50000
 };
-
-typedef struct {
-    trigon_point point;
-    double height;
-} arc_end;
 
 typedef struct {
     trigon_context *context;
@@ -36,13 +31,12 @@ void straight_rings_free(straight_rings *rings) {
     VECTOR_FREE(&rings->polygon_starts);
 }
 
-static trigon_status add_point(const cutter *state, arc_end end, double bulge, uint32_t side) {
+static trigon_status add_point(const cutter *state, const ring_edge *chord) {
     if (state->input->ring_heights)
-        TRY(VECTOR_PUSH(state->context, &state->rings->heights, end.height));
-    TRY(VECTOR_PUSH(state->context, &state->rings->bulges, bulge));
-    TRY(VECTOR_PUSH(state->context, &state->rings->sides, side));
-    TRY(context_spend(state->context, 2 * state->bounds->lookup_steps));
-    return VECTOR_PUSH(state->context, &state->rings->points, end.point);
+        TRY(VECTOR_PUSH(state->context, &state->rings->heights, chord->heights[0]));
+    TRY(VECTOR_PUSH(state->context, &state->rings->bulges, chord->arc.bulge));
+    TRY(VECTOR_PUSH(state->context, &state->rings->sides, chord->side));
+    return VECTOR_PUSH(state->context, &state->rings->points, chord->arc.from);
 }
 
 static bool is_straight(circular_arc arc) {
@@ -53,36 +47,30 @@ static double tolerance_of(const cutter *state, circular_arc arc) {
     return state->tolerance > 0 ? state->tolerance : DEFAULT_TOLERANCE * arc_radius(arc);
 }
 
-/* Halves an arc until its chords fit. The bulge is the arc's height over half of its chord, so the midpoint
- * and the bulge of each half take only a square root, and no trigonometry. A shared arc is cut in a way that
- * gives the same points from either end. */
-static trigon_status add_arc(const cutter *state, const ring_edge *edge) {
-    arc_end from = {edge->arc.from, edge->heights[0]};
-    if (is_straight(edge->arc))
-        return add_point(state, from, 0, edge->side);
-    double tolerance = tolerance_of(state, edge->arc);
-    struct {
-        arc_end end;
-        double bulge;
-    } pending[MOST_HALVINGS] = {{{edge->arc.to, edge->heights[1]}, edge->arc.bulge}};
+/* Halves an arc until its chords fit. Sizes could cut a shared arc in two ways, and a region's own size may
+ * be the larger, so those are left to refinement. */
+static trigon_status cut_arc(const cutter *state, const ring_edge *edge, ring_edge_vector *chords) {
+    double tolerance = is_straight(edge->arc) ? 0 : tolerance_of(state, edge->arc);
+    ring_edge pending[MOST_HALVINGS];
+    pending[0] = *edge;
     for (size_t depth = 1; depth > 0;) {
-        arc_end to = pending[depth - 1].end;
-        trigon_point step = point_minus(to.point, from.point), foot = point_along(from.point, step, 0.5);
-        if (edge->is_shared)
-            foot = (trigon_point){(from.point.x + to.point.x) / 2, (from.point.y + to.point.y) / 2};
-        double bulge = pending[depth - 1].bulge, chord = point_length(step);
-        trigon_point middle = point_along(foot, point_left(step), -bulge / 2);
-        bool is_sized = !edge->is_shared && !state->bounds->region_sizes &&
-                        state->rings->points.count < MOST_SIZED_CHORDS;
-        bool fits = fabs(bulge) <= MOST_BULGE && fabs(bulge) * chord / 2 <= tolerance &&
+        ring_edge piece = pending[depth - 1];
+        trigon_point foot = point_between(piece.arc.from, piece.arc.to, 0.5);
+        double bulge = fabs(piece.arc.bulge), chord = point_length(point_minus(piece.arc.to, piece.arc.from));
+        bool is_sized = !edge->is_shared && !state->bounds->region_sizes && chords->count < MOST_SIZED_CHORDS;
+        bool fits = bulge <= MOST_BULGE && bulge * chord / 2 <= tolerance &&
                     (!is_sized || chord <= bounds_edge_size(state->bounds, TRIGON_NONE, foot));
-        if (fits || depth == MOST_HALVINGS || chord <= 0x1p-44 * greater(fabs(middle.x), fabs(middle.y))) {
-            TRY(add_point(state, from, fits ? bulge : 0, edge->side));
-            from = pending[--depth].end;
-            continue;
+        bool stays_straight = is_straight(piece.arc) || depth == MOST_HALVINGS ||
+                              chord <= 0x1p-44 * greater(fabs(foot.x), fabs(foot.y));
+        TRY(context_spend(state->context, state->bounds->lookup_steps));
+        if (fits || stays_straight) {
+            piece.arc.bulge = stays_straight ? 0 : piece.arc.bulge;
+            TRY(VECTOR_PUSH(state->context, chords, piece));
+            depth--;
+        } else {
+            ring_edge_halve(piece, &pending[depth], &pending[depth - 1]);
+            depth++;
         }
-        pending[depth - 1].bulge = pending[depth].bulge = bulge / (1 + sqrt(1 + bulge * bulge));
-        pending[depth++].end = (arc_end){middle, (from.height + to.height) / 2};
     }
     return TRIGON_OK;
 }
@@ -123,23 +111,35 @@ static trigon_status check_chord_count(const cutter *state, const ring_edge_vect
     return TRIGON_OK;
 }
 
-static trigon_status add_rings(const cutter *state, uint32_t first_ring, uint32_t end_ring) {
-    straight_rings *rings = state->rings;
+static trigon_status find_chords(const cutter *state, uint32_t first_ring, uint32_t end_ring,
+                                 ring_edge_vector *chords) {
+    const trigon_mesh_input *input = state->input;
     SCOPED ring_edge_vector edges = {0};
     for (uint32_t ring = first_ring; ring < end_ring; ring++)
         TRY(list_edges(state, ring, &edges));
+    bool has_arcs = false;
+    for (size_t i = 0; i < edges.count; i++)
+        has_arcs |= !is_straight(edges.items[i].arc);
+    if (has_arcs)
+        TRY(arc_noding_run(state->context, &edges, input->points, input->point_count, state->tolerance));
     TRY(check_chord_count(state, &edges));
-    TRY(arc_noding_run(state->context, &edges, state->input->points, state->input->point_count,
-                       state->tolerance));
+    for (size_t i = 0; i < edges.count; i++)
+        TRY(cut_arc(state, &edges.items[i], chords));
+    return has_arcs ? chords_clear(state->context, chords, input->points, input->point_count) : TRIGON_OK;
+}
+
+static trigon_status add_rings(const cutter *state, uint32_t first_ring, uint32_t end_ring) {
+    straight_rings *rings = state->rings;
+    SCOPED ring_edge_vector chords = {0};
+    TRY(find_chords(state, first_ring, end_ring, &chords));
     TRY(VECTOR_PUSH(state->context, &rings->ring_starts, 0));
     for (size_t ring = first_ring, at = 0; ring < end_ring; ring++) {
-        for (uint32_t side = TRIGON_NONE; at < edges.count && edges.items[at].ring == ring;
-             side = edges.items[at++].side) {
-            if (edges.items[at].side != side)
-                TRY(VECTOR_PUSH(state->context, &rings->kept, (uint32_t)rings->points.count));
-            TRY(add_arc(state, &edges.items[at]));
+        for (size_t first = at; at < chords.count && chords.items[at].ring == ring; at++) {
+            if (at == first || chords.items[at].side != chords.items[at - 1].side)
+                TRY(VECTOR_PUSH(state->context, &rings->kept, (uint32_t)at));
+            TRY(add_point(state, &chords.items[at]));
         }
-        TRY(VECTOR_PUSH(state->context, &rings->ring_starts, (uint32_t)rings->points.count));
+        TRY(VECTOR_PUSH(state->context, &rings->ring_starts, (uint32_t)at));
     }
     return TRIGON_OK;
 }

@@ -49,6 +49,9 @@ trigon_status refiner_survey_edges(refiner *state) {
             if (!mesh_is_constrained(mesh, edge))
                 continue;
             TRY(survey_corner(state, edge));
+            /* A boundary's edges can only conform if a sharp corner outside it is split evenly too. */
+            if (state->builder->conforming && !triangle_is_inside(mesh_face(mesh, mesh_twin(mesh, edge))))
+                TRY(survey_corner(state, mesh_twin(mesh, edge)));
             TRY(VECTOR_PUSH(state->context, &state->suspects,
                             (suspect_edge){vertex, mesh_target(mesh, edge), 0}));
         }

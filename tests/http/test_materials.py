@@ -294,10 +294,31 @@ def test_a_disc_that_touches_an_edge_shares_a_node_with_it(server, y):
     assert set(mesh.tags[(radii(mesh.corners) < 1e-12).any(axis=1)]) == {0, 1}
 
 
+@pytest.mark.parametrize("inner", [circle(0, 0, 9.997, 0.3, 3), circle(5, 0, 5)])
+def test_a_thin_coat_or_a_cusp_keeps_its_core_inside(server, inner):
+    regions = [{"outline": circle(0, 0, 10)}, {"outline": inner}]
+    mesh = mesh_of(server, {"regions": regions, "size": 1})
+    assert radii(mesh.open_edges()) == pytest.approx(10, abs=1e-12)
+
+
+def test_a_disc_that_barely_crosses_an_edge_keeps_its_tip(server):
+    regions = [{"outline": square(-4, -4, 4, 0)}, {"outline": circle(0, -0.9995, 1, 0.3)}]
+    assert mesh_of(server, {"regions": regions}).vertices[:, 1].max() == pytest.approx(0.0005)
+
+
+def test_an_arc_that_ends_a_rounding_from_an_edge_joins_it(server):
+    regions = [{"outline": circle(2, 3, 1, arcs=4)}, {"outline": square(2, 1, 4, 3)}]
+    assert mesh_of(server, {"regions": regions, "min_angle": 30}).codes == []
+
+
+def test_a_mesh_conforms_round_a_cusp_outside_it(server):
+    regions = [{"outline": circle(0, 3, 1, math.pi / 2, 3, -1)}, {"outline": square(1, 3, 4, 5)}]
+    mesh = mesh_of(server, {"regions": regions, "conforming": True, "min_angle": 20, "max_vertices": 5000})
+    assert mesh.reply["quality"]["complete"]
+
+
 def test_an_arc_does_not_grow_into_a_neighbour_across_a_gap(server):
-    regions = [{"outline": circle(0, 0, 1, arcs=4)}, {"outline": [[0.6, 0.6], [3, 2], [2, 3]], "size": 9}]
-    regions[1]["outline"][0] = [0.7072, 0.7072]
-    regions[0]["size"] = 0.1
+    regions = [{"outline": circle(0, 0, 1, arcs=4), "size": 0.1}, {"outline": [[0.7072, 0.7072], [3, 2], [2, 3]]}]
     mesh = mesh_of(server, {"regions": regions, "arc_tolerance": 0.5})
     pieces = list(map(shapely.geometry.Polygon, mesh.corners))
     assert shapely.ops.unary_union(pieces).area == pytest.approx(mesh.areas.sum(), rel=1e-12)
