@@ -10,6 +10,7 @@
 #include "core/triangulate/creases.h"
 #include "core/triangulate/curves.h"
 #include "core/triangulate/refine.h"
+#include "core/triangulate/surface_change.h"
 
 enum {
     FIRST_MARGIN = 512, /* triangles */
@@ -89,8 +90,8 @@ static trigon_status flag_hull(const editor *state) {
 }
 
 /* Gives an added vertex of the patch its vertex in the mesh. */
-static trigon_status insert(editor *state, const mesh_patch *patch, uint32_t vertex, index_vector *numbers) {
-    numbers->items[vertex] = (uint32_t)state->mesh->summary.ids;
+static trigon_status insert(editor *state, const mesh_patch *patch, uint32_t vertex, uint32_t *numbers) {
+    numbers[vertex] = (uint32_t)state->mesh->summary.ids;
     return editor_insert(state, mesh_point(&patch->builder.area.mesh, vertex),
                          patch->field.heights.count ? patch->field.heights.items[vertex] : NAN);
 }
@@ -102,7 +103,7 @@ static bool is_on_hull(const editor *state, const mesh_builder *builder, uint32_
     return !state->mesh->has_regions && !triangle_is_inside(mesh_face(mesh, mesh_twin(mesh, edge)));
 }
 
-static trigon_status divide_edges(editor *state, const mesh_patch *patch, index_vector *numbers) {
+static trigon_status divide_edges(editor *state, const mesh_patch *patch, uint32_t *numbers) {
     const mesh_builder *builder = &patch->builder;
     SCOPED index_vector via = {0};
     bool hull_is_flagged = false;
@@ -118,31 +119,30 @@ static trigon_status divide_edges(editor *state, const mesh_patch *patch, index_
         for (uint32_t vertex = builder->second_vertex[index]; vertex != whole.to;
              vertex = builder_added(builder, vertex)->next) {
             TRY(insert(state, patch, vertex, numbers));
-            TRY(VECTOR_PUSH(state->context, &via, numbers->items[vertex]));
-            state->mesh->records.items[numbers->items[vertex]].flags = on_hull ? TRIGON_VERTEX_FRINGE : 0;
+            TRY(VECTOR_PUSH(state->context, &via, numbers[vertex]));
+            state->mesh->records.items[numbers[vertex]].flags = on_hull ? TRIGON_VERTEX_FRINGE : 0;
         }
         if (whole.source != TRIGON_NONE)
-            TRY(segments_bend(state, numbers->items[whole.from], numbers->items[whole.to], &via));
+            TRY(segments_bend(state, numbers[whole.from], numbers[whole.to], &via));
     }
     return TRIGON_OK;
 }
 
 static trigon_status copy_back(editor *state, const mesh_patch *patch) {
     const mesh_builder *builder = &patch->builder;
-    SCOPED index_vector numbers = {0};
-    TRY(VECTOR_APPEND(state->context, &numbers, patch->live_vertices, builder->given_vertices));
-    TRY(VECTOR_RESIZE(state->context, &numbers, builder->area.mesh.points.count));
-    TRY(divide_edges(state, patch, &numbers));
-    for (uint32_t vertex = builder->given_vertices; vertex < numbers.count; vertex++)
+    SCOPED uint32_t *numbers = NULL;
+    TRY(ALLOCATE_ZEROED(state->context, &numbers, builder->area.mesh.points.count));
+    memcpy(numbers, patch->live_vertices, builder->given_vertices * sizeof *numbers);
+    TRY(divide_edges(state, patch, numbers));
+    for (uint32_t vertex = builder->given_vertices; vertex < builder->area.mesh.points.count; vertex++)
         if (builder_added(builder, vertex)->subsegment == TRIGON_NONE)
-            TRY(insert(state, patch, vertex, &numbers));
+            TRY(insert(state, patch, vertex, numbers));
     SCOPED mesh_segment_vector creases = {0};
     TRY(creases_list_needed(state->context, builder, &creases));
     for (size_t i = 0; i < creases.count; i++)
-        TRY(lines_add(
-            state->context, state->mesh,
-            crease_constraint(numbers.items[creases.items[i].from], numbers.items[creases.items[i].to]),
-            TRIGON_NONE));
+        TRY(lines_add(state->context, state->mesh,
+                      crease_constraint(numbers[creases.items[i].from], numbers[creases.items[i].to]),
+                      TRIGON_NONE));
     return editor_put_in(state);
 }
 
@@ -158,7 +158,7 @@ static trigon_status finish(editor *state, const mesh_revision *revision, mesh_p
     TRY(heights_finish(state->context, builder, &patch->field));
     const double *heights = patch->field.heights.items;
     if (heights && !revision->bounds->keep_surface)
-        TRY(creases_report_change(state->context, (surface_view){&patch->field.mesh, heights},
+        TRY(surface_change_report(state->context, (surface_view){&patch->field.mesh, heights},
                                   (surface_view){&builder->area.mesh, heights}, &report->warnings,
                                   &report->pairs));
     return copy_back(state, patch);

@@ -4,7 +4,6 @@
 #define TRIGON_TRIANGULATE_CREASES_H
 
 #include "core/triangulate/builder.h"
-#include "core/triangulate/height_warnings.h"
 #include "trigon/mesh.h"
 
 /* The tag of a trigon_constraint that only holds a crease. It is not among the mesh's segments, and gives way
@@ -25,16 +24,5 @@ trigon_status creases_list(trigon_context *context, const triangle_mesh *mesh, c
 /* The edges, on subsegments that have no source, that are not Delaunay. The others need no constraint. */
 trigon_status creases_list_needed(trigon_context *context, const mesh_builder *builder,
                                   mesh_segment_vector *needed);
-
-/* The labelled triangles of a mesh, with a height for each vertex. */
-typedef struct surface_view {
-    const triangle_mesh *mesh;
-    const double *heights;
-} surface_view;
-
-/* Finds the greatest vertical distance between two surfaces, where both exist. Adds a warning if that is over
- * a millionth of the first one's range of heights. Each vertex of the first is one of the second. */
-trigon_status creases_report_change(trigon_context *context, surface_view before, surface_view after,
-                                    trigon_warnings *warnings, trigon_height_pairs *pairs);
 
 #endif

@@ -1,7 +1,7 @@
 #include "core/triangulate/given_surface.h"
 #include "core/arrangement/rings.h"
-#include "core/triangulate/creases.h"
 #include "core/triangulate/drape.h"
+#include "core/triangulate/surface_change.h"
 
 void given_surface_free(given_surface *surface) {
     VECTOR_FREE(&surface->conflicts);
@@ -157,7 +157,7 @@ static trigon_status report_change(trigon_context *context, const trigon_mesh_in
     SCOPED_BY(given_points_free) given_points points = {0};
     TRY(find_given_points(context, input, area, &points));
     TRY(build(context, &points, surface));
-    return creases_report_change(context, (surface_view){&surface->area.mesh, surface->field.heights.items},
+    return surface_change_report(context, (surface_view){&surface->area.mesh, surface->field.heights.items},
                                  (surface_view){&area->mesh, field->heights.items}, surface->warnings,
                                  surface->shaping->height_pairs);
 }
@@ -202,7 +202,7 @@ trigon_status given_surface_report(trigon_context *context, const trigon_mesh_in
     if (heights && shaping->keep_surface && builder->arcs)
         TRY(drape_arcs(context, builder, surface, field->heights.items));
     if (heights && shaping->max_error > 0 && is_refined)
-        TRY(creases_report_change(context, (surface_view){&field->mesh, heights},
+        TRY(surface_change_report(context, (surface_view){&field->mesh, heights},
                                   (surface_view){&builder->area.mesh, heights}, surface->warnings,
                                   shaping->height_pairs));
     if (heights && shaping->max_error == 0 && !shaping->keep_surface && (surface->has_draped || is_refined))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.tri import LinearTriInterpolator, Triangulation
 from scipy.interpolate import LinearNDInterpolator
+from scipy.spatial import Delaunay
 
 from shapes import polygon
 from test_meshes import MESH, tagged
@@ -91,6 +92,23 @@ def test_the_warning_gives_the_greatest_change(server, options):
     near = warning["at"] + np.random.default_rng(0).uniform(-1e-6, 1e-6, (100, 2))
     assert np.nanmean(heights_in(mesh, near)) == pytest.approx(warning["after"], abs=1e-3)
     assert np.nanmax(abs(heights_in(mesh, probes()) - surface(probes()))) <= warning["distance"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_change_is_found_along_edges_that_start_outside_the_points(server, seed):
+    points = hills(seed, 5)[4:]
+    ring = np.random.default_rng(seed).uniform(-30, 30, (3, 2)) + [[-20, 10], [120, 10], [50, 90]]
+    mesh = server.post("/v1/triangulate", {"points": points.tolist(), "geometry": ring.tolist()}).json()
+    at, flat = np.array(mesh["vertices"]), Delaunay(points[:, :2])
+    distances = [0]
+    for ends in {(one[i], one[i - 1]) for one in mesh["triangles"] for i in range(3)}:
+        for other in {(one[i], one[i - 1]) for one in flat.simplices for i in range(3)}:
+            (a, b), (c, d) = at[list(ends)], points[list(other)]
+            if not set(ends) & set(other):
+                s, t = np.linalg.solve(np.transpose([b - a, c - d])[:2], (c - a)[:2])
+                distances += [abs(a + s * (b - a) - c - t * (d - c))[2]] * int(0 < s < 1 and 0 < t < 1)
+    found = [warning["distance"] for warning in warnings_of(mesh, "surface_changed")]
+    assert (found or [0]) == pytest.approx([max(distances)])
 
 
 @pytest.mark.parametrize("origin", [(0, 0), (512345.678, 5412345.678)])
