@@ -3,8 +3,9 @@
 #include "core/exact/predicates.h"
 #include "core/mesh/delaunay.h"
 
-/* The room that an arc needs outside its chord, in heights of the arc. */
-#define CLEARANCE 1.5
+/* An arc lies in the triangle of its chord and its tangents. This share of that triangle's height must be
+ * free, which lets another edge run along a tangent. */
+#define CLEARANCE 0.999
 
 /* The chord that a subsegment is part of. Its bulge is 0 on a straight edge. */
 static circular_arc chord_of(const trigon_mesh_input *input, const straight_rings *rings,
@@ -115,7 +116,8 @@ trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *in
         uint32_t beyond = chord.bulge > 0 ? mesh_find_edge(mesh, ends.to, ends.from)
                                           : mesh_find_edge(mesh, ends.from, ends.to);
         trigon_point middle = point_between(mesh_point(mesh, ends.from), mesh_point(mesh, ends.to), 0.5);
-        trigon_point peak = point_flush(point_between(middle, arc_point_beside(chord, middle), CLEARANCE));
+        trigon_point peak = point_flush(point_between(middle, arc_point_beside(chord, middle),
+                                                      CLEARANCE * 2 / (1 - chord.bulge * chord.bulge)));
         size_t steps = 8;
         if (triangle_is_inside(mesh_face(mesh, beyond)) || is_clear(mesh, beyond, peak, &steps))
             builder->arcs[index] = chord;

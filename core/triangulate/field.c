@@ -34,6 +34,8 @@ static trigon_status limit_neighbours(trigon_context *context, size_surface *fie
         return limit_neighbour(context, field, vertex, vertex + 1, queue);
     }
     uint32_t first = mesh->spokes.items[vertex], spoke = first;
+    if (first == TRIGON_NONE) /* a repeated point */
+        return TRIGON_OK;
     do {
         TRY(limit_neighbour(context, field, vertex, mesh_target(mesh, spoke), queue));
         spoke = mesh_rotate(mesh, spoke);

@@ -90,7 +90,7 @@ static trigon_status flip_pending(smoother *state, bool *kept) {
 }
 
 /* Takes the goal of a vertex on a straight subsegment to the nearest point of that. Returns false if either
- * of the vertex's two edges along it would then be too long. */
+ * of the vertex's two edges along it would then be too long, or turned round. */
 static bool slide(const smoother *state, uint32_t vertex, trigon_point *goal) {
     const triangle_mesh *mesh = state->mesh;
     const mesh_bounds *bounds = &state->builder->bounds;
@@ -106,7 +106,8 @@ static bool slide(const smoother *state, uint32_t vertex, trigon_point *goal) {
         trigon_point end = mesh_point(mesh, mesh_target(mesh, edges[i]));
         double size = bounds_edge_size(bounds, bounds_finer_region(bounds, mesh, ahead),
                                        point_between(*goal, end, 0.5));
-        if (point_distance_squared(*goal, end) > size * size)
+        if (point_distance_squared(*goal, end) > size * size ||
+            point_dot(point_minus(end, *goal), point_minus(end, mesh_point(mesh, vertex))) <= 0)
             return false;
     }
     return true;

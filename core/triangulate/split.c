@@ -127,7 +127,8 @@ static bool stays_within(const triangle_mesh *mesh, uint32_t edge, trigon_point 
            orientation(apex, mesh_point(mesh, mesh_origin(mesh, edge)), point) > 0;
 }
 
-/* Moves a split point from its edge onto the edge's arc, if there is one and no vertex is in the way. */
+/* Moves a split point from its edge onto the edge's arc, if there is one and no vertex is in the way. A move
+ * of some ulps would be mostly rounding. */
 static trigon_point place_split(const refiner *state, uint32_t inner, trigon_point point) {
     const triangle_mesh *mesh = state->mesh;
     const mesh_builder *builder = state->builder;
@@ -135,7 +136,8 @@ static trigon_point place_split(const refiner *state, uint32_t inner, trigon_poi
     if (builder->arcs && builder_is_curved(builder, builder_subsegment(builder, from, to))) {
         trigon_point on_arc =
             point_flush(arc_point_beside(builder->arcs[builder_subsegment(builder, from, to)], point));
-        if (stays_within(mesh, inner, on_arc) && stays_within(mesh, twin, on_arc))
+        if (point_distance_squared(point, on_arc) > 0x1p-92 * point_dot(point, point) &&
+            stays_within(mesh, inner, on_arc) && stays_within(mesh, twin, on_arc))
             return on_arc;
     }
     return refiner_keep_inward(mesh_face(mesh, twin), mesh_point(mesh, from), mesh_point(mesh, to), point);

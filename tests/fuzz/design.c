@@ -21,7 +21,8 @@ static void check_triangles(const trigon_triangulation *result, const double *si
 
 static void check_contents(trigon_context *context, const trigon_mesh_contents *contents) {
     trigon_mesh *mesh = NULL;
-    REQUIRE(trigon_mesh_create(context, contents, &mesh) == TRIGON_OK);
+    if (trigon_mesh_create(context, contents, &mesh) != TRIGON_OK)
+        fuzz_fail("%s", trigon_context_error(context)->detail);
     trigon_mesh_destroy(mesh);
 }
 

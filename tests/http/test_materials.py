@@ -338,7 +338,7 @@ def test_a_size_field_is_interpolated(server):
 
 
 @pytest.mark.parametrize(
-    "points", [[[1, 1, 0.3]], [[0, 9, 0.3], [9, 9, 0.3], [0, 9, 5]], [[9, 9, 0.3], [9, 8, 0.3], [10, 9, 0.6]]]
+    "points", [[[1, 1, 0.3]], [[0, 9, 0.3], [9, 9, 0.3], [0, 9, 5]], [[9, 9, 0.3], [9, 8, 0.3], [10, 9, 0.6], [9, 8, 7]]]
 )
 def test_beyond_a_field_the_size_is_that_of_its_nearest_place(server, points):
     mesh = mesh_of(server, {"outline": square(0, 0, 4, 4), "size": {"field": {"points": points}}})

@@ -283,8 +283,8 @@ static trigon_status check_boundaries(trigon_context *context, const trigon_tria
             at++;
         if (use.is_boundary && (at == named.count || named.items[at].boundary != use.index))
             return REFUSE(context, PROBLEM_UNUSABLE, use.at,
-                          "the boundary `%s` has no edge in the mesh: its sides have no length, or later "
-                          "regions cover them",
+                          "the boundary `%s` has no edge in the mesh: its sides have no length, or are "
+                          "covered or peeled off",
                           list->legend.boundary_names.items[use.index].text);
     }
     return TRIGON_OK;
