@@ -134,9 +134,10 @@ static trigon_point place_split(const refiner *state, uint32_t inner, trigon_poi
     const mesh_builder *builder = state->builder;
     uint32_t from = mesh_origin(mesh, inner), to = mesh_target(mesh, inner), twin = mesh_twin(mesh, inner);
     if (builder->arcs && builder_is_curved(builder, builder_subsegment(builder, from, to))) {
-        trigon_point on_arc =
-            point_flush(arc_point_beside(builder->arcs[builder_subsegment(builder, from, to)], point));
-        if (point_distance_squared(point, on_arc) > 0x1p-92 * point_dot(point, point) &&
+        circular_arc arc = builder->arcs[builder_subsegment(builder, from, to)];
+        trigon_point on_arc = point_flush(arc_point_beside(arc, point));
+        double rounding = 0x1p-46 * box_magnitude(box_of_segment(arc.from, arc.to));
+        if (point_in_range(on_arc) && point_distance_squared(point, on_arc) > rounding * rounding &&
             stays_within(mesh, inner, on_arc) && stays_within(mesh, twin, on_arc))
             return on_arc;
     }
@@ -189,9 +190,12 @@ trigon_status refiner_split_edge(refiner *state, uint32_t edge, double scale, bo
     uint32_t from = mesh_origin(mesh, edge), to = mesh_target(mesh, edge);
     uint32_t inner = triangle_is_inside(mesh_face(mesh, edge)) ? edge : mesh_twin(mesh, edge);
     trigon_point point = place_split(state, inner, choose_split(state, edge));
-    *split = state->builder->room > 0 &&
-             !is_negligible(point_distance_squared(mesh_point(mesh, from), mesh_point(mesh, to)), point) &&
-             stays_within(mesh, edge, point) && stays_within(mesh, mesh_twin(mesh, edge), point);
+    double square = point_distance_squared(mesh_point(mesh, from), mesh_point(mesh, to));
+    /* Rounding a split point near a corner would change the corner's angle. */
+    bool is_too_short =
+        is_negligible(is_acute(state, from) || is_acute(state, to) ? 0x1p-22 * square : square, point);
+    *split = state->builder->room > 0 && !is_too_short && stays_within(mesh, edge, point) &&
+             stays_within(mesh, mesh_twin(mesh, edge), point);
     if (!*split)
         return TRIGON_OK;
     mesh_place place = {PLACE_EDGE, edge, 1};
