@@ -33,7 +33,7 @@ trigon_status mesh_request_run(trigon_context *context, mesh_request *request, t
  * Returns its status. */
 trigon_status mesh_request_blame(trigon_context *context, const mesh_request *request);
 
-/* Reads a query string that may have the options that shape a reply, such as `format`, and no others. */
+/* Reads a query string that may have `format` and the options of the formats, and nothing else. */
 trigon_status mesh_style_read(api_call *call, unsigned *format, mesh_export *style);
 
 #endif
