@@ -102,6 +102,10 @@ static bool is_clear(const triangle_mesh *mesh, uint32_t edge, trigon_point peak
     return true;
 }
 
+static double stray_squared(circular_arc arc, trigon_point point) {
+    return point_distance_squared(point, arc_point_beside(arc, point));
+}
+
 trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *input,
                             const straight_rings *rings, mesh_builder *builder) {
     const triangle_mesh *mesh = &builder->area.mesh;
@@ -118,6 +122,11 @@ trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *in
         trigon_point middle = point_between(mesh_point(mesh, ends.from), mesh_point(mesh, ends.to), 0.5);
         trigon_point peak = point_flush(point_between(middle, arc_point_beside(chord, middle),
                                                       CLEARANCE * 2 / (1 - chord.bulge * chord.bulge)));
+        /* An end that was left on the chord would make the arc's sliver larger than the one that is tested.
+         */
+        if (greater(stray_squared(chord, mesh_point(mesh, ends.from)),
+                    stray_squared(chord, mesh_point(mesh, ends.to))) > 1e-8 * stray_squared(chord, middle))
+            continue;
         size_t steps = 8;
         if (triangle_is_inside(mesh_face(mesh, beyond)) || is_clear(mesh, beyond, peak, &steps))
             builder->arcs[index] = chord;

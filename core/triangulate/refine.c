@@ -39,10 +39,10 @@ static inline flaw flaw_of(const refiner *state, uint32_t slot, const triangle_s
     const uint32_t *links = state->mesh->triangles.items[slot].twins;
     if (has_sharp_angle(state, slot, shape, shape->shortest))
         return FLAW_SKINNY;
-    /* If the smallest angle is exempt, the next may still be too small. */
+    /* If the smallest angle is exempt, either of the others may still be too small. */
     bool may_be_exempt = (links[0] | links[1] | links[2]) & EDGE_CONSTRAINED || state->across_small_angle;
-    if (may_be_exempt && shape->shortest != shape->longest &&
-        has_sharp_angle(state, slot, shape, 3 - shape->shortest - shape->longest))
+    if (may_be_exempt && (has_sharp_angle(state, slot, shape, (shape->shortest + 1) % 3) ||
+                          has_sharp_angle(state, slot, shape, (shape->shortest + 2) % 3)))
         return FLAW_SKINNY;
     return bounds_too_large(&state->builder->bounds, shape) ? FLAW_LARGE : FLAW_NONE;
 }

@@ -19,7 +19,7 @@ static trigon_point plainer(trigon_point one, trigon_point other) {
 }
 
 static trigon_status close_ring(trigon_context *context, const trigon_regions *regions, uint32_t ring,
-                                size_t point_count, point_vector *copy) {
+                                size_t point_count, point_vector *copy, trigon_point *moved) {
     size_t first = regions->ring_starts[ring], count = regions->ring_starts[ring + 1] - first, start = 0;
     if (count < 4)
         return TRIGON_OK;
@@ -38,18 +38,24 @@ static trigon_status close_ring(trigon_context *context, const trigon_regions *r
                 continue;
             if (copy->count == 0)
                 TRY(VECTOR_APPEND(context, copy, regions->points, point_count));
-            copy->items[first + i % count] = kept;
+            copy->items[first + i % count] = *moved = kept;
         }
     }
     return context_spend(context, count);
 }
 
-trigon_status short_edges_close(trigon_context *context, trigon_regions *regions, point_vector *copy) {
-    ring_table rings = ring_table_of(&(arrangement_input){.regions = *regions});
+trigon_status short_edges_close(trigon_context *context, trigon_regions *regions, point_vector *copy,
+                                trigon_warnings *warnings) {
+    const arrangement_input input = {.regions = *regions};
+    ring_table rings = ring_table_of(&input);
     TRY(coordinates_check_regions(context, regions));
-    for (uint32_t ring = 0; ring < rings.ring_count; ring++)
+    for (uint32_t ring = 0; ring < rings.ring_count; ring++) {
+        trigon_point moved = {NAN, NAN};
         TRY(close_ring(context, regions, rings.first_ring + ring,
-                       (size_t)rings.first_point + rings.point_count, copy));
+                       (size_t)rings.first_point + rings.point_count, copy, &moved));
+        if (warnings && !isnan(moved.x))
+            ring_table_warn(&rings, warnings, TRIGON_NEAR_MISS, ring_table_polygon(&rings, ring), moved);
+    }
     if (copy->count > 0)
         regions->points = copy->items;
     return TRIGON_OK;

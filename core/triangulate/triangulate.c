@@ -94,7 +94,8 @@ static trigon_status triangulate(trigon_context *context, trigon_mesh_input inpu
     TRY(shaping_check(context, shaping));
     TRY(bounds_add_design(context, design, input.regions.region_count, &sizes, &builder.bounds));
     if (builder.bounds.limits_angle)
-        TRY(short_edges_close(context, &input.regions, &closed));
+        TRY(short_edges_close(context, &input.regions, &closed,
+                              shaping->snap > 0 ? NULL : &result->warnings));
     if (input.bulges && input.regions.region_count > 0) {
         TRY(arcs_straighten(context, &input, &builder.bounds, options->arc_tolerance, &rings));
         input.regions = rings.regions;

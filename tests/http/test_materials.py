@@ -393,7 +393,8 @@ def test_a_circle_from_linspace_refines(server, member, count, radius, x):
     ring = [[x + radius * math.cos(t), radius * math.sin(t)] for t in numpy.linspace(0, 2 * math.pi, count)]
     assert ring[0] != ring[-1]
     mesh = mesh_of(server, {member: ring, "min_angle": 25})
-    assert mesh.codes == [] and mesh.reply["quality"]["min_angle"] >= 25 and len(mesh.vertices) < 3 * count
+    assert mesh.codes == ["near_miss"]
+    assert mesh.reply["quality"]["min_angle"] >= 25 and len(mesh.vertices) < 3 * count
 
 
 @pytest.mark.parametrize("gap", [1e-11, 1e-12, 1e-13, 2e-14])
