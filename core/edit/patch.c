@@ -1,5 +1,6 @@
 #include "core/edit/patch.h"
 #include "core/triangulate/creases.h"
+#include "core/triangulate/runs.h"
 
 #include <stdlib.h>
 
@@ -162,7 +163,8 @@ trigon_status patch_copy(trigon_context *context, trigon_mesh *mesh, const index
     TRY(copy_vertices(&state));
     TRY(copy_labels(&state, seeds->count));
     TRY(sort_edges(&state));
-    return mesh_builder_start(context, &patch->builder);
+    TRY(mesh_builder_start(context, &patch->builder));
+    return runs_find(context, &patch->builder);
 }
 
 bool patch_was_wide_enough(const mesh_patch *patch) {

@@ -93,7 +93,7 @@ static trigon_status flag_hull(const editor *state) {
 static trigon_status insert(editor *state, const mesh_patch *patch, uint32_t vertex, uint32_t *numbers) {
     numbers[vertex] = (uint32_t)state->mesh->summary.ids;
     return editor_insert(state, mesh_point(&patch->builder.area.mesh, vertex),
-                         patch->field.heights.count ? patch->field.heights.items[vertex] : NAN);
+                         patch->field.heights.items ? patch->field.heights.items[vertex] : NAN);
 }
 
 static bool is_on_hull(const editor *state, const mesh_builder *builder, uint32_t subsegment) {

@@ -6,6 +6,7 @@ void mesh_builder_free(mesh_builder *builder) {
     trigon_memory_free(builder->second_vertex);
     trigon_memory_free(builder->is_disturbed);
     trigon_memory_free(builder->arcs);
+    trigon_memory_free(builder->runs);
     VECTOR_FREE(&builder->added);
 }
 

@@ -32,6 +32,8 @@ typedef struct mesh_builder {
     size_t capacity;    /* see trigon_mesh_design */
     /* NULL, or for each given vertex whether an edit was next to it. See builder_leaves_alone. */
     bool *is_disturbed;
+    mesh_segment
+        *runs; /* NULL, or for each subsegment the ends of its run, with a source that is the run's own */
 } mesh_builder;
 
 void mesh_builder_free(mesh_builder *builder);

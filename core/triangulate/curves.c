@@ -102,12 +102,20 @@ static bool is_clear(const triangle_mesh *mesh, uint32_t edge, trigon_point peak
     return true;
 }
 
+static double stray_squared(circular_arc arc, trigon_point point) {
+    return point_distance_squared(point, arc_point_beside(arc, point));
+}
+
 bool curves_has_room(const triangle_mesh *mesh, mesh_segment ends, circular_arc chord, size_t *steps) {
     uint32_t beyond =
         chord.bulge > 0 ? mesh_find_edge(mesh, ends.to, ends.from) : mesh_find_edge(mesh, ends.from, ends.to);
     trigon_point middle = point_between(mesh_point(mesh, ends.from), mesh_point(mesh, ends.to), 0.5);
     trigon_point peak = point_flush(point_between(middle, arc_point_beside(chord, middle),
                                                   CLEARANCE * 2 / (1 - chord.bulge * chord.bulge)));
+    /* An end that was left on the chord would make the arc's sliver larger than the one that is tested. */
+    if (greater(stray_squared(chord, mesh_point(mesh, ends.from)),
+                stray_squared(chord, mesh_point(mesh, ends.to))) > 1e-8 * stray_squared(chord, middle))
+        return false;
     return triangle_is_inside(mesh_face(mesh, beyond)) || is_clear(mesh, beyond, peak, steps);
 }
 

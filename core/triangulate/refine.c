@@ -4,6 +4,7 @@
 #include "core/triangulate/refine.h"
 #include "core/base/assert.h"
 #include "core/triangulate/refiner.h"
+#include "core/triangulate/runs.h"
 
 /* An off-centre stands this share of the way to where the new triangle would just have the least angle. */
 #define OFF_CENTRE_SHARE 0.99
@@ -32,7 +33,9 @@ static inline bool has_sharp_angle(const refiner *state, uint32_t slot, const tr
     const uint32_t *corners = state->mesh->triangles.items[slot].corners;
     return bounds_angle_is_sharp(&state->builder->bounds, back, shape->edges[after]) &&
            !(links[before] & links[after] & EDGE_CONSTRAINED) &&
-           !(state->across_small_angle && refiner_spans_small_angle(state, corners[facing], corners[before]));
+           !(state->across_small_angle &&
+             refiner_spans_small_angle(state, corners[facing], corners[before])) &&
+           !(state->builder->runs && runs_span_small_angle(state->builder, corners[facing], corners[before]));
 }
 
 static inline flaw flaw_of(const refiner *state, uint32_t slot, const triangle_shape *shape) {
@@ -41,10 +44,11 @@ static inline flaw flaw_of(const refiner *state, uint32_t slot, const triangle_s
         return FLAW_NONE;
     if (has_sharp_angle(state, slot, shape, shape->shortest))
         return FLAW_SKINNY;
-    /* If the smallest angle is exempt, the next may still be too small. */
-    bool may_be_exempt = (links[0] | links[1] | links[2]) & EDGE_CONSTRAINED || state->across_small_angle;
-    if (may_be_exempt && shape->shortest != shape->longest &&
-        has_sharp_angle(state, slot, shape, 3 - shape->shortest - shape->longest))
+    /* If the smallest angle is exempt, either of the others may still be too small. */
+    bool may_be_exempt = (links[0] | links[1] | links[2]) & EDGE_CONSTRAINED || state->across_small_angle ||
+                         state->builder->runs;
+    if (may_be_exempt && (has_sharp_angle(state, slot, shape, (shape->shortest + 1) % 3) ||
+                          has_sharp_angle(state, slot, shape, (shape->shortest + 2) % 3)))
         return FLAW_SKINNY;
     return bounds_too_large(&state->builder->bounds, shape) ? FLAW_LARGE : FLAW_NONE;
 }

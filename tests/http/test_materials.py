@@ -318,7 +318,10 @@ def test_a_mesh_conforms_round_a_cusp_outside_it(server):
 
 
 def test_an_arc_does_not_grow_into_a_neighbour_across_a_gap(server):
-    regions = [{"outline": circle(0, 0, 1, arcs=4), "size": 0.1}, {"outline": [[0.7072, 0.7072], [3, 2], [2, 3]]}]
+    regions = [
+        {"outline": circle(0, 0, 1, arcs=4), "size": 0.1},
+        {"outline": [[0.7072, 0.7072], [3, 2], [2, 3]]},
+    ]
     mesh = mesh_of(server, {"regions": regions, "arc_tolerance": 0.5})
     pieces = list(map(shapely.geometry.Polygon, mesh.corners))
     assert shapely.ops.unary_union(pieces).area == pytest.approx(mesh.areas.sum(), rel=1e-12)
@@ -338,7 +341,12 @@ def test_a_size_field_is_interpolated(server):
 
 
 @pytest.mark.parametrize(
-    "points", [[[1, 1, 0.3]], [[0, 9, 0.3], [9, 9, 0.3], [0, 9, 5]], [[9, 9, 0.3], [9, 8, 0.3], [10, 9, 0.6], [9, 8, 7]]]
+    "points",
+    [
+        [[1, 1, 0.3]],
+        [[0, 9, 0.3], [9, 9, 0.3], [0, 9, 5]],
+        [[9, 9, 0.3], [9, 8, 0.3], [10, 9, 0.6], [9, 8, 7]],
+    ],
 )
 def test_beyond_a_field_the_size_is_that_of_its_nearest_place(server, points):
     mesh = mesh_of(server, {"outline": square(0, 0, 4, 4), "size": {"field": {"points": points}}})
@@ -385,7 +393,8 @@ def test_a_circle_from_linspace_refines(server, member, count, radius, x):
     ring = [[x + radius * math.cos(t), radius * math.sin(t)] for t in numpy.linspace(0, 2 * math.pi, count)]
     assert ring[0] != ring[-1]
     mesh = mesh_of(server, {member: ring, "min_angle": 25})
-    assert mesh.codes == [] and mesh.reply["quality"]["min_angle"] >= 25 and len(mesh.vertices) < 3 * count
+    assert mesh.codes == ["near_miss"]
+    assert mesh.reply["quality"]["min_angle"] >= 25 and len(mesh.vertices) < 3 * count
 
 
 @pytest.mark.parametrize("gap", [1e-11, 1e-12, 1e-13, 2e-14])

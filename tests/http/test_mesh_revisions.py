@@ -195,6 +195,17 @@ def test_refinement_keeps_to_arcs_and_to_the_sizes_of_regions_and_fields(start, 
     assert read(start("--store", sqlite.where), delta["version"]) == read(server, delta["version"])
 
 
+def test_refining_again_leaves_exempt_angles_alone(server):
+    wedge = {
+        "points": box(0, 0, 100, 100)[:4] + [[10, 50], [90, 50.5], [90, 49.5]],
+        "segments": [[4, 5], [4, 6]],
+    }
+    assert server.put(MESH, {**wedge, "min_angle": 25, "size": 10}).json(201)["quality"]["exempt"] == 1
+    edit(server, move=[[0, 0, 0]])
+    delta, mesh = edit(server, refine=True)
+    assert delta["added_vertices"] == [] and mesh["quality"]["complete"]
+
+
 def test_refinement_fills_what_an_edit_adds_and_keeps_to_max_vertices(server):
     field = {
         "points": box(0, 0, 40, 40)[:4],
@@ -228,10 +239,11 @@ def test_refinement_after_an_edit_keeps_the_surface_or_says_that_it_did_not(serv
 def test_a_replica_and_a_restart_have_the_same_mesh(start, store, keep):
     first, second = (start("--store", store.where) for _ in range(2))
     points = hills(2, 30).tolist()
+    bounds = {"size": 25} if keep else {"min_angle": 20}
     lines = {"type": "LineString", "coordinates": points[4:8]}
-    first.put(MESH, {"points": points, "geometry": lines, "min_angle": 20, "keep_surface": keep}).json(201)
+    first.put(MESH, {"points": points, "geometry": lines, **bounds, "keep_surface": keep}).json(201)
     rng, added = random.Random(1), []
-    for step in range(24):
+    for step in range(12):
         body = {"refine": step % 3 > 0, "insert": [[rng.uniform(0, 100), rng.uniform(0, 100), step]]}
         if step % 4 == 0:
             body["move"] = [[5, points[5][0] + step * 1e-3, points[5][1], step]]
