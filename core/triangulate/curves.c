@@ -2,6 +2,7 @@
 #include "core/exact/coordinates.h"
 #include "core/exact/predicates.h"
 #include "core/mesh/delaunay.h"
+#include "core/space/box_tree.h"
 
 /* An arc lies in the triangle of its chord and its tangents. This share of that triangle's height must be
  * free, which lets another edge run along a tangent. */
@@ -106,11 +107,50 @@ static double stray_squared(circular_arc arc, trigon_point point) {
     return point_distance_squared(point, arc_point_beside(arc, point));
 }
 
+/* The triangle outside the regions that a subsegment's arc may grow into. Corner 1 is its peak. */
+typedef struct arc_claim {
+    trigon_point corners[3];
+    size_t subsegment;
+} arc_claim;
+
+typedef VECTOR(arc_claim) arc_claim_vector;
+
+static bool claims_overlap(const arc_claim *one, const arc_claim *other) {
+    for (int i = 0; i < 4; i++) {
+        const trigon_point *a = one->corners + i / 2, *b = other->corners + i % 2;
+        if (orientation(a[0], a[1], b[0]) * orientation(a[0], a[1], b[1]) < 0 &&
+            orientation(b[0], b[1], a[0]) * orientation(b[0], b[1], a[1]) < 0)
+            return true;
+    }
+    return false;
+}
+
+/* Arcs that face each other may cross too near their ends to have been noded. Both then stay straight. */
+static trigon_status settle_claims(trigon_context *context, const arc_claim_vector *claims,
+                                   circular_arc *arcs) {
+    SCOPED trigon_box *boxes = NULL;
+    SCOPED_BY(box_tree_free) box_tree tree = {0};
+    SCOPED index_vector found = {0};
+    TRY(ALLOCATE(context, &boxes, claims->count));
+    for (size_t i = 0; i < claims->count; i++)
+        boxes[i] = box_of_points(claims->items[i].corners, 3);
+    TRY(box_tree_build(context, boxes, claims->count, &tree));
+    for (size_t i = 0; i < claims->count; i++) {
+        TRY(box_tree_find(context, &tree, boxes[i], &found));
+        TRY(context_spend(context, 8 * found.count));
+        for (size_t k = 0; k < found.count; k++)
+            if (found.items[k] != i && claims_overlap(&claims->items[i], &claims->items[found.items[k]]))
+                arcs[claims->items[i].subsegment].bulge = 0;
+    }
+    return TRIGON_OK;
+}
+
 trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *input,
                             const straight_rings *rings, mesh_builder *builder) {
     const triangle_mesh *mesh = &builder->area.mesh;
     if (rings->bulges.count == 0)
         return TRIGON_OK;
+    SCOPED arc_claim_vector claims = {0};
     TRY(ALLOCATE_ZEROED(context, &builder->arcs, builder->area.subsegments.count));
     for (size_t index = 0; index < builder->area.subsegments.count; index++) {
         circular_arc chord = chord_of(input, rings, &builder->area, index);
@@ -128,9 +168,15 @@ trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *in
                     stray_squared(chord, mesh_point(mesh, ends.to))) > 1e-8 * stray_squared(chord, middle))
             continue;
         size_t steps = 8;
-        if (triangle_is_inside(mesh_face(mesh, beyond)) || is_clear(mesh, beyond, peak, &steps))
+        if (triangle_is_inside(mesh_face(mesh, beyond))) {
             builder->arcs[index] = chord;
+        } else if (is_clear(mesh, beyond, peak, &steps)) {
+            builder->arcs[index] = chord;
+            TRY(VECTOR_PUSH(
+                context, &claims,
+                (arc_claim){{mesh_point(mesh, ends.from), peak, mesh_point(mesh, ends.to)}, index}));
+        }
         TRY(context_spend(context, steps));
     }
-    return TRIGON_OK;
+    return claims.count > 1 ? settle_claims(context, &claims, builder->arcs) : TRIGON_OK;
 }
