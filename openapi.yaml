@@ -513,6 +513,7 @@ paths:
         - {name: max_area, in: query, schema: {$ref: "#/components/schemas/MaxArea"}}
         - {name: size, in: query, description: The longest edge, schema: {$ref: "#/components/schemas/Length"}}
         - {name: arc_tolerance, in: query, schema: {$ref: "#/components/schemas/ArcTolerance"}}
+        - {name: keep_surface, in: query, schema: {$ref: "#/components/schemas/KeepSurface"}}
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
         - {name: snap, in: query, schema: {$ref: "#/components/schemas/Snap"}}
@@ -937,6 +938,7 @@ paths:
         - {name: max_area, in: query, schema: {$ref: "#/components/schemas/MaxArea"}}
         - {name: size, in: query, description: The longest edge, schema: {$ref: "#/components/schemas/Length"}}
         - {name: arc_tolerance, in: query, schema: {$ref: "#/components/schemas/ArcTolerance"}}
+        - {name: keep_surface, in: query, schema: {$ref: "#/components/schemas/KeepSurface"}}
         - {name: smooth, in: query, schema: {$ref: "#/components/schemas/Smooth"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/MeshVertices"}}
         - {name: snap, in: query, schema: {$ref: "#/components/schemas/Snap"}}
@@ -979,8 +981,10 @@ paths:
     patch:
       operationId: editMesh
       tags: [Meshes]
-      summary: Remove, move and insert vertices
-      description: In that order, and all or not at all. Ids never change.
+      summary: Edit vertices and segments, and refine
+      description: |
+        In the order `remove_segments`, `remove`, `move`, `insert`, `add_segments`, `refine`, and all or not at all.
+        Ids never change.
       requestBody:
         required: true
         content:
@@ -1034,6 +1038,8 @@ paths:
       operationId: sampleMesh
       tags: [Meshes]
       summary: Find each point's triangle, weights and height in a stored mesh
+      parameters:
+        - {name: tolerance, in: query, schema: {$ref: "#/components/schemas/Tolerance"}}
       requestBody:
         required: true
         content:
@@ -1044,6 +1050,7 @@ paths:
               additionalProperties: false
               properties:
                 points: {$ref: "#/components/schemas/Points"}
+                tolerance: {$ref: "#/components/schemas/Tolerance"}
             example: {points: [[50, 25], [200, 0]]}
       responses:
         "200":
@@ -2139,6 +2146,9 @@ components:
       type: number
       description: The farthest that an edge lies from its arc. The default is a thousandth of each arc's radius.
       exclusiveMinimum: 0
+    KeepSurface:
+      type: boolean
+      description: Boundaries and refinement leave every height as the given points and breaklines make it
     Smooth:
       type: integer
       description: Rounds of Laplacian smoothing of added vertices, with edge flips. The default is 0.
@@ -2196,7 +2206,7 @@ components:
       enum: [1, 2]
     SizeField:
       type: object
-      description: No triangle's longest edge exceeds the least of `default` and the sources' sizes at its centroid.
+      description: No triangle's longest edge exceeds the least of `default`, `sources` and `field` at its centroid.
       additionalProperties: false
       properties:
         default: {$ref: "#/components/schemas/Length"}
@@ -2215,6 +2225,47 @@ components:
               at: {$ref: "#/components/schemas/Position"}
               size: {$ref: "#/components/schemas/Length"}
               growth: {type: number, minimum: 0, default: 0.3}
+        field:
+          type: object
+          description: Sizes at points, interpolated between them. Beyond them, the size is that of the nearest place.
+          required: [points]
+          additionalProperties: false
+          properties:
+            points:
+              type: array
+              minItems: 1
+              maxItems: 10000000
+              items: {type: array, description: "x, y and the size", minItems: 3, maxItems: 3, items: {type: number}}
+    MeshRegion:
+      type: object
+      description: A material. Needs either `outline` or `geometry`.
+      additionalProperties: false
+      properties:
+        name:
+          type: string
+          description: Names its set in a deck. Regions of one name share a set.
+          pattern: "^[A-Za-z][A-Za-z0-9_]{0,31}$"
+        outline: {$ref: "#/components/schemas/Outline"}
+        geometry: {$ref: "#/components/schemas/Geometry"}
+        size:
+          $ref: "#/components/schemas/Length"
+          description: In place of the size field's `default`
+        boundaries:
+          type: object
+          description: The sides in each named set. The names follow the rule of `name`.
+          additionalProperties:
+            type: array
+            items:
+              description: "s, the edge that leaves vertex s of the first loop; [loop, s]; or [loop] for all of it"
+              oneOf:
+                - {type: integer, minimum: 0}
+                - {type: array, minItems: 1, maxItems: 2, items: {type: integer, minimum: 0}}
+    Outline:
+      description: One loop, or a shell and then its holes
+      anyOf:
+        - $ref: "#/components/schemas/Loop"
+        - type: array
+          items: {$ref: "#/components/schemas/Loop"}
     Loop:
       type: array
       items:
@@ -2233,7 +2284,7 @@ components:
       items: {type: array, minItems: 2, maxItems: 2, items: {type: integer, minimum: 0}}
     MeshRequest:
       type: object
-      description: Needs `points`, `geometry` or `outline`, and not both of the last two
+      description: Needs `points`, `geometry`, `outline` or `regions`, and at most one of the last three
       additionalProperties: false
       properties:
         points:
@@ -2249,12 +2300,12 @@ components:
         geometry:
           $ref: "#/components/schemas/Geometry"
           description: Its polygons are the area to mesh. Its points and lines follow `points` and `segments`.
-        outline:
-          description: One loop, or a shell and then its holes
-          anyOf:
-            - $ref: "#/components/schemas/Loop"
-            - type: array
-              items: {$ref: "#/components/schemas/Loop"}
+        outline: {$ref: "#/components/schemas/Outline"}
+        regions:
+          type: array
+          description: Materials. A later one cuts into an earlier one.
+          minItems: 1
+          items: {$ref: "#/components/schemas/MeshRegion"}
         min_angle: {$ref: "#/components/schemas/MinAngle"}
         max_area: {$ref: "#/components/schemas/MaxArea"}
         size:
@@ -2263,6 +2314,7 @@ components:
             - $ref: "#/components/schemas/Length"
             - $ref: "#/components/schemas/SizeField"
         arc_tolerance: {$ref: "#/components/schemas/ArcTolerance"}
+        keep_surface: {$ref: "#/components/schemas/KeepSurface"}
         smooth: {$ref: "#/components/schemas/Smooth"}
         max_vertices: {$ref: "#/components/schemas/MeshVertices"}
         snap: {$ref: "#/components/schemas/Snap"}
@@ -2322,7 +2374,15 @@ components:
               description: Each one's edge within its ring; 0 for a segment
             triangle_tags:
               $ref: "#/components/schemas/Indexes"
-              description: Each triangle's Feature
+              description: Each triangle's Feature, or its index among `regions`
+            region_names:
+              type: array
+              description: Only in a mesh made from `regions`
+              items: {type: string}
+            boundaries:
+              type: object
+              description: For each named boundary, its indexes into `segments`. Only in a mesh made from `regions`.
+              additionalProperties: {$ref: "#/components/schemas/Indexes"}
             duplicates:
               $ref: "#/components/schemas/IndexPairs"
               description: A point that is left unused, and the first that equals it
@@ -2404,8 +2464,9 @@ components:
     Tolerance:
       type: number
       description: |
-        With `3d`, how far a point may be from a triangle's plane. The default is a millionth of the longest side of
-        the box around the triangles.
+        In the plane, a point this near the triangles takes the nearest one; the default is 0. With `3d`, how far a
+        point may be from a triangle's plane; the default is a millionth of the longest side of the box around the
+        triangles.
       minimum: 0
     SampleRequest:
       type: object
@@ -2539,6 +2600,15 @@ components:
           type: array
           description: Each x, y and perhaps z. Without z, the vertex takes the surface's height before the edit.
           items: {type: array, minItems: 2, maxItems: 3, items: {type: [number, "null"]}}
+        remove_segments:
+          $ref: "#/components/schemas/IndexPairs"
+          description: Pairs of ids. The stretch between them leaves each segment that has both. Done first.
+        add_segments:
+          $ref: "#/components/schemas/IndexPairs"
+          description: Pairs of ids, which may be those of this edit's insertions. A vertex is added at each crossing.
+        refine:
+          type: boolean
+          description: Restores the PUT's bounds near the edit or, with nothing else to do, in the whole mesh
     IdTriples:
       type: array
       description: Triangles, in order, each counter-clockwise from its lowest id
@@ -2550,7 +2620,16 @@ components:
       properties:
         inserted:
           $ref: "#/components/schemas/Indexes"
-          description: The new vertices' ids
+          description: The ids of the vertices in `insert`
+        segment_tags:
+          $ref: "#/components/schemas/Indexes"
+          description: The tag of each of `add_segments`
+        added_vertices:
+          type: array
+          description: With `add_segments` or `refine`, the id, x, y and perhaps z of each vertex that they added
+          items: {type: array, minItems: 3, maxItems: 4, items: {type: number}}
+        warnings: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Warning"}}
+        warning_count: {type: integer, minimum: 1}
         added: {$ref: "#/components/schemas/IdTriples"}
         added_tags:
           $ref: "#/components/schemas/Indexes"
@@ -2576,6 +2655,16 @@ components:
         code: {type: string, examples: [self_intersection]}
         region: {type: integer, minimum: 0, description: The region's index}
         at: {$ref: "#/components/schemas/Point"}
+        heights:
+          type: array
+          description: For `height_conflict`, the height that was kept and the one furthest from it
+          minItems: 2
+          maxItems: 2
+          items: {type: number}
+        kept: {type: number, description: "For `height_conflict`, the height that the mesh has"}
+        distance: {type: number, description: "For `surface_changed`, the furthest that the surface moved up or down"}
+        before: {type: number, description: "For `surface_changed`, the height that the place had"}
+        after: {type: number, description: "For `surface_changed`, the height that it has"}
         detail: {type: string}
     Warnings:
       type: object

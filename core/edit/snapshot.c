@@ -1,6 +1,6 @@
 /* Copies of a live mesh in its caller's terms. */
+#include "core/edit/duplicates.h"
 #include "core/edit/lines.h"
-#include "core/exact/coordinates.h"
 #include "core/triangulate/quality.h"
 
 #include <stdlib.h>
@@ -25,23 +25,18 @@ static trigon_status copy_contents(trigon_context *context, const trigon_mesh *m
                                    trigon_mesh_contents *contents) {
     TRY(copy_vertices(context, mesh, &contents->vertices, &contents->heights));
     TRY(ALLOCATE(context, &contents->flags, contents->vertex_count));
-    TRY(ALLOCATE(context, &contents->constraints, contents->constraint_count));
+    TRY(ALLOCATE(context, &contents->constraints, mesh->lines.count));
     for (uint32_t vertex = 0; vertex < contents->vertex_count; vertex++)
         contents->flags[live_id(mesh, vertex)] = mesh->records.items[vertex].flags & VERTEX_PUBLIC;
-    for (size_t i = 0; i < contents->constraint_count; i++) {
-        trigon_constraint *line = &contents->constraints[i];
-        *line = mesh->lines.items[i];
-        line->from = live_id(mesh, line->from);
-        line->to = live_id(mesh, line->to);
-    }
+    for (uint32_t line = lines_first(mesh); line != TRIGON_NONE; line = mesh->links.items[line].next)
+        if (!mesh->links.items[line].is_dropped)
+            contents->constraints[contents->constraint_count++] = lines_get(mesh, line);
     return TRIGON_OK;
 }
 
 trigon_status trigon_mesh_get_contents(trigon_context *context, const trigon_mesh *mesh,
                                        trigon_mesh_contents *contents) {
-    *contents = (trigon_mesh_contents){.vertex_count = mesh->summary.ids,
-                                       .constraint_count = mesh->lines.count,
-                                       .has_regions = mesh->has_regions};
+    *contents = (trigon_mesh_contents){.vertex_count = mesh->summary.ids, .has_regions = mesh->has_regions};
     trigon_status status = copy_contents(context, mesh, contents);
     if (status != TRIGON_OK)
         trigon_mesh_contents_free(contents);
@@ -81,11 +76,11 @@ static trigon_status copy_triangles(trigon_context *context, const trigon_mesh *
 }
 
 /* An edge is listed for the first constraint that lies on it, if a triangle has it. */
-static bool is_listed(const trigon_mesh *mesh, uint32_t edge, uint32_t line) {
+static bool is_listed(const trigon_mesh *mesh, uint32_t edge, const bool *came_earlier) {
     const triangle_mesh *net = &mesh->net;
     line_cursor cursor = lines_on_edge(mesh, mesh_origin(net, edge), mesh_target(net, edge));
     for (uint32_t other = 0; (other = lines_next(mesh, &cursor)) != TRIGON_NONE;)
-        if (other < line)
+        if (came_earlier[other])
             return false;
     return triangle_is_inside(mesh_face(net, edge)) ||
            triangle_is_inside(mesh_face(net, mesh_twin(net, edge)));
@@ -96,13 +91,18 @@ static trigon_status copy_segments(trigon_context *context, const trigon_mesh *m
     TRY(ALLOCATE(context, &result->segments, 2 * mesh->stops.count));
     TRY(ALLOCATE(context, &result->segment_tags, mesh->stops.count));
     TRY(ALLOCATE(context, &result->segment_sides, mesh->stops.count));
-    for (uint32_t index = 0; index < mesh->lines.count && !live_is_flat(mesh); index++) {
+    SCOPED bool *came_earlier = NULL;
+    TRY(ALLOCATE_ZEROED(context, &came_earlier, mesh->lines.count));
+    for (uint32_t index = lines_first(mesh); index != TRIGON_NONE && !live_is_flat(mesh);
+         index = mesh->links.items[index].next) {
         const trigon_constraint *line = &mesh->lines.items[index];
+        if (mesh->links.items[index].is_dropped || line->tag == TRIGON_NONE || line_is_crease(line))
+            continue;
         for (uint32_t from = line->from, to = 0; from != line->to; from = to) {
             uint32_t edge = lines_follow(mesh, index, from);
             to = mesh_target(&mesh->net, edge);
             TRY(context_spend(context, 8));
-            if (line->tag == TRIGON_NONE || !is_listed(mesh, edge, index))
+            if (!is_listed(mesh, edge, came_earlier))
                 continue;
             size_t at = result->segment_count++;
             result->segments[2 * at] = live_id(mesh, from);
@@ -110,6 +110,7 @@ static trigon_status copy_segments(trigon_context *context, const trigon_mesh *m
             result->segment_tags[at] = line->tag;
             result->segment_sides[at] = line->side;
         }
+        came_earlier[index] = true;
     }
     return TRIGON_OK;
 }
@@ -122,19 +123,12 @@ static int compare_pairs(const void *left, const void *right) {
 static trigon_status copy_duplicates(trigon_context *context, const trigon_mesh *mesh,
                                      trigon_triangulation *result) {
     TRY(ALLOCATE(context, &result->duplicates, 2 * mesh->duplicates.count));
-    for (uint32_t vertex = 0; vertex < mesh->summary.ids && mesh->duplicates.count > 0; vertex++) {
-        trigon_point place = mesh_point(&mesh->net, vertex);
-        if (mesh->records.items[vertex].flags & VERTEX_IDLE)
+    for (size_t i = 0; i < mesh->duplicates.count; i++) {
+        uint32_t vertex = mesh->duplicates.items[i];
+        if (!vertex_is_duplicate(mesh, vertex))
             continue;
-        for (size_t at = live_find_duplicates(mesh, place);
-             at < mesh->duplicates.count && point_equal(mesh->duplicates.items[at].at, place); at++) {
-            uint32_t id = mesh->duplicates.items[at].id;
-            if ((mesh->records.items[mesh->vertex_of.items[id]].flags & VERTEX_IDLE) !=
-                TRIGON_VERTEX_DUPLICATE)
-                continue;
-            result->duplicates[2 * result->duplicate_count] = id;
-            result->duplicates[2 * result->duplicate_count++ + 1] = live_id(mesh, vertex);
-        }
+        result->duplicates[2 * result->duplicate_count] = live_id(mesh, vertex);
+        result->duplicates[2 * result->duplicate_count++ + 1] = live_id(mesh, duplicates_host(mesh, vertex));
     }
     qsort(result->duplicates, result->duplicate_count, 2 * sizeof *result->duplicates, compare_pairs);
     return TRIGON_OK;

@@ -1,5 +1,6 @@
 #include "core/triangulate/contents.h"
 #include "core/exact/predicates.h"
+#include "core/triangulate/creases.h"
 
 #include <string.h>
 
@@ -60,6 +61,8 @@ static trigon_status add_subsegment(line_writer *writer, uint32_t index) {
         uint32_t right = half == TRIGON_NONE ? half : label_of(mesh, mesh_twin(mesh, half));
         if ((source->input->regions.region_count > 0 || builder->is_peeled) && (left & right) == TRIGON_NONE)
             continue;
+        if (edge.source == TRIGON_NONE && left != TRIGON_NONE && right != TRIGON_NONE)
+            continue; /* a crease */
         line.from = result_number(source, writer->result, from);
         line.to = result_number(source, writer->result, to);
         line.left = is_ring && left != right ? left : TRIGON_NONE;
@@ -67,6 +70,17 @@ static trigon_status add_subsegment(line_writer *writer, uint32_t index) {
         TRY(context_spend(writer->context, 8));
         TRY(add_line(writer, line, line.from < source->input->point_count));
     }
+    return TRIGON_OK;
+}
+
+static trigon_status add_creases(line_writer *writer) {
+    SCOPED mesh_segment_vector needed = {0};
+    TRY(creases_list_needed(writer->context, writer->source->builder, &needed));
+    for (size_t i = 0; i < needed.count; i++)
+        TRY(VECTOR_PUSH(
+            writer->context, &writer->lines,
+            crease_constraint(result_number(writer->source, writer->result, needed.items[i].from),
+                              result_number(writer->source, writer->result, needed.items[i].to))));
     return TRIGON_OK;
 }
 
@@ -127,6 +141,7 @@ trigon_status contents_write(trigon_context *context, const result_source *sourc
     for (uint32_t index = 0; index < subsegments->count; index++)
         if (subsegments->items[index].source != TRIGON_NONE || source->builder->is_peeled)
             TRY(add_subsegment(&writer, index));
+    TRY(add_creases(&writer));
     contents->constraint_count = writer.lines.count;
     contents->constraints = TAKE(writer.lines.items);
     return TRIGON_OK;

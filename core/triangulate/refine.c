@@ -4,6 +4,7 @@
 #include "core/triangulate/refine.h"
 #include "core/base/assert.h"
 #include "core/triangulate/refiner.h"
+#include "core/triangulate/runs.h"
 
 /* An off-centre stands this share of the way to where the new triangle would just have the least angle. */
 #define OFF_CENTRE_SHARE 0.99
@@ -32,17 +33,22 @@ static inline bool has_sharp_angle(const refiner *state, uint32_t slot, const tr
     const uint32_t *corners = state->mesh->triangles.items[slot].corners;
     return bounds_angle_is_sharp(&state->builder->bounds, back, shape->edges[after]) &&
            !(links[before] & links[after] & EDGE_CONSTRAINED) &&
-           !(state->across_small_angle && refiner_spans_small_angle(state, corners[facing], corners[before]));
+           !(state->across_small_angle &&
+             refiner_spans_small_angle(state, corners[facing], corners[before])) &&
+           !(state->builder->runs && runs_span_small_angle(state->builder, corners[facing], corners[before]));
 }
 
 static inline flaw flaw_of(const refiner *state, uint32_t slot, const triangle_shape *shape) {
     const uint32_t *links = state->mesh->triangles.items[slot].twins;
+    if (builder_leaves_alone(state->builder, slot))
+        return FLAW_NONE;
     if (has_sharp_angle(state, slot, shape, shape->shortest))
         return FLAW_SKINNY;
-    /* If the smallest angle is exempt, the next may still be too small. */
-    bool may_be_exempt = (links[0] | links[1] | links[2]) & EDGE_CONSTRAINED || state->across_small_angle;
-    if (may_be_exempt && shape->shortest != shape->longest &&
-        has_sharp_angle(state, slot, shape, 3 - shape->shortest - shape->longest))
+    /* If the smallest angle is exempt, either of the others may still be too small. */
+    bool may_be_exempt = (links[0] | links[1] | links[2]) & EDGE_CONSTRAINED || state->across_small_angle ||
+                         state->builder->runs;
+    if (may_be_exempt && (has_sharp_angle(state, slot, shape, (shape->shortest + 1) % 3) ||
+                          has_sharp_angle(state, slot, shape, (shape->shortest + 2) % 3)))
         return FLAW_SKINNY;
     return bounds_too_large(&state->builder->bounds, shape) ? FLAW_LARGE : FLAW_NONE;
 }
@@ -77,7 +83,7 @@ trigon_status refiner_add_vertex(refiner *state, trigon_point point, mesh_place 
                             (suspect_edge){triangle->corners[0], triangle->corners[1], record.scale}));
         TRY(inspect(state, mesh->doomed.items[i]));
     }
-    return context_spend(state->context, mesh->doomed.count * (state->builder->bounds.source_count + 1));
+    return context_spend(state->context, mesh->doomed.count * state->builder->bounds.lookup_steps);
 }
 
 /* The circumcentre or, if it is nearer to the shortest edge of a skinny triangle, Üngör's off-centre on that
@@ -86,7 +92,7 @@ static trigon_point choose_point(const refiner *state, const triangle_shape *sha
     trigon_point base = shape->edges[shape->shortest], start = shape->corners[shape->shortest];
     double height =
         -point_dot(shape->edges[(shape->shortest + 1) % 3], shape->edges[(shape->shortest + 2) % 3]) /
-        (2 * shape->twice_area);
+        (2 * triangle_twice_area(shape));
     if (found == FLAW_SKINNY && !(height < state->off_centre))
         height = state->off_centre;
     return point_flush(point_along(
@@ -147,14 +153,21 @@ static double scale_after(const refiner *state, const bad_triangle *entry, const
     return length * MOST_SHRINKAGE < parent->scale ? 0 : greater(length, parent->scale);
 }
 
+/* Whether a triangle is too thin to mend. */
+static bool is_flat(const triangle_mesh *mesh, uint32_t slot, const triangle_shape *shape) {
+    double twice_area = triangle_twice_area(shape);
+    for (uint32_t i = 0; i < 3; i++)
+        if (mesh_is_constrained(mesh, edge_of(slot, i)) && refiner_is_hairline(mesh, edge_of(slot, i)))
+            return true;
+    return is_negligible(twice_area * twice_area / shape->squares[shape->longest], shape->corners[0]);
+}
+
 static trigon_status mend(refiner *state, const bad_triangle *entry) {
     triangle_mesh *mesh = state->mesh;
     triangle_shape shape = triangle_shape_at(mesh, entry->slot);
     flaw found = flaw_of(state, entry->slot, &shape);
     double scale = scale_after(state, entry, &shape, found);
-    bool is_flat =
-        is_negligible(shape.twice_area * shape.twice_area / shape.squares[shape.longest], shape.corners[0]);
-    if (scale == 0 || is_flat)
+    if (scale == 0 || is_flat(mesh, entry->slot, &shape))
         return TRIGON_OK;
     trigon_point point = choose_point(state, &shape, found);
     if (!point_in_range(point))
@@ -195,7 +208,7 @@ static trigon_status mend_all(refiner *state) {
     for (uint32_t slot = 0; slot < mesh->triangles.count; slot++) {
         if (triangle_is_inside(&mesh->triangles.items[slot]))
             TRY(inspect(state, slot));
-        TRY(context_spend(state->context, state->builder->bounds.source_count + 1));
+        TRY(context_spend(state->context, state->builder->bounds.lookup_steps));
     }
     TRY(refiner_split_suspects(state));
     uint32_t following = 0;

@@ -8,7 +8,17 @@ trigon_status shaping_check(trigon_context *context, const trigon_mesh_shaping *
         if (!(lengths[i] >= 0 && lengths[i] <= TRIGON_MAX_MAGNITUDE))
             return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT,
                                 "`snap`, `max_edge` and `max_error` must be from 0 to 2^120");
+    if (shaping->keep_surface && shaping->max_error > 0)
+        return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT,
+                            "`keep_surface` holds every height and `max_error` lets them go; give only one");
     return TRIGON_OK;
+}
+
+static size_t count_unused(const triangle_mesh *mesh) {
+    size_t count = 0;
+    for (size_t vertex = 0; vertex < mesh->points.count; vertex++)
+        count += mesh->spokes.items[vertex] == TRIGON_NONE;
+    return count;
 }
 
 trigon_status shaping_apply(trigon_context *context, const trigon_mesh_input *input,
@@ -27,8 +37,8 @@ trigon_status shaping_apply(trigon_context *context, const trigon_mesh_input *in
         TRY(peel(context, &builder->area, input->segment_count, shaping->max_edge));
     if (shaping->max_error == 0)
         return TRIGON_OK;
+    size_t covered = count_unused(mesh);
     TRY(thin(context, &builder->area, heights, shaping->max_error));
-    for (size_t vertex = 0; vertex < mesh->points.count; vertex++)
-        builder->thinned += mesh->spokes.items[vertex] == TRIGON_NONE;
+    builder->thinned = count_unused(mesh) - covered;
     return TRIGON_OK;
 }

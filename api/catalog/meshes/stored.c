@@ -10,6 +10,8 @@
 static void destroy_mesh(shared_object *object) {
     stored_mesh *stored = (stored_mesh *)object;
     trigon_mesh_destroy(stored->mesh);
+    trigon_memory_free((void *)stored->bounds.data);
+    mesh_legend_free(&stored->legend);
     pthread_rwlock_destroy(&stored->lock);
     trigon_memory_free(stored);
 }
@@ -23,6 +25,8 @@ static uint64_t hash_mesh(const trigon_mesh_contents *contents, const mesh_findi
     size_t count = contents->vertex_count;
     uint64_t hash = XXH3_64bits(facts, sizeof facts);
     hash = XXH3_64bits_withSeed(warnings->first, listed * sizeof(trigon_warning), hash);
+    for (size_t i = 0; i < findings->height_pairs.count; i++)
+        hash = XXH3_64bits_withSeed(&findings->height_pairs.first[i], sizeof(trigon_height_pair), hash);
     hash = XXH3_64bits_withSeed(contents->vertices, count * sizeof(trigon_point), hash);
     hash = XXH3_64bits_withSeed(contents->heights, contents->heights ? count * sizeof(double) : 0, hash);
     hash = XXH3_64bits_withSeed(contents->flags, contents->flags ? count : 0, hash);
@@ -31,15 +35,34 @@ static uint64_t hash_mesh(const trigon_mesh_contents *contents, const mesh_findi
 }
 
 trigon_status stored_mesh_create(trigon_context *context, const trigon_mesh_contents *contents,
-                                 const mesh_findings *findings, stored_mesh **created) {
+                                 const mesh_findings *findings, text_span bounds, stored_mesh **created) {
     SCOPED_MESH stored_mesh *stored = NULL;
     TRY(ALLOCATE_ZEROED(context, &stored, 1));
     stored->item.shared = (shared_object){1, memory_size(stored), destroy_mesh};
     stored->lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
     stored->findings = *findings;
     TRY(trigon_mesh_create(context, contents, &stored->mesh));
-    catalog_item_stamp(&stored->item, hash_mesh(contents, findings));
+    uint64_t hash = hash_mesh(contents, findings);
+    if (bounds.size > 0) {
+        char *copy = NULL;
+        TRY(ALLOCATE(context, &copy, bounds.size));
+        stored->bounds = (text_span){memcpy(copy, bounds.data, bounds.size), bounds.size};
+        hash = XXH3_64bits_withSeed(bounds.data, bounds.size, hash);
+    }
+    catalog_item_stamp(&stored->item, hash);
     *created = TAKE(stored);
+    return TRIGON_OK;
+}
+
+trigon_status stored_mesh_add_legend(trigon_context *context, stored_mesh *stored, mesh_legend *legend) {
+    if (mesh_legend_is_empty(legend))
+        return TRIGON_OK;
+    stored->legend = mesh_legend_take(legend);
+    SCOPED text_buffer bytes = {.context = context};
+    text_add(&bytes, stored->item.version);
+    mesh_legend_encode(&stored->legend, &bytes);
+    TRY(bytes.status);
+    catalog_item_stamp(&stored->item, XXH3_64bits(bytes.data, bytes.size));
     return TRIGON_OK;
 }
 
@@ -72,14 +95,16 @@ void stored_mesh_unlock(pthread_rwlock_t **lock) {
     lane_unhold();
 }
 
-trigon_status stored_mesh_advance(trigon_context *context, stored_mesh *stored, const trigon_edit *edit,
+trigon_status stored_mesh_advance(trigon_context *context, stored_mesh *stored, const mesh_step *step,
                                   const char *version) {
     SCOPED_BY(trigon_delta_free) trigon_delta delta = {0};
     SCOPED_LOCK pthread_rwlock_t *lock = NULL;
     TRY(stored_mesh_lock_to_edit(context, stored, &lock));
-    TRY(trigon_mesh_edit(context, stored->mesh, edit, &delta));
+    TRY(step->edit ? trigon_mesh_edit(context, stored->mesh, step->edit, &delta)
+                   : outcome_apply(context, stored->mesh, step->outcome));
     memcpy(stored->item.version, version, sizeof stored->item.version);
     stored->edited = true;
+    stored->is_refined = step->is_refined;
     return TRIGON_OK;
 }
 
@@ -89,7 +114,9 @@ void stored_mesh_write_members(const stored_mesh *stored, text_buffer *out) {
     json_write_word(out, "version", stored->item.version);
     json_write_integer(out, "vertices", summary.vertices);
     json_write_integer(out, "triangles", summary.triangles);
-    json_write_integer(out, "bytes", memory_size(stored) + summary.bytes);
+    json_write_integer(out, "bytes",
+                       memory_size(stored) + stored->bounds.size + summary.bytes +
+                           mesh_legend_bytes(&stored->legend));
 }
 
 trigon_status stored_mesh_copy(trigon_context *context, const stored_mesh *stored,
@@ -102,8 +129,7 @@ trigon_status stored_mesh_copy(trigon_context *context, const stored_mesh *store
         result->warnings = findings->warnings;
         return TRIGON_OK;
     }
-    /* Nothing is refined after an edit, so no bound is vouched for. */
-    result->quality.complete = findings->complete && !findings->bounded;
+    result->quality.complete = stored_mesh_is_complete(stored);
     if (result->triangle_count == 0 && !result->triangle_tags) {
         result->warnings.count = 1;
         result->warnings.first[0] = (trigon_warning){TRIGON_COLLINEAR, TRIGON_NONE, {NAN, NAN}};

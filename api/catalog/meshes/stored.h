@@ -2,8 +2,9 @@
 #ifndef TRIGON_API_MESHES_STORED_H
 #define TRIGON_API_MESHES_STORED_H
 
+#include "api/catalog/meshes/legend.h"
 #include "api/catalog/objects/catalog.h"
-#include "trigon/mesh.h"
+#include "core/edit/outcome.h"
 
 /* What making a mesh found out, and its contents cannot tell. */
 typedef struct mesh_findings {
@@ -11,7 +12,15 @@ typedef struct mesh_findings {
     bool complete;
     size_t exempt;
     trigon_warnings warnings;
+    trigon_height_pairs height_pairs;
 } mesh_findings;
+
+/* An edit as it is replayed. */
+typedef struct mesh_step {
+    const trigon_edit *edit; /* or NULL, if only its outcome can tell what it did */
+    const edit_outcome *outcome;
+    bool is_refined; /* the mesh has its bounds again */
+} mesh_step;
 
 /* Whoever changes it has both the name's lock and the mesh's own, so a reader needs only one of the two. */
 typedef struct stored_mesh {
@@ -20,11 +29,21 @@ typedef struct stored_mesh {
     trigon_mesh *mesh;
     mesh_findings findings;
     bool edited;
+    bool is_refined;    /* the latest edit left every bound met */
+    text_span bounds;   /* owned, and encoded; empty if there are none, or they were not stored */
+    mesh_legend legend; /* never changes, so it is read without the lock */
 } stored_mesh;
 
-/* Gives the caller a reference. The version is a hash of the contents and the findings. */
+/* Gives the caller a reference. The version is a hash of the contents, the findings and the bounds. */
 trigon_status stored_mesh_create(trigon_context *context, const trigon_mesh_contents *contents,
-                                 const mesh_findings *findings, stored_mesh **created);
+                                 const mesh_findings *findings, text_span bounds, stored_mesh **created);
+
+static inline bool stored_mesh_is_complete(const stored_mesh *stored) {
+    return stored->edited && stored->findings.bounded ? stored->is_refined : stored->findings.complete;
+}
+
+/* Moves a legend into a mesh that no other thread has yet. One that is not empty changes the version. */
+trigon_status stored_mesh_add_legend(trigon_context *context, stored_mesh *stored, mesh_legend *legend);
 
 static inline void stored_mesh_release(stored_mesh **stored) {
     shared_release((shared_object *)*stored);
@@ -40,7 +59,7 @@ void stored_mesh_unlock(pthread_rwlock_t **lock);
 #define SCOPED_LOCK SCOPED_BY(stored_mesh_unlock)
 
 /* Takes the lock, and makes an edit that is in the store already. */
-trigon_status stored_mesh_advance(trigon_context *context, stored_mesh *stored, const trigon_edit *edit,
+trigon_status stored_mesh_advance(trigon_context *context, stored_mesh *stored, const mesh_step *step,
                                   const char *version);
 
 /* These two need the lock. The first writes the summary's members, without braces. The second copies the

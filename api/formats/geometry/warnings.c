@@ -33,9 +33,29 @@ void warning_list_add_repairs(warning_list *list, const trigon_warnings *repairs
     list->count += repairs->count;
 }
 
+/* *paired counts the pairs that have been written. */
+static void write_heights(const warning_list *list, const warning *item, size_t *paired, text_buffer *out) {
+    if (!list->height_pairs || *paired == list->height_pairs->count)
+        return;
+    trigon_height_pair pair = list->height_pairs->first[*paired];
+    if (item->code == trigon_warning_code(TRIGON_SURFACE_CHANGED)) {
+        json_write_number(out, "distance", fabs(pair.kept - pair.other));
+        json_write_number(out, "before", pair.other);
+        json_write_number(out, "after", pair.kept);
+        ++*paired;
+    } else if (item->code == trigon_warning_code(TRIGON_HEIGHT_CONFLICT)) {
+        json_begin_array(out, "heights");
+        json_write_number(out, NULL, pair.kept);
+        json_write_number(out, NULL, pair.other);
+        json_end_array(out);
+        json_write_number(out, "kept", pair.kept);
+        ++*paired;
+    }
+}
+
 void warning_list_write(const warning_list *list, text_buffer *out) {
     json_begin_array(out, "warnings");
-    for (size_t index = 0; index < list->kept; index++) {
+    for (size_t index = 0, paired = 0; index < list->kept; index++) {
         const warning *item = &list->first[index];
         json_begin_object(out, NULL);
         json_write_word(out, "code", item->code);
@@ -43,6 +63,7 @@ void warning_list_write(const warning_list *list, text_buffer *out) {
             json_write_integer(out, "region", item->region);
         if (!isnan(item->at.x))
             position_write(out, "at", item->at);
+        write_heights(list, item, &paired, out);
         json_write_word(out, "detail", item->detail);
         json_end_object(out);
     }

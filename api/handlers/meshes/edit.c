@@ -10,6 +10,9 @@ enum {
     REMOVE,
     MOVE,
     INSERT,
+    REMOVE_SEGMENTS,
+    ADD_SEGMENTS,
+    REFINE,
     SLOT_COUNT
 };
 
@@ -68,6 +71,23 @@ static trigon_status read_insertion(json_scanner *scanner, edit_request *request
     return VECTOR_PUSH(scanner->context, &request->insert, placement);
 }
 
+static trigon_status read_segment(json_scanner *scanner, edit_request *request) {
+    const char *expected = "a segment, as the ids of its two ends", *at = json_skip_space(scanner->at);
+    TRY(json_open(scanner, '[', expected));
+    bool found;
+    TRY(json_next_item(scanner, &found));
+    size_t count = 0;
+    for (; found && count < 2; count++) {
+        uint32_t id = 0;
+        TRY(read_id(scanner, &id));
+        TRY(VECTOR_PUSH(scanner->context, &request->ends, id));
+        TRY(json_next_item(scanner, &found));
+    }
+    if (found || count < 2)
+        return REFUSE(scanner->context, PROBLEM_BAD_GEOMETRY, at, "expected %s", expected);
+    return TRIGON_OK;
+}
+
 static trigon_status read_list(trigon_context *context, const option_value *list, const char *expected,
                                edit_reader read_item, edit_request *request) {
     if (!list->given)
@@ -89,6 +109,9 @@ trigon_status edit_request_read(api_call *call, edit_request *request) {
         {"remove", REMOVE, .kind = OPTION_JSON},
         {"move", MOVE, .kind = OPTION_JSON},
         {"insert", INSERT, .kind = OPTION_JSON},
+        {"remove_segments", REMOVE_SEGMENTS, .kind = OPTION_JSON},
+        {"add_segments", ADD_SEGMENTS, .kind = OPTION_JSON},
+        {"refine", REFINE, .kind = OPTION_BOOLEAN},
         {0},
     };
     option_value lists[SLOT_COUNT] = {0};
@@ -96,13 +119,24 @@ trigon_status edit_request_read(api_call *call, edit_request *request) {
     TRY(read_list(call->context, &lists[REMOVE], "an array of ids", read_removal, request));
     TRY(read_list(call->context, &lists[MOVE], "an array of moves", read_move, request));
     TRY(read_list(call->context, &lists[INSERT], "an array of positions", read_insertion, request));
-    request->edit = (trigon_edit){request->remove.items, request->move.items, request->insert.items,
-                                  request->remove.count, request->move.count, request->insert.count};
+    TRY(read_list(call->context, &lists[REMOVE_SEGMENTS], "an array of segments", read_segment, request));
+    mesh_revision *revision = &request->revision;
+    revision->remove_segment_count = request->ends.count / 2;
+    TRY(read_list(call->context, &lists[ADD_SEGMENTS], "an array of segments", read_segment, request));
+    revision->add_segment_count = request->ends.count / 2 - revision->remove_segment_count;
+    revision->remove_segments = request->ends.items;
+    revision->add_segments =
+        request->ends.items ? request->ends.items + 2 * revision->remove_segment_count : NULL;
+    request->refines = lists[REFINE].choice;
+    request->refines_at = lists[REFINE].json.data;
+    revision->edit = (trigon_edit){request->remove.items, request->move.items, request->insert.items,
+                                   request->remove.count, request->move.count, request->insert.count};
     return TRIGON_OK;
 }
 
 void edit_request_free(edit_request *request) {
     VECTOR_FREE(&request->remove);
+    VECTOR_FREE(&request->ends);
     VECTOR_FREE(&request->move);
     VECTOR_FREE(&request->insert);
     VECTOR_FREE(&request->places);
@@ -118,7 +152,7 @@ static size_t vertex_of_item(const trigon_edit *edit, size_t item, size_t next_i
 
 /* The core's error could not tell an unknown id from the one that an insertion would get. */
 static trigon_status check_ids(trigon_context *context, const edit_request *request, size_t next_id) {
-    const trigon_edit *edit = &request->edit;
+    const trigon_edit *edit = &request->revision.edit;
     for (size_t item = 0; item < edit->remove_count + edit->move_count; item++)
         if (vertex_of_item(edit, item, next_id) >= next_id)
             return REFUSE(context, PROBLEM_UNKNOWN_VERTEX, request->places.items[item],
@@ -130,18 +164,51 @@ static trigon_status check_ids(trigon_context *context, const edit_request *requ
     return TRIGON_OK;
 }
 
-trigon_status edit_request_run(trigon_context *context, const edit_request *request, trigon_mesh *mesh,
-                               trigon_delta *delta) {
-    size_t next_id = trigon_mesh_describe(mesh).ids;
+/* `places` are those of the segments. One that is added may end at an insertion. */
+static trigon_status check_ends(trigon_context *context, const edit_request *request,
+                                const char *const *places, size_t next_id) {
+    for (size_t end = 0; end < request->ends.count; end++) {
+        size_t limit =
+            next_id +
+            (end / 2 < request->revision.remove_segment_count ? 0 : request->revision.edit.insert_count);
+        if (request->ends.items[end] >= limit)
+            return REFUSE(context, PROBLEM_UNKNOWN_VERTEX, places[end / 2],
+                          "there is no vertex %u; this mesh's ids are below %zu", request->ends.items[end],
+                          limit);
+    }
+    return TRIGON_OK;
+}
+
+/* A ring that lies wholly on earlier ones has no edge with its tag, but may still have names and arcs. */
+static uint32_t tag_after(const mesh_legend *legend) {
+    uint32_t tag = legend->curved.count ? legend->curved.items[legend->curved.count - 1].tag + 1 : 0;
+    for (size_t i = 0; i < legend->named.count; i++)
+        tag = legend->named.items[i].tag >= tag ? legend->named.items[i].tag + 1 : tag;
+    return tag;
+}
+
+trigon_status edit_request_run(trigon_context *context, const edit_request *request,
+                               const revision_bounds *bounds, const stored_mesh *stored, trigon_delta *delta,
+                               revision_report *report) {
+    trigon_mesh *mesh = stored->mesh;
+    size_t next_id = trigon_mesh_describe(mesh).ids,
+           vertices = request->places.count - request->ends.count / 2;
     TRY(check_ids(context, request, next_id));
-    trigon_status status = trigon_mesh_edit(context, mesh, &request->edit, delta);
+    if (request->ends.count > 0)
+        TRY(check_ends(context, request, request->places.items + vertices, next_id));
+    mesh_revision revision = request->revision;
+    revision.bounds = bounds;
+    revision.least_tag = revision.add_segment_count ? tag_after(&stored->legend) : 0;
+    trigon_status status = mesh_revise(context, mesh, &revision, delta, report);
     if (status == TRIGON_OK)
         return TRIGON_OK;
     /* With the ids checked, this is a height that the mesh has no place for. */
     if (status == TRIGON_BAD_ARGUMENT)
         context->error.status = REFUSAL_STATUS(PROBLEM_UNUSABLE);
-    for (size_t item = request->places.count; item-- > 0;)
-        if (vertex_of_item(&request->edit, item, next_id) == context->error.vertex)
+    if (report->failed_segment != SIZE_MAX)
+        return api_error_blame(context, request->places.items[vertices + report->failed_segment]);
+    for (size_t item = vertices; item-- > 0;)
+        if (vertex_of_item(&revision.edit, item, next_id) == context->error.vertex)
             return api_error_blame(context, request->places.items[item]);
     return api_error_blame(context, NULL);
 }
@@ -161,4 +228,11 @@ uint64_t edit_hash(const trigon_edit *edit, const char *former_version) {
     hash = XXH3_64bits_withSeed(edit->remove, edit->remove_count * sizeof *edit->remove, hash);
     hash = hash_placements(edit->move, edit->move_count, hash);
     return hash_placements(edit->insert, edit->insert_count, hash);
+}
+
+uint64_t outcome_hash(const edit_outcome *outcome, const char *former_version) {
+    uint64_t hash = XXH3_64bits(former_version, VERSION_BYTES);
+    hash =
+        XXH3_64bits_withSeed(outcome->vertices.items, outcome->vertices.count * sizeof(vertex_outcome), hash);
+    return XXH3_64bits_withSeed(outcome->lines.items, outcome->lines.count * sizeof(line_outcome), hash);
 }

@@ -1,4 +1,5 @@
 #include "api/handlers/meshes/handlers.h"
+#include "api/catalog/meshes/bounds.h"
 #include "api/catalog/meshes/entries.h"
 #include "api/formats/geometry/warnings.h"
 #include "api/formats/json/writer.h"
@@ -53,17 +54,35 @@ trigon_status meshes_get(api_call *call) {
         TRY(stored_mesh_copy(call->context, stored, &copy));
     }
     style.mesh = &copy;
+    style.height_pairs = &stored->findings.height_pairs;
+    style.legend = &stored->legend;
     return export_send(call, format, &style);
 }
 
-static bool has_bounds(const trigon_mesh_options *options) {
+static bool has_bounds(const mesh_request *request) {
+    const trigon_mesh_options *options = &request->options;
+    for (size_t region = 0; region < request->regions.sizes.count; region++)
+        if (request->regions.sizes.items[region] > 0)
+            return true;
     return options->min_angle > 0 || options->max_area > 0 || options->size > 0 ||
-           options->source_count > 0 || options->boundary_size > 0;
+           options->source_count > 0 || options->boundary_size > 0 || request->field.points.count > 0;
+}
+
+static void encode_bounds(const mesh_request *request, text_buffer *out) {
+    revision_bounds bounds = {.options = request->options,
+                              .design = {.region_sizes = request->regions.sizes.items,
+                                         .field_points = request->field.points.items,
+                                         .field_sizes = request->field.sizes.items,
+                                         .field_count = request->field.points.count},
+                              .region_count = request->regions.sizes.count,
+                              .conforming = request->shaping.conforming,
+                              .keep_surface = request->shaping.keep_surface};
+    mesh_bounds_encode(&bounds, out);
 }
 
 /* The request and its triangles are freed on return, before the mesh takes their room. */
 static trigon_status plan_body(api_call *call, trigon_mesh_contents *contents, mesh_findings *findings,
-                               double *min_angle) {
+                               mesh_legend *legend, text_buffer *bounds, double *min_angle) {
     stage_timer_enter(API_PARSE);
     SCOPED_BY(mesh_request_free) mesh_request request = {0};
     TRY(mesh_request_read(call, &request));
@@ -78,13 +97,14 @@ static trigon_status plan_body(api_call *call, trigon_mesh_contents *contents, m
                       "`linear_unit` is not stored; give it when you GET the mesh");
     SCOPED_BY(trigon_triangulation_free) trigon_triangulation mesh = {0};
     stage_timer_enter(API_COMPUTE);
-    if (trigon_mesh_plan_shaped(call->context, &request.input, &request.options, &request.shaping, &mesh,
-                                contents) != TRIGON_OK)
-        return mesh_request_blame(call->context, &request);
-    *findings = (mesh_findings){has_bounds(&request.options) || request.shaping.conforming,
-                                mesh.quality.complete, mesh.quality.exempt, mesh.warnings};
+    TRY(mesh_request_run(call->context, &request, &mesh, contents));
+    *legend = mesh_legend_take(&request.regions.legend);
+    *findings = (mesh_findings){has_bounds(&request) || request.shaping.conforming, mesh.quality.complete,
+                                mesh.quality.exempt, mesh.warnings, request.height_pairs};
+    if (findings->bounded)
+        encode_bounds(&request, bounds);
     *min_angle = mesh.quality.min_angle;
-    return TRIGON_OK;
+    return bounds->status;
 }
 
 /* No other thread has the mesh yet. */
@@ -99,7 +119,7 @@ static trigon_status send_new_summary(api_call *call, const stored_mesh *stored,
     json_write_number(&reply, "min_angle", min_angle);
     json_write_integer(&reply, "exempt", findings->exempt);
     json_end_object(&reply);
-    warning_list warnings = {0};
+    warning_list warnings = {.height_pairs = &findings->height_pairs};
     warning_list_add_repairs(&warnings, &findings->warnings);
     call_list_warnings(call, &warnings);
     warning_list_write(&warnings, &reply);
@@ -111,10 +131,14 @@ trigon_status meshes_put(api_call *call) {
     TRY(resource_check(call, &meshes_kind));
     SCOPED_BY(trigon_mesh_contents_free) trigon_mesh_contents contents = {0};
     mesh_findings findings = {0};
+    SCOPED_BY(mesh_legend_free) mesh_legend legend = {0};
     double min_angle = NAN;
-    TRY(plan_body(call, &contents, &findings, &min_angle));
+    SCOPED text_buffer bounds = {.context = call->context};
+    TRY(plan_body(call, &contents, &findings, &legend, &bounds, &min_angle));
     SCOPED_MESH stored_mesh *stored = NULL;
-    TRY(stored_mesh_create(call->context, &contents, &findings, &stored));
+    TRY(stored_mesh_create(call->context, &contents, &findings, (text_span){bounds.data, bounds.size},
+                           &stored));
+    TRY(stored_mesh_add_legend(call->context, stored, &legend));
     memcpy(stored->item.name, call->name, sizeof call->name);
     TRY(send_new_summary(call, stored, min_angle));
     return resource_store(call, &meshes_kind, &stored->item);

@@ -77,21 +77,11 @@ static trigon_status obtain_sampler(api_call *call, const option_value *options,
     return cache_obtain(call->service->cache, call->context, &key, prepare, options, object);
 }
 
-static trigon_status check_tolerance(trigon_context *context, const option_value *tolerance, bool in_space) {
-    if (tolerance->given && !in_space)
-        return REFUSE(context, PROBLEM_BAD_OPTION, tolerance->json.data,
-                      "`tolerance` needs `space=3d`; in the plane, sampling is exact");
-    if (tolerance->number < 0 || tolerance->number > TRIGON_MAX_MAGNITUDE)
-        return REFUSE(context, PROBLEM_BAD_OPTION, tolerance->json.data,
-                      "`tolerance` must be from 0 to 2^120; not %.10g", tolerance->number);
-    return TRIGON_OK;
-}
-
 trigon_status sample_triangles(api_call *call) {
     option_value options[SLOT_COUNT] = {0};
     TRY(options_from_request(call, sample_options, options));
     bool in_space = options[SPACE].choice == SPACE_3D;
-    TRY(check_tolerance(call->context, &options[TOLERANCE], in_space));
+    TRY(sample_check_tolerance(call->context, &options[TOLERANCE]));
     SCOPED_BY(position_list_free) position_list list = {0};
     TRY(sample_read_points(call->context, options[POINTS].json, in_space, &list));
     SCOPED_BY(release_at) shared_object *object = NULL;
@@ -105,7 +95,9 @@ trigon_status sample_triangles(api_call *call) {
         settings.tolerance = options[TOLERANCE].number;
     SCOPED trigon_sample *samples = NULL;
     TRY(ALLOCATE(call->context, &samples, list.points.count));
-    TRY(trigon_sampler_sample(call->context, sampler, settings, list.points.items, list.heights.items,
-                              list.points.count, samples));
+    TRY(in_space ? trigon_sampler_sample(call->context, sampler, settings, list.points.items,
+                                         list.heights.items, list.points.count, samples)
+                 : trigon_sampler_sample_nearest(call->context, sampler, settings, list.points.items,
+                                                 list.points.count, samples));
     return sample_send_reply(call, samples, list.points.count, NULL);
 }

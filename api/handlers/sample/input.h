@@ -3,6 +3,7 @@
 #define TRIGON_API_SAMPLE_INPUT_H
 
 #include "api/base/text.h"
+#include "api/handlers/request/option_table.h"
 #include "trigon/geometry.h"
 
 /* Starts as zeros. A null position is NaN, and so is a missing z. */
@@ -21,5 +22,7 @@ trigon_status sample_read_vertices(trigon_context *context, text_span json, bool
 /* Appends three indexes for each triangle, each of a vertex that is there and is not null. */
 trigon_status sample_read_triangles(trigon_context *context, text_span json, const position_list *vertices,
                                     index_vector *corners);
+
+trigon_status sample_check_tolerance(trigon_context *context, const option_value *tolerance);
 
 #endif

@@ -58,6 +58,17 @@ typedef struct trigon_mesh_options {
     size_t max_vertices;  /* refinement stops once there are this many in all */
 } trigon_mesh_options;
 
+/* What a mesh has at a place, and what its input had there too or instead. */
+typedef struct trigon_height_pair {
+    double kept, other;
+} trigon_height_pair;
+
+/* Pair i belongs to the ith listed warning that is a TRIGON_HEIGHT_CONFLICT or a TRIGON_SURFACE_CHANGED. */
+typedef struct trigon_height_pairs {
+    size_t count;
+    trigon_height_pair first[TRIGON_MAX_WARNINGS];
+} trigon_height_pairs;
+
 /* Further steps, which are taken in this order. All zeros take none. */
 typedef struct trigon_mesh_shaping {
     /* Moves each point onto the first within this distance that stays, and leads each edge through the points
@@ -71,6 +82,12 @@ typedef struct trigon_mesh_shaping {
     double max_error;
     /* Splits segments and rings until no triangle's circumcircle holds a vertex of any other. */
     bool conforming;
+    const struct trigon_mesh_design *design; /* or NULL; see trigon/design.h */
+    /* Holds the edges along which the surface of the given heights and breaklines folds, as if they were
+     * segments, so that boundaries and refinement do not move it. With max_error it is TRIGON_BAD_ARGUMENT.
+     */
+    bool keep_surface;
+    trigon_height_pairs *height_pairs; /* NULL, or zeros that are to receive those of the warnings */
 } trigon_mesh_shaping;
 
 /* Angles are in degrees. With no triangles, the measures are NaN. */
