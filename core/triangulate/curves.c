@@ -87,15 +87,22 @@ trigon_status curves_place_crossings(trigon_context *context, const trigon_mesh_
     return TRIGON_OK;
 }
 
-/* Whether the triangle of a half-edge and a point on its left has no vertex or constraint in it. */
+/* Whether the triangle of a half-edge and a point on its left has no vertex or constraint in it. The walk
+ * goes toward the peak. Until it meets a vertex in the triangle, each edge that it crosses spans the
+ * triangle. */
 static bool is_clear(const triangle_mesh *mesh, uint32_t edge, trigon_point peak, size_t *steps) {
+    trigon_point from = mesh_point(mesh, mesh_origin(mesh, edge)),
+                 to = mesh_point(mesh, mesh_target(mesh, edge));
     for (; triangle_is_real(mesh_face(mesh, edge)); ++*steps) {
         trigon_point apex = mesh_point(mesh, mesh_apex(mesh, edge));
         bool past_next = orientation(mesh_point(mesh, mesh_target(mesh, edge)), apex, peak) <= 0;
         bool past_previous = orientation(apex, mesh_point(mesh, mesh_origin(mesh, edge)), peak) <= 0;
-        if (past_next == past_previous)
-            return !past_next;
-        edge = past_next ? edge_next(edge) : edge_previous(edge);
+        if (!past_next && !past_previous)
+            return true;
+        bool is_left = orientation(from, peak, apex) > 0, is_right = orientation(to, peak, apex) < 0;
+        if (!is_left && !is_right)
+            return false;
+        edge = (is_left && is_right ? past_next : is_left) ? edge_next(edge) : edge_previous(edge);
         if (mesh_is_constrained(mesh, edge) || *steps > mesh->triangles.count)
             return false;
         edge = mesh_twin(mesh, edge);

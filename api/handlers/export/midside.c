@@ -25,12 +25,7 @@ static trigon_point tangent(trigon_point start, trigon_point middle, trigon_poin
     return point_along(point_minus(start, end), point_minus(middle, start), 4);
 }
 
-static bool is_folded(const mesh_model *model, uint32_t element) {
-    if (element == TRIGON_NONE)
-        return false;
-    trigon_point at[6];
-    for (size_t i = 0; i < 6; i++)
-        at[i] = model->nodes.items[model_element(model, element)[i]].at;
+bool midside_is_folded(const trigon_point at[6]) {
     double straight = point_cross(point_minus(at[1], at[0]), point_minus(at[2], at[0]));
     for (size_t corner = 0; corner < 3; corner++) {
         size_t next = (corner + 1) % 3, previous = (corner + 2) % 3;
@@ -41,10 +36,7 @@ static bool is_folded(const mesh_model *model, uint32_t element) {
     return false;
 }
 
-void midside_bend(mesh_model *model, const model_edge *edge, uint32_t other, const curved_side *arc) {
-    model_node *nodes = model->nodes.items;
-    trigon_point from = nodes[edge->nodes[0]].at, to = nodes[edge->nodes[1]].at,
-                 old = nodes[edge->nodes[2]].at;
+void midside_bend(const curved_side *arc, trigon_point from, trigon_point to, trigon_point *middle) {
     double length = point_length(point_minus(to, from)), sine = length / (2 * arc->radius);
     double stray = greater(fabs(point_length(point_minus(from, arc->centre)) - arc->radius),
                            fabs(point_length(point_minus(to, arc->centre)) - arc->radius));
@@ -52,7 +44,5 @@ void midside_bend(mesh_model *model, const model_edge *edge, uint32_t other, con
         return;
     double turn = point_cross(point_minus(to, from), point_minus(arc->centre, from));
     circular_arc piece = {from, to, copysign(sine / (1 + sqrt(1 - sine * sine)), turn)};
-    nodes[edge->nodes[2]].at = arc_point_beside(piece, old);
-    if (is_folded(model, edge->element) || is_folded(model, other))
-        nodes[edge->nodes[2]].at = old;
+    *middle = arc_point_beside(piece, *middle);
 }

@@ -2,14 +2,15 @@
 #ifndef TRIGON_API_EXPORT_MIDSIDE_H
 #define TRIGON_API_EXPORT_MIDSIDE_H
 
-#include "api/handlers/export/model.h"
+#include "api/catalog/meshes/legend.h"
 
 /* The arc of a tag and a side, or NULL. */
 const curved_side *midside_find_arc(const mesh_legend *legend, uint32_t tag, uint32_t side);
 
-/* Moves the middle of a quadratic model's edge onto the arc. It stays where it is if an edit has taken an end
- * of the edge off the arc, or if an element would fold over. `other` is the second element, or TRIGON_NONE.
- */
-void midside_bend(mesh_model *model, const model_edge *edge, uint32_t other, const curved_side *arc);
+/* Moves the middle of an edge onto its arc, unless an edit has taken an end of the edge off that. */
+void midside_bend(const curved_side *arc, trigon_point from, trigon_point to, trigon_point *middle);
+
+/* Whether a triangle of three corners and then three middles is folded over at a corner, or nearly so. */
+bool midside_is_folded(const trigon_point at[6]);
 
 #endif

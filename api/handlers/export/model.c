@@ -135,6 +135,14 @@ static model_edge edge_of_segment(const model_builder *builder, size_t segment, 
                         half_edge % 3};
 }
 
+static bool is_folded(const mesh_model *model, uint32_t element) {
+    trigon_point at[6];
+    for (size_t i = 0; i < 6; i++)
+        at[i] = model->nodes.items[model_element(model, element)[i]].at;
+    return midside_is_folded(at);
+}
+
+/* A middle stays on its straight edge if it would fold an element. */
 static trigon_status bend_arcs(const model_builder *builder) {
     const trigon_triangulation *mesh = builder->mesh;
     for (size_t segment = 0; segment < mesh->segment_count; segment++) {
@@ -144,7 +152,12 @@ static trigon_status bend_arcs(const model_builder *builder) {
             continue;
         model_edge edge = edge_of_segment(builder, segment, TRIGON_NONE);
         uint32_t twin = find_half_edge(builder, mesh->segments[2 * segment + 1], mesh->segments[2 * segment]);
-        midside_bend(builder->model, &edge, twin == TRIGON_NONE ? twin : twin / 3, arc);
+        model_node *nodes = builder->model->nodes.items;
+        trigon_point *middle = &nodes[edge.nodes[2]].at, straight = *middle;
+        midside_bend(arc, nodes[edge.nodes[0]].at, nodes[edge.nodes[1]].at, middle);
+        if (is_folded(builder->model, edge.element) ||
+            (twin != TRIGON_NONE && is_folded(builder->model, twin / 3)))
+            *middle = straight;
     }
     return context_spend(builder->context, 8 * mesh->segment_count);
 }
