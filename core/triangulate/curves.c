@@ -110,8 +110,9 @@ static bool is_clear(const triangle_mesh *mesh, uint32_t edge, trigon_point peak
     return true;
 }
 
-static double stray_squared(circular_arc arc, trigon_point point) {
-    return point_distance_squared(point, arc_point_beside(arc, point));
+static bool is_on_arc(circular_arc arc, trigon_point point) {
+    double rounding = 0x1p-46 * (box_magnitude(box_of_segment(arc.from, arc.to)) + arc_radius(arc));
+    return point_distance_squared(point, arc_point_beside(arc, point)) <= rounding * rounding;
 }
 
 /* The triangle outside the regions that a subsegment's arc may grow into. Corner 1 is its peak. */
@@ -171,8 +172,7 @@ trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *in
                                                       CLEARANCE * 2 / (1 - chord.bulge * chord.bulge)));
         /* An end that was left on the chord would make the arc's sliver larger than the one that is tested.
          */
-        if (greater(stray_squared(chord, mesh_point(mesh, ends.from)),
-                    stray_squared(chord, mesh_point(mesh, ends.to))) > 1e-8 * stray_squared(chord, middle))
+        if (!is_on_arc(chord, mesh_point(mesh, ends.from)) || !is_on_arc(chord, mesh_point(mesh, ends.to)))
             continue;
         size_t steps = 8;
         if (triangle_is_inside(mesh_face(mesh, beyond))) {
