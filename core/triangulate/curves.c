@@ -87,15 +87,22 @@ trigon_status curves_place_crossings(trigon_context *context, const trigon_mesh_
     return TRIGON_OK;
 }
 
-/* Whether the triangle of a half-edge and a point on its left has no vertex or constraint in it. */
+/* Whether the triangle of a half-edge and a point on its left has no vertex or constraint in it. The walk
+ * goes toward the peak. Until it meets a vertex in the triangle, each edge that it crosses spans the
+ * triangle. */
 static bool is_clear(const triangle_mesh *mesh, uint32_t edge, trigon_point peak, size_t *steps) {
+    trigon_point from = mesh_point(mesh, mesh_origin(mesh, edge)),
+                 to = mesh_point(mesh, mesh_target(mesh, edge));
     for (; triangle_is_real(mesh_face(mesh, edge)); ++*steps) {
         trigon_point apex = mesh_point(mesh, mesh_apex(mesh, edge));
         bool past_next = orientation(mesh_point(mesh, mesh_target(mesh, edge)), apex, peak) <= 0;
         bool past_previous = orientation(apex, mesh_point(mesh, mesh_origin(mesh, edge)), peak) <= 0;
-        if (past_next == past_previous)
-            return !past_next;
-        edge = past_next ? edge_next(edge) : edge_previous(edge);
+        if (!past_next && !past_previous)
+            return true;
+        bool is_left = orientation(from, peak, apex) > 0, is_right = orientation(to, peak, apex) < 0;
+        if (!is_left && !is_right)
+            return false;
+        edge = (is_left && is_right ? past_next : is_left) ? edge_next(edge) : edge_previous(edge);
         if (mesh_is_constrained(mesh, edge) || *steps > mesh->triangles.count)
             return false;
         edge = mesh_twin(mesh, edge);
@@ -103,8 +110,9 @@ static bool is_clear(const triangle_mesh *mesh, uint32_t edge, trigon_point peak
     return true;
 }
 
-static double stray_squared(circular_arc arc, trigon_point point) {
-    return point_distance_squared(point, arc_point_beside(arc, point));
+static bool is_on_arc(circular_arc arc, trigon_point point) {
+    double rounding = 0x1p-46 * (box_magnitude(box_of_segment(arc.from, arc.to)) + arc_radius(arc));
+    return point_distance_squared(point, arc_point_beside(arc, point)) <= rounding * rounding;
 }
 
 /* The half-edge whose triangle the arc bulges into. */
@@ -122,8 +130,7 @@ static trigon_point peak_of(const triangle_mesh *mesh, mesh_segment ends, circul
 bool curves_has_room(const triangle_mesh *mesh, mesh_segment ends, circular_arc chord, size_t *steps) {
     trigon_point from = mesh_point(mesh, ends.from), to = mesh_point(mesh, ends.to);
     /* An end that was left on the chord would make the arc's sliver larger than the one that is tested. */
-    if (greater(stray_squared(chord, from), stray_squared(chord, to)) >
-        1e-8 * stray_squared(chord, point_between(from, to, 0.5)))
+    if (!is_on_arc(chord, from) || !is_on_arc(chord, to))
         return false;
     uint32_t beyond = edge_beyond(mesh, ends, chord);
     return triangle_is_inside(mesh_face(mesh, beyond)) ||
