@@ -13,7 +13,7 @@ static void write_summary(catalog_item *item, text_buffer *out) {
     if (out->status == TRIGON_OK && !layer_is_resident(layer))
         out->status = lane_allow_wait(out->context);
     warning_list warnings;
-    warnings.count = warnings.kept = 0;
+    warning_list_start(&warnings);
     if (out->status == TRIGON_OK)
         layer_write_summary(layer, &warnings, out);
 }

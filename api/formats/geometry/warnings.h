@@ -18,6 +18,12 @@ typedef struct warning_list {
     const trigon_height_pairs *height_pairs; /* of the warnings that have heights; borrowed, or NULL */
 } warning_list;
 
+/* Makes an empty list without clearing its 4 kB of slots, which small requests would notice. */
+static inline void warning_list_start(warning_list *list) {
+    list->count = list->kept = 0;
+    list->height_pairs = NULL;
+}
+
 void warning_list_put(warning_list *list, warning added);
 void warning_list_add(warning_list *list, const char *code, const char *detail, size_t region);
 void warning_list_add_repairs(warning_list *list, const trigon_warnings *repairs);

@@ -180,7 +180,7 @@ static const trigon_point *find_long_edge(trigon_regions regions, size_t feature
 static void add_warnings(intersect_request *request, const feature_batch *batch, trigon_warnings *repairs,
                          const bool *has_no_size) {
     warning_list found;
-    found.count = found.kept = 0;
+    warning_list_start(&found);
     for (size_t index = 0; index < warnings_listed(repairs->count); index++)
         repairs->first[index].region += (uint32_t)batch->first;
     warning_list_add_repairs(&found, repairs);

@@ -41,7 +41,7 @@ trigon_status layers_send_summary(api_call *call, catalog_item *item) {
     stage_timer_enter(API_WRITE);
     SCOPED text_buffer reply = {.context = call->context};
     warning_list warnings;
-    warnings.count = warnings.kept = 0;
+    warning_list_start(&warnings);
     call_list_warnings(call, &warnings);
     if (warnings.count == 0 || item->error)
         TRY(resource_write_summary(&layers_kind, item, &reply));

@@ -45,7 +45,7 @@ trigon_status json_reply_finish(const point_job *job, text_buffer *reply) {
     api_call *call = job->call;
     const region_layer *layer = *job->form->layers->items;
     warning_list warnings;
-    warnings.count = warnings.kept = 0;
+    warning_list_start(&warnings);
     bool is_inline = !*layer->item.name;
     if (is_inline)
         layer_list_warnings(layer, &warnings);

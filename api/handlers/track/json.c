@@ -234,7 +234,7 @@ trigon_status json_tracks_answer(track_job *job) {
     json_end_array(&reply);
     json_write_word(&reply, "version", layer->item.version);
     warning_list warnings;
-    warnings.count = warnings.kept = 0;
+    warning_list_start(&warnings);
     call_list_warnings(call, &warnings);
     if (warnings.count > 0)
         warning_list_write(&warnings, &reply);
