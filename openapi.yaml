@@ -522,6 +522,7 @@ paths:
         - {name: conforming, in: query, schema: {$ref: "#/components/schemas/Conforming"}}
         - {name: format, in: query, schema: {$ref: "#/components/schemas/MeshFormat"}}
         - {name: linear_unit, in: query, schema: {$ref: "#/components/schemas/LinearUnit"}}
+        - {name: groups, in: query, schema: {$ref: "#/components/schemas/Groups"}}
         - {name: element, in: query, schema: {$ref: "#/components/schemas/Element"}}
         - {name: order, in: query, schema: {$ref: "#/components/schemas/Order"}}
         - {name: neighbors, in: query, schema: {$ref: "#/components/schemas/WithNeighbors"}}
@@ -907,6 +908,7 @@ paths:
       parameters:
         - {name: format, in: query, schema: {$ref: "#/components/schemas/MeshFormat"}}
         - {name: linear_unit, in: query, schema: {$ref: "#/components/schemas/LinearUnit"}}
+        - {name: groups, in: query, schema: {$ref: "#/components/schemas/Groups"}}
         - {name: element, in: query, schema: {$ref: "#/components/schemas/Element"}}
         - {name: order, in: query, schema: {$ref: "#/components/schemas/Order"}}
         - {name: neighbors, in: query, schema: {$ref: "#/components/schemas/WithNeighbors"}}
@@ -2196,6 +2198,12 @@ components:
       type: string
       description: The unit that a LandXML export states. Nothing is converted. The default is `meter`, with a warning.
       enum: [meter, foot, USSurveyFoot]
+    Groups:
+      type: string
+      description: >-
+        The physical curves of a `msh` export. By default they are the named boundaries of a mesh made from `regions`, and
+        else both sides and rings. libMesh and deal.II take only one group for a curve, and so need `sides` or `rings` then.
+      enum: [default, sides, rings]
     Element:
       type: string
       description: The element type in a solver's deck. The default is `plane_strain`.
@@ -2326,6 +2334,7 @@ components:
         bbox: {$ref: "#/components/schemas/CellBox"}
         format: {$ref: "#/components/schemas/MeshFormat"}
         linear_unit: {$ref: "#/components/schemas/LinearUnit"}
+        groups: {$ref: "#/components/schemas/Groups"}
         element: {$ref: "#/components/schemas/Element"}
         order: {$ref: "#/components/schemas/Order"}
     Quality:

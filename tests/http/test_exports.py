@@ -249,12 +249,12 @@ def group(mesh, name):
     return [cell for block, members in zip(mesh.cells, mesh.cell_sets[name]) for cell in block.data[members]]
 
 
-def check_physical_groups(mesh, expected):
+def check_physical_groups(mesh, expected, prefix=""):
     assert len(mesh.points) == len(expected.nodes)
     regions = {name: [expected.elements[at] for at in members] for name, members in expected.regions.items()}
-    sides = {name: edges for name, edges in expected.edges.items() if name.startswith("SIDE")}
-    assert set(mesh.field_data) == set(regions | sides)
-    for name, wanted in (regions | sides).items():
+    curves = {name: edges for name, edges in expected.edges.items() if name.startswith(prefix)}
+    assert set(mesh.field_data) == set(regions | curves)
+    for name, wanted in (regions | curves).items():
         assert placed(mesh.points, group(mesh, name)) == placed(expected.nodes, wanted), name
 
 
@@ -266,9 +266,12 @@ def test_gmsh_finds_the_physical_groups_of_msh(gmsh, export, expected):
     check_physical_groups(through_gmsh(gmsh, export("msh")), expected)
 
 
-def test_msh_has_one_group_for_each_entity_and_the_sections_in_order(export):
-    """libMesh and deal.II ask for these."""
-    sections = dict(re.findall(r"^\$(\w+)\n(.*?)^\$End", export("msh").read_text(), re.M | re.S))
+@pytest.mark.parametrize("groups, prefix", [("sides", "SIDE"), ("rings", "BOUNDARY")])
+def test_msh_can_have_one_group_for_each_entity(export, expected, groups, prefix):
+    """libMesh and deal.II ask for that, and for the sections in this order."""
+    path = export("msh", groups=groups)
+    check_physical_groups(meshio.read(path, "gmsh"), expected, prefix)
+    sections = dict(re.findall(r"^\$(\w+)\n(.*?)^\$End", path.read_text(), re.M | re.S))
     assert list(sections)[:5] == ["MeshFormat", "PhysicalNames", "Entities", "Nodes", "Elements"]
     assert {line.split()[7] for line in sections["Entities"].splitlines()[1:]} == {"1"}
     numbers = [line.split()[1] for line in sections["PhysicalNames"].splitlines()[1:]]

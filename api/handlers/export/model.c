@@ -229,7 +229,8 @@ static trigon_status add_boundaries(model_builder *builder) {
 
 trigon_status mesh_model_build(trigon_context *context, const mesh_export *source, mesh_model *model) {
     const trigon_triangulation *mesh = source->mesh;
-    *model = (mesh_model){.plane_stress = source->plane_stress,
+    *model = (mesh_model){.groups = source->groups,
+                          .plane_stress = source->plane_stress,
                           .quadratic = source->quadratic,
                           .element_count = mesh->triangle_count,
                           .nodes_per_element = source->quadratic ? 6 : 3,

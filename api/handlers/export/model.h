@@ -15,9 +15,18 @@ typedef struct export_unit {
     bool is_given;
 } export_unit;
 
+/* Which boundaries are the physical curves of a Gmsh file. By default they are the named ones in a mesh made
+ * from `regions`, and else both sides and rings. */
+typedef enum export_groups {
+    GROUPS_DEFAULT,
+    GROUPS_SIDES,
+    GROUPS_RINGS
+} export_groups;
+
 /* A vertex whose x is NaN has been removed, and nothing uses it. */
 typedef struct mesh_export {
     export_unit unit;
+    export_groups groups;
     const trigon_triangulation *mesh;
     const trigon_height_pairs *height_pairs; /* of its warnings, or NULL */
     const mesh_legend *legend;
@@ -60,6 +69,7 @@ typedef struct mesh_model {
     char title[72]; /* one line, which tells of warnings and of unfinished refinement */
     bool plane_stress, quadratic;
     export_unit unit;
+    export_groups groups;
     VECTOR(model_node) nodes;
     uint32_t *elements; /* corners counter-clockwise, then the middles of faces 0, 1 and 2 */
     size_t element_count, nodes_per_element, nodes_per_edge;

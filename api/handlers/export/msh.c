@@ -1,6 +1,6 @@
-/* Gmsh's MSH 4.1, as text. Each region is a surface, numbered as its tag plus 1. Each named boundary is a
- * curve or, in a mesh not made from `regions`, each side is. An entity is in one physical group, of the same
- * number: libMesh and deal.II refuse more. */
+/* Gmsh's MSH 4.1, as text. Each region is a surface, numbered as its tag plus 1. The curves are the named
+ * boundaries, the sides or the rings. An entity is in one physical group, of the same number, since libMesh
+ * and deal.II refuse more; only by default is a side also in its ring's group. */
 #include "api/handlers/export/writers.h"
 
 #include <math.h>
@@ -37,30 +37,42 @@ static void begin_entity(size_t number, const entity_box *box, chunked_writer *o
         chunked_add_exact(out, " ", box->max[axis]);
 }
 
-/* The number of a boundary's curve, or 0 if it has none. A side's is its place among the boundaries, unless a
- * surface may have that: libMesh keeps one name for a number. */
-static size_t curve_number(const mesh_model *model, size_t index) {
-    const model_set *set = &model->boundaries.items[index];
-    if (model->named_regions)
-        return set->is_named ? model->named_regions + set->tag + 1 : 0;
-    if (set->side == TRIGON_NONE)
-        return 0;
-    size_t surfaces = (size_t)model->regions.items[model->regions.count - 1].tag + 1;
-    return index + 1 > surfaces ? index + 1 : surfaces + model->boundaries.count + index;
+static bool has_nested_groups(const mesh_model *model) {
+    return model->groups == GROUPS_DEFAULT && !model->named_regions;
 }
 
-static size_t count_curves(const mesh_model *model) {
+/* The number of a boundary's physical group, or 0 if it has none. That of a side or a ring is its place among
+ * the boundaries. Where the file is for libMesh, which keeps one name for a number, they count on from the
+ * surfaces. */
+static size_t group_number(const mesh_model *model, size_t index) {
+    const model_set *set = &model->boundaries.items[index];
+    if (has_nested_groups(model))
+        return index + 1;
+    if (model->groups == GROUPS_DEFAULT)
+        return set->is_named ? model->named_regions + set->tag + 1 : 0;
+    if (set->is_named || (set->side == TRIGON_NONE) != (model->groups == GROUPS_RINGS))
+        return 0;
+    return (size_t)model->regions.items[model->regions.count - 1].tag + 1 + index + 1;
+}
+
+/* The number of a boundary's curve, or 0 if it has none. */
+static size_t curve_number(const mesh_model *model, size_t index) {
+    bool is_made_of_sides = has_nested_groups(model) && model->boundaries.items[index].side == TRIGON_NONE;
+    return is_made_of_sides ? 0 : group_number(model, index);
+}
+
+static size_t count_numbered(const mesh_model *model, size_t (*number)(const mesh_model *, size_t)) {
     size_t count = 0;
     for (size_t index = 0; index < model->boundaries.count; index++)
-        count += curve_number(model, index) > 0;
+        count += number(model, index) > 0;
     return count;
 }
 
 static void write_names(const mesh_model *model, chunked_writer *out) {
-    chunked_line(out, "$PhysicalNames\n%zu", count_curves(model) + model->regions.count);
+    chunked_line(out, "$PhysicalNames\n%zu", count_numbered(model, group_number) + model->regions.count);
     for (size_t index = 0; index < model->boundaries.count; index++)
-        if (curve_number(model, index))
-            chunked_line(out, "1 %zu \"%s\"", curve_number(model, index),
+        if (group_number(model, index))
+            chunked_line(out, "1 %zu \"%s\"", group_number(model, index),
                          model->boundaries.items[index].name);
     for (size_t index = 0; index < model->regions.count; index++)
         chunked_line(out, "2 %u \"%s\"", model->regions.items[index].tag + 1,
@@ -69,16 +81,21 @@ static void write_names(const mesh_model *model, chunked_writer *out) {
 }
 
 static void write_entities(const mesh_model *model, chunked_writer *out) {
-    chunked_line(out, "$Entities\n0 %zu %zu 0", count_curves(model), model->regions.count);
-    for (size_t index = 0; index < model->boundaries.count; index++) {
+    chunked_line(out, "$Entities\n0 %zu %zu 0", count_numbered(model, curve_number), model->regions.count);
+    for (size_t index = 0, ring = 0; index < model->boundaries.count; index++) {
         const model_set *set = &model->boundaries.items[index];
         size_t number = curve_number(model, index);
+        if (set->side == TRIGON_NONE)
+            ring = index;
         if (number == 0)
             continue;
         entity_box box = empty_box;
         widen_box(&box, model, model_members(model, set), set->member_count);
         begin_entity(number, &box, out);
-        chunked_line(out, " 1 %zu 0", number);
+        if (has_nested_groups(model))
+            chunked_line(out, " 2 %zu %zu 0", number, group_number(model, ring));
+        else
+            chunked_line(out, " 1 %zu 0", number);
     }
     for (size_t index = 0; index < model->regions.count; index++) {
         const model_set *region = &model->regions.items[index];
@@ -116,7 +133,8 @@ static void write_elements(const mesh_model *model, chunked_writer *out) {
     size_t count = model->element_count, line = count;
     for (size_t index = 0; index < model->boundaries.count; index++)
         count += curve_number(model, index) ? model->boundaries.items[index].edge_count : 0;
-    chunked_line(out, "$Elements\n%zu %zu 1 %zu", count_curves(model) + model->regions.count, count, count);
+    chunked_line(out, "$Elements\n%zu %zu 1 %zu", count_numbered(model, curve_number) + model->regions.count,
+                 count, count);
     for (size_t index = 0; index < model->boundaries.count; index++) {
         const model_set *set = &model->boundaries.items[index];
         if (curve_number(model, index) == 0)

@@ -92,9 +92,9 @@ static trigon_status plan_body(api_call *call, trigon_mesh_contents *contents, m
     if (request.style.neighbors || request.style.worst)
         return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
                       "`neighbors` and `worst` are not stored; give them when you GET the mesh");
-    if (request.style.unit.is_given)
+    if (request.style.unit.is_given || request.style.groups)
         return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
-                      "`linear_unit` is not stored; give it when you GET the mesh");
+                      "`linear_unit` and `groups` are not stored; give them when you GET the mesh");
     SCOPED_BY(trigon_triangulation_free) trigon_triangulation mesh = {0};
     stage_timer_enter(API_COMPUTE);
     TRY(mesh_request_run(call->context, &request, &mesh, contents));

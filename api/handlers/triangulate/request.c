@@ -33,6 +33,7 @@ enum {
     ORDER,
     SOURCE_LAYER,
     LINEAR_UNIT,
+    GROUPS,
     SURVEY_FIRST,
     SLOT_COUNT = SURVEY_FIRST + SURVEY_SLOT_COUNT
 };
@@ -43,11 +44,14 @@ enum {
 
 static const char *const element_words[] = {
     [PLANE_STRAIN] = "plane_strain", [PLANE_STRESS] = "plane_stress", NULL};
+static const char *const groups_words[] = {
+    [GROUPS_DEFAULT] = "default", [GROUPS_SIDES] = "sides", [GROUPS_RINGS] = "rings", NULL};
 
 // clang-format off
 #define STYLE_OPTIONS                                                                                        \
     {"format", FORMAT, OPTION_CHOICE, .words = export_format_words},                                         \
     {"linear_unit", LINEAR_UNIT, OPTION_CHOICE, .words = export_unit_words},                                 \
+    {"groups", GROUPS, OPTION_CHOICE, .words = groups_words},                                                \
     {"neighbors", NEIGHBORS, .kind = OPTION_BOOLEAN},                                                        \
     {"worst", WORST, OPTION_WHOLE, .least = 1},                                                              \
     {"bbox", BBOX, .kind = OPTION_LIST},                                                                     \
@@ -137,6 +141,7 @@ static trigon_status take_style(trigon_context *context, const option_value *val
     *format = values[FORMAT].choice;
     *style = (mesh_export){.plane_stress = values[ELEMENT].choice == PLANE_STRESS,
                            .quadratic = values[ORDER].number == 2};
+    style->groups = (export_groups)values[GROUPS].choice;
     style->unit = (export_unit){values[LINEAR_UNIT].choice, values[LINEAR_UNIT].given};
     TRY(take_extras(context, values, style));
     return check_whole(context, "order", &values[ORDER], 1, 2);
