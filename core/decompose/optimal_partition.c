@@ -11,6 +11,11 @@ typedef struct {
     optimal_solver *solver;
     const trigon_point *points;
     uint32_t count, words, max_corners;
+    int least_turn;
+    const width_scale *widths; /* or NULL */
+    /* A division is kept while it costs less than the chord's best plus this. Merging it across the chord
+     * saves a piece, and may also save a sliver on the other side its penalty. */
+    uint32_t slack;
 } search;
 
 void optimal_solver_free(optimal_solver *solver) {
@@ -50,7 +55,8 @@ static bool leaves_inward(const search *state, uint32_t vertex, uint32_t toward)
  * does not matter. */
 static bool serves_as_well(const division *one, const division *other, const bool reflex[2]) {
     return (one->others <= other->others) & (one->corners <= other->corners) &
-           (!reflex[0] | (one->first >= other->first)) & (!reflex[1] | (one->last <= other->last));
+           (one->penalty <= other->penalty) & (!reflex[0] | (one->first >= other->first)) &
+           (!reflex[1] | (one->last <= other->last));
 }
 
 /* Adds a division to those from `start` on, unless one of them serves as well, and drops those that
@@ -63,10 +69,15 @@ static trigon_status offer(const search *state, size_t start, division offered, 
             return TRIGON_OK;
     size_t kept = start + 1;
     for (size_t i = kept; i < solver->divisions.count; i++)
-        if (items[i].others < items[start].others && !serves_as_well(&offered, &items[i], reflex))
+        if (items[i].others < items[start].others + state->slack &&
+            !serves_as_well(&offered, &items[i], reflex))
             items[kept++] = items[i];
     solver->divisions.count = kept;
     return VECTOR_PUSH(state->context, &solver->divisions, offered);
+}
+
+static uint32_t least_of(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
 }
 
 /* Tries the triangle of the chord and an apex with every pair of divisions beyond its other two edges. */
@@ -75,27 +86,35 @@ static trigon_status try_apex(const search *state, chord base, uint32_t apex, si
     const trigon_point *points = state->points, from = points[base.from], to = points[base.to];
     const bool reflex[2] = {solver->reflex.items[base.from], solver->reflex.items[base.to]};
     division_range lefts = *range_of(state, base.from, apex), rights = *range_of(state, apex, base.to);
+    uint32_t penalty =
+        state->widths ? width_penalty(state->widths, width_of_triangle(from, points[apex], to)) : 0;
     for (uint32_t l = lefts.end; l-- > lefts.start;) {
         division left = solver->divisions.items[l];
         for (uint32_t r = rights.end; r-- > rights.start;) {
             division right = solver->divisions.items[r], *best = &solver->divisions.items[start];
-            if (left.others + right.others >= best->others)
+            if (left.others + right.others >= best->others + state->slack)
                 continue;
             int at_apex = orientation(points[left.last], points[apex], points[right.first]);
-            if (at_apex < 0)
+            if (at_apex < state->least_turn)
                 continue;
             int at_from = l == lefts.start ? 1 : orientation(to, from, points[left.first]);
-            if (at_from < 0)
+            if (at_from < state->least_turn)
                 break;
             int at_to = r == rights.start ? 1 : orientation(points[right.last], to, from);
             uint32_t corners = state->max_corners ? (uint32_t)(left.corners + right.corners + at_apex) : 0;
-            if (at_to < 0 || corners > state->max_corners)
+            if (at_to < state->least_turn || corners > state->max_corners)
                 continue;
-            uint16_t others = (uint16_t)(left.others + right.others);
-            division grown = {left.first, right.last, (uint16_t)corners, others, (uint16_t)apex, {l, r}};
-            if (others + 1 < best->others &&
+            division grown = {left.first,
+                              right.last,
+                              (uint16_t)corners,
+                              (uint16_t)apex,
+                              left.others + right.others,
+                              least_of(penalty, least_of(left.penalty, right.penalty)),
+                              {l, r}};
+            uint32_t cost = grown.others + PIECE_COST + grown.penalty;
+            if (cost < best->others &&
                 (!state->max_corners || corners + (uint32_t)(at_from + at_to) <= state->max_corners))
-                *best = (division){base.to, base.from, 0, (uint16_t)(others + 1), (uint16_t)apex, {l, r}};
+                *best = (division){base.to, base.from, 0, (uint16_t)apex, cost, UINT32_MAX, {l, r}};
             TRY(offer(state, start, grown, reflex));
         }
     }
@@ -118,7 +137,7 @@ static trigon_status solve_chord(const search *state, chord base) {
                 if (base.to - base.from + 1U < state->count &&
                     !(leaves_inward(state, base.from, base.to) && leaves_inward(state, base.to, base.from)))
                     return TRIGON_OK;
-                TRY(VECTOR_PUSH(state->context, &solver->divisions, (division){.others = UINT16_MAX}));
+                TRY(VECTOR_PUSH(state->context, &solver->divisions, (division){.others = UINT32_MAX / 2}));
             }
             TRY(try_apex(state, base, apex, start));
         }
@@ -155,20 +174,28 @@ static trigon_status list_cuts(const search *state) {
     return TRIGON_OK;
 }
 
-trigon_status optimal_partition_solve(trigon_context *context, optimal_solver *solver, uint32_t max_corners,
-                                      size_t to_beat, bool *found) {
+trigon_status optimal_partition_solve(trigon_context *context, optimal_solver *solver,
+                                      const piece_rules *rules, bool weighed, size_t to_beat, bool *found) {
     const trigon_point *points = solver->polygon.items;
     uint32_t count = (uint32_t)solver->polygon.count, reflex_count = 0;
-    search state = {context, solver, points, count, (count + 63) / 64, max_corners < count ? max_corners : 0};
+    search state = {context,
+                    solver,
+                    points,
+                    count,
+                    (count + 63) / 64,
+                    rules->max_corners < count ? rules->max_corners : 0,
+                    rules->strict,
+                    weighed ? &rules->widths : NULL,
+                    weighed ? PIECE_COST : 0};
     TRY(VECTOR_RESIZE(context, &solver->reflex, count));
     for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
         solver->reflex.items[i] =
-            orientation(points[before], points[i], points[i + 1 < count ? i + 1 : 0]) < 0;
+            orientation(points[before], points[i], points[i + 1 < count ? i + 1 : 0]) < state.least_turn;
         reflex_count += solver->reflex.items[i];
     }
     /* A cut settles at most two reflex vertices. */
     *found = false;
-    if (to_beat <= (reflex_count + 1) / 2 + 1)
+    if (to_beat <= (size_t)((reflex_count + 1) / 2 + 1) * PIECE_COST)
         return TRIGON_OK;
     TRY(VECTOR_RESIZE(context, &solver->ranges, (size_t)count * count));
     TRY(VECTOR_RESIZE(context, &solver->reach, (size_t)count * state.words));
@@ -176,7 +203,8 @@ trigon_status optimal_partition_solve(trigon_context *context, optimal_solver *s
     solver->divisions.count = 0;
     for (uint16_t to = 1; to < (uint16_t)count; to++) {
         uint16_t before = (uint16_t)(to - 1);
-        TRY(VECTOR_PUSH(context, &solver->divisions, (division){.first = to, .last = before}));
+        TRY(VECTOR_PUSH(context, &solver->divisions,
+                        (division){.first = to, .last = before, .penalty = UINT32_MAX}));
         record_chord(&state, before, to, solver->divisions.count - 1);
         for (uint16_t from = before; from-- > 0;)
             TRY(solve_chord(&state, (chord){from, to}));

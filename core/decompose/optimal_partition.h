@@ -1,9 +1,15 @@
 /* The partition of a polygon without holes into the fewest convex pieces, by Keil's dynamic programming over
- * its chords. It is extended here to limit the corners of a piece. */
+ * its chords. It is extended here to limit the corners of a piece, and to penalise narrow pieces. */
 #ifndef TRIGON_DECOMPOSE_OPTIMAL_PARTITION_H
 #define TRIGON_DECOMPOSE_OPTIMAL_PARTITION_H
 
-#include "core/mesh/mesh.h"
+#include "core/decompose/width.h"
+
+typedef struct piece_rules {
+    uint32_t max_corners; /* or 0 */
+    bool strict;          /* no piece has a straight angle */
+    width_scale widths;
+} piece_rules;
 
 /* Two places round the polygon, from < to. It stands for the subpolygon between them. */
 typedef struct chord {
@@ -15,13 +21,14 @@ typedef struct chord {
 typedef struct division {
     uint16_t first, last; /* that piece's vertices after `from` and before `to` */
     uint16_t corners;     /* among its vertices other than those two ends */
-    uint16_t others;      /* the number of the other pieces */
     uint16_t apex;        /* of a triangle in that piece, on the chord */
+    uint32_t others;      /* the cost of the other pieces */
+    uint32_t penalty;     /* of the widest triangle in that piece, which is no wider than the piece */
     uint32_t sides[2];    /* the divisions of the subpolygons beyond the triangle's other edges */
 } division;
 
 /* A chord's divisions. The first is the best one if the chord itself is a cut, and counts all its pieces as
- * `others`. The rest could give fewer pieces if the piece on the chord is merged across it. */
+ * `others`. The rest could cost less if the piece on the chord is merged across it. */
 typedef struct division_range {
     uint32_t start, end;
 } division_range;
@@ -37,10 +44,10 @@ typedef struct optimal_solver {
     index_vector pending;
 } optimal_solver;
 
-/* Finds a division into the fewest pieces, each of at most `max_corners` unless that is 0. If it has fewer
- * than `to_beat` pieces, sets *found and lists its cuts. */
-trigon_status optimal_partition_solve(trigon_context *context, optimal_solver *solver, uint32_t max_corners,
-                                      size_t to_beat, bool *found);
+/* Finds a division of the least cost: PIECE_COST for each piece and, if `weighed`, its penalty. If that is
+ * less than `to_beat`, sets *found and lists its cuts. Weighing takes a few times as long. */
+trigon_status optimal_partition_solve(trigon_context *context, optimal_solver *solver,
+                                      const piece_rules *rules, bool weighed, size_t to_beat, bool *found);
 void optimal_solver_free(optimal_solver *solver);
 
 #endif

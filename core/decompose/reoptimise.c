@@ -1,23 +1,27 @@
 #include "core/decompose/reoptimise.h"
-#include "core/base/assert.h"
 #include "trigon/decompose.h"
 
 enum {
     /* The most vertices of a local group. Its cost grows faster than its size, and its gain more slowly. */
-    LOCAL_VERTICES = 16
+    LOCAL_VERTICES = 16,
+    /* The same round a narrow piece, and round a sliver that this has not removed. */
+    NARROW_VERTICES = 12,
+    SLIVER_VERTICES = 28
 };
 
 /* Flags in the partition's marks. */
 enum {
     MEMBER = 1,
-    INNER = 2,  /* the group grew across it */
-    SETTLED = 4 /* it was inner to some group */
+    INNER = 2,   /* the group grew across it */
+    SETTLED = 4, /* it was inner to some group */
+    VISITED = 8
 };
 
 void piece_group_free(piece_group *group) {
     VECTOR_FREE(&group->members);
     VECTOR_FREE(&group->cuts);
     VECTOR_FREE(&group->rim);
+    VECTOR_FREE(&group->loop);
     optimal_solver_free(&group->solver);
 }
 
@@ -74,14 +78,22 @@ static trigon_status trace_rim(trigon_context *context, piece_group *group, part
         group->solver.polygon.items[i] = partition_origin(pieces, edge);
     }
     for (size_t i = 0; i < group->members.count; i++)
-        marks[group->members.items[i]] &= SETTLED;
+        marks[group->members.items[i]] &= SETTLED | VISITED;
     return TRIGON_OK;
 }
 
-/* Replaces the group's cuts by the solver's, innermost first. There are fewer new cuts than old, so they
- * reuse the old half-edges. */
+/* Gives the group the half-edges for one more cut. */
+static trigon_status add_cut(trigon_context *context, piece_group *group, partition *pieces) {
+    uint32_t first = (uint32_t)pieces->edges.count;
+    for (uint32_t i = 0; i < 2; i++) {
+        TRY(VECTOR_PUSH(context, &pieces->edges, (partition_edge){.twin = first + 1 - i}));
+        TRY(VECTOR_PUSH(context, &pieces->marks, SETTLED | VISITED));
+    }
+    return VECTOR_PUSH(context, &group->cuts, first);
+}
+
+/* Replaces the group's cuts by the solver's, innermost first. The new cuts reuse the old half-edges. */
 static void replace_cuts(piece_group *group, partition *pieces) {
-    ASSERT(group->solver.cuts.count < group->cuts.count);
     partition_edge *edges = pieces->edges.items;
     uint32_t *leaving = group->rim.items; /* the half-edge that leaves each vertex of the uncut rest */
     for (size_t i = 0, before = group->rim.count - 1; i < group->rim.count; before = i++)
@@ -104,13 +116,67 @@ static void replace_cuts(piece_group *group, partition *pieces) {
     }
 }
 
+/* Cuts the group again if it can be made to cost less than its pieces and their penalty. With no penalty,
+ * widths are not weighed. */
 static trigon_status solve(trigon_context *context, piece_group *group, partition *pieces,
-                           uint32_t max_corners) {
+                           const piece_rules *rules, size_t penalty) {
     bool found = false;
+    size_t cost = (group->cuts.count + 1) * PIECE_COST + penalty;
     if (group->cuts.count > 0)
-        TRY(optimal_partition_solve(context, &group->solver, max_corners, group->cuts.count + 1, &found));
-    if (found)
-        replace_cuts(group, pieces);
+        TRY(optimal_partition_solve(context, &group->solver, rules, penalty > 0, cost, &found));
+    if (!found)
+        return TRIGON_OK;
+    while (group->cuts.count < group->solver.cuts.count)
+        TRY(add_cut(context, group, pieces));
+    replace_cuts(group, pieces);
+    return TRIGON_OK;
+}
+
+/* Adds the penalty of a half-edge's piece to *penalty. */
+static trigon_status measure(trigon_context *context, piece_group *group, const partition *pieces,
+                             const piece_rules *rules, uint32_t start, size_t *penalty) {
+    uint32_t edge = start;
+    group->loop.count = 0;
+    do {
+        TRY(VECTOR_PUSH(context, &group->loop, partition_origin(pieces, edge)));
+        edge = pieces->edges.items[edge].next;
+    } while (edge != start);
+    *penalty += width_penalty(&rules->widths, width_of_loop(group->loop.items, group->loop.count));
+    return context_spend(context, group->loop.count);
+}
+
+/* Marks a half-edge's piece as visited. Returns whether it has yet to be in a group with some neighbour. */
+static bool visit_piece(partition *pieces, uint32_t start) {
+    uint32_t edge = start;
+    bool unsettled = false;
+    do {
+        unsettled |= pieces->edges.items[edge].twin != TRIGON_NONE && !(pieces->marks.items[edge] & SETTLED);
+        pieces->marks.items[edge] |= VISITED;
+        edge = pieces->edges.items[edge].next;
+    } while (edge != start);
+    return unsettled;
+}
+
+/* Solves a group round each piece whose penalty is at least `least`, and weighs the widths. */
+static trigon_status widen(trigon_context *context, piece_group *group, partition *pieces,
+                           const piece_rules *rules, size_t least, size_t max_vertices) {
+    TRY(partition_clear_marks(context, pieces));
+    for (uint32_t edge = 0; edge < pieces->edges.count; edge++) {
+        size_t penalty = 0;
+        bool whole = false;
+        if (pieces->edges.items[edge].origin == TRIGON_NONE || (pieces->marks.items[edge] & VISITED) ||
+            !visit_piece(pieces, edge))
+            continue;
+        TRY(measure(context, group, pieces, rules, edge, &penalty));
+        if (penalty < least)
+            continue;
+        TRY(grow(context, group, pieces, edge, max_vertices, &whole));
+        TRY(trace_rim(context, group, pieces));
+        for (size_t i = 0; i < group->cuts.count; i++)
+            TRY(measure(context, group, pieces, rules, pieces->edges.items[group->cuts.items[i]].twin,
+                        &penalty));
+        TRY(solve(context, group, pieces, rules, penalty));
+    }
     return TRIGON_OK;
 }
 
@@ -121,7 +187,7 @@ static bool is_unsettled_cut(const partition *pieces, uint32_t edge) {
 }
 
 trigon_status reoptimise_locally(trigon_context *context, piece_group *group, partition *pieces,
-                                 uint32_t max_corners) {
+                                 const piece_rules *rules) {
     TRY(partition_clear_marks(context, pieces));
     for (uint32_t edge = 0; edge < pieces->edges.count; edge++) {
         bool whole = false;
@@ -129,13 +195,14 @@ trigon_status reoptimise_locally(trigon_context *context, piece_group *group, pa
             continue;
         TRY(grow(context, group, pieces, edge, LOCAL_VERTICES, &whole));
         TRY(trace_rim(context, group, pieces));
-        TRY(solve(context, group, pieces, max_corners));
+        TRY(solve(context, group, pieces, rules, 0));
     }
-    return TRIGON_OK;
+    TRY(widen(context, group, pieces, rules, 1, NARROW_VERTICES));
+    return widen(context, group, pieces, rules, PIECE_COST, SLIVER_VERTICES);
 }
 
 trigon_status reoptimise_wholly(trigon_context *context, piece_group *group, partition *pieces,
-                                uint32_t max_corners) {
+                                const piece_rules *rules) {
     TRY(partition_clear_marks(context, pieces));
     for (uint32_t edge = 0; edge < pieces->edges.count; edge++) {
         bool whole = false;
@@ -151,7 +218,7 @@ trigon_status reoptimise_wholly(trigon_context *context, piece_group *group, par
             if (pieces->edges.items[group->rim.items[i]].twin != TRIGON_NONE)
                 return CONTEXT_FAIL(context, TRIGON_UNSUPPORTED,
                                     "`optimal` takes no polygon with a hole; use `merge`");
-        TRY(solve(context, group, pieces, max_corners));
+        TRY(solve(context, group, pieces, rules, 0));
     }
-    return TRIGON_OK;
+    return widen(context, group, pieces, rules, 1, TRIGON_OPTIMAL_MAX_VERTICES);
 }

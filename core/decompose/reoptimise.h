@@ -11,17 +11,19 @@ typedef struct piece_group {
     index_vector members; /* the half-edges of its pieces */
     index_vector cuts;    /* one half of each cut across which it grew */
     index_vector rim;     /* the other half-edges, in order round it */
+    point_vector loop;    /* of the piece being measured */
     optimal_solver solver;
 } piece_group;
 
 void piece_group_free(piece_group *group);
 
-/* Solves a small group round each cut that has not yet been inside a group, in linear time. */
+/* Solves a small group round each cut that has not yet been inside a group, and then round each narrow piece,
+ * in linear time. */
 trigon_status reoptimise_locally(trigon_context *context, piece_group *group, partition *pieces,
-                                 uint32_t max_corners);
+                                 const piece_rules *rules);
 
 /* Solves each connected part as one group. Fails on a hole, or past TRIGON_OPTIMAL_MAX_VERTICES. */
 trigon_status reoptimise_wholly(trigon_context *context, piece_group *group, partition *pieces,
-                                uint32_t max_corners);
+                                const piece_rules *rules);
 
 #endif

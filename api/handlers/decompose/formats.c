@@ -24,9 +24,23 @@ static trigon_status write_point(const void *points, size_t item, text_buffer *o
     return TRIGON_OK;
 }
 
+static trigon_status write_neighbors(const void *data, size_t piece, text_buffer *out) {
+    const trigon_decomposition *cut = data;
+    json_begin_array(out, NULL);
+    for (size_t edge = cut->pieces.starts[piece]; edge < cut->pieces.starts[piece + 1]; edge++)
+        if (cut->neighbors[edge] == TRIGON_NONE)
+            json_write_null(out, NULL);
+        else
+            json_write_integer(out, NULL, cut->neighbors[edge]);
+    json_end_array(out);
+    return TRIGON_OK;
+}
+
 /* The members that end a reply in either format. */
 static trigon_status write_findings(api_call *call, const decomposition *result, text_buffer *reply) {
-    const trigon_pieces *pieces = &result->pieces;
+    const trigon_pieces *pieces = &result->cut.pieces;
+    if (result->cut.neighbors)
+        TRY(array_write(call, reply, "neighbors", pieces->count, write_neighbors, &result->cut));
     json_write_boolean(reply, "convex", pieces->convex);
     TRY(array_write(call, reply, "reflex_vertices", pieces->reflex_count, write_point,
                     pieces->reflex_vertices));
@@ -36,10 +50,15 @@ static trigon_status write_findings(api_call *call, const decomposition *result,
 }
 
 trigon_status pieces_write_json(api_call *call, const decomposition *result, text_buffer *reply) {
-    const trigon_pieces *pieces = &result->pieces;
+    const trigon_pieces *pieces = &result->cut.pieces;
     json_begin_document(reply);
     TRY(array_write(call, reply, "pieces", pieces->count, write_piece, pieces));
     TRY(array_write(call, reply, "regions", pieces->count, indexes_write_one, pieces->regions));
+    if (result->has_min_width) {
+        const trigon_pieces *slivers = &result->cut.slivers;
+        TRY(array_write(call, reply, "slivers", slivers->count, write_piece, slivers));
+        TRY(array_write(call, reply, "sliver_regions", slivers->count, indexes_write_one, slivers->regions));
+    }
     return write_findings(call, result, reply);
 }
 
@@ -89,8 +108,15 @@ static trigon_status write_feature(const void *data, size_t piece, text_buffer *
     return TRIGON_OK;
 }
 
+static size_t repeated_bytes(const trigon_pieces *pieces, const size_t *starts) {
+    size_t bytes = 0;
+    for (size_t piece = 0; piece < pieces->count; piece++)
+        bytes += starts[pieces->regions[piece] + 1] - starts[pieces->regions[piece]];
+    return bytes;
+}
+
 trigon_status pieces_write_geojson(api_call *call, const decomposition *result, text_buffer *reply) {
-    const trigon_pieces *pieces = &result->pieces;
+    const trigon_pieces *pieces = &result->cut.pieces, *slivers = &result->cut.slivers;
     SCOPED text_buffer properties = {.context = call->context};
     SCOPED size_t *starts = NULL;
     TRY(ALLOCATE_ZEROED(call->context, &starts, result->set.features.count + 1));
@@ -99,13 +125,13 @@ trigon_status pieces_write_geojson(api_call *call, const decomposition *result, 
         starts[region + 1] = properties.size;
     }
     /* Repeated properties let a small request ask for a huge reply, which is refused before it is made. */
-    size_t repeated_bytes = 0;
-    for (size_t piece = 0; piece < pieces->count; piece++)
-        repeated_bytes += starts[pieces->regions[piece] + 1] - starts[pieces->regions[piece]];
-    if (repeated_bytes > LIMIT_REPLY_BYTES)
+    if (repeated_bytes(pieces, starts) + repeated_bytes(slivers, starts) > LIMIT_REPLY_BYTES)
         return reply_refuse_size(call->context);
     geojson_begin(reply, NULL, "FeatureCollection");
     TRY(array_write(call, reply, "features", pieces->count, write_feature,
                     &(feature_source){pieces, properties.data, starts}));
+    if (result->has_min_width)
+        TRY(array_write(call, reply, "slivers", slivers->count, write_feature,
+                        &(feature_source){slivers, properties.data, starts}));
     return write_findings(call, result, reply);
 }

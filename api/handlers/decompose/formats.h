@@ -10,7 +10,8 @@
 
 typedef struct decomposition {
     geometry_set set;
-    trigon_pieces pieces;
+    trigon_decomposition cut;
+    bool has_min_width;
     warning_list warnings;
 } decomposition;
 

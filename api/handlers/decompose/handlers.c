@@ -3,11 +3,14 @@
 #include "api/handlers/decompose/formats.h"
 #include "api/handlers/request/body_geometry.h"
 #include "api/handlers/request/options.h"
+#include "api/handlers/triangulate/size.h"
 
 enum {
     GEOMETRY,
     METHOD,
     MAX_VERTICES,
+    MIN_WIDTH,
+    NEIGHBORS,
     FORMAT,
     SOURCE_LAYER,
     SLOT_COUNT
@@ -39,6 +42,8 @@ static const option_row decompose_options[] = {
     {"geometry", GEOMETRY, OPTION_STREAM, .required = true, .read = read_geometry},
     {"method", METHOD, OPTION_CHOICE, .words = method_words},
     {"max_vertices", MAX_VERTICES, OPTION_WHOLE, .least = 3},
+    {"min_width", MIN_WIDTH, .kind = OPTION_NUMBER},
+    {"neighbors", NEIGHBORS, .kind = OPTION_BOOLEAN},
     {"format", FORMAT, OPTION_CHOICE, .words = format_words},
     {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT},
     {0},
@@ -46,14 +51,14 @@ static const option_row decompose_options[] = {
 
 static void free_result(decomposition *result) {
     geometry_set_free(&result->set);
-    trigon_pieces_free(&result->pieces);
+    trigon_decomposition_free(&result->cut);
 }
 
-static trigon_status cut_regions(trigon_context *context, trigon_decompose_options options,
+static trigon_status cut_regions(trigon_context *context, const trigon_decompose_settings *settings,
                                  decomposition *result) {
     const geometry_set *set = &result->set;
     trigon_regions regions = geometry_set_regions(set);
-    trigon_status status = trigon_decompose(context, &regions, options, &result->pieces);
+    trigon_status status = trigon_decomposition_build(context, &regions, settings, &result->cut);
     if (status != TRIGON_OK && context->error.region < regions.region_count)
         return api_error_blame(context, set->features.items[context->error.region].at);
     TRY(status);
@@ -61,7 +66,7 @@ static trigon_status cut_regions(trigon_context *context, trigon_decompose_optio
         if (regions.region_starts[region] == regions.region_starts[region + 1])
             warning_list_add(&result->warnings, "no_polygon",
                              "the region has no polygon, so it has no pieces", region);
-    warning_list_add_repairs(&result->warnings, &result->pieces.warnings);
+    warning_list_add_repairs(&result->warnings, &result->cut.pieces.warnings);
     return TRIGON_OK;
 }
 
@@ -79,15 +84,35 @@ static trigon_status read_request(api_call *call, option_value *options, geometr
                               &(body_file){call, .source_layer = option_text(&options[SOURCE_LAYER])}, set);
 }
 
+static trigon_status choose_settings(trigon_context *context, const option_value *options,
+                                     trigon_decompose_settings *chosen) {
+    *chosen = (trigon_decompose_settings){
+        .options = {(trigon_decompose_method)options[METHOD].choice, (uint32_t)options[MAX_VERTICES].number},
+        .min_width = options[MIN_WIDTH].number,
+        .neighbors = options[NEIGHBORS].choice,
+    };
+    if (options[MIN_WIDTH].given)
+        TRY(size_check_positive(context, "min_width", chosen->min_width, options[MIN_WIDTH].json.data));
+    if (chosen->neighbors && formats[options[FORMAT].choice].write == pieces_write_svg)
+        return REFUSE(context, PROBLEM_BAD_OPTION, options[NEIGHBORS].json.data,
+                      "`neighbors` goes with format=json or geojson; not svg");
+    if (chosen->neighbors && chosen->options.method == TRIGON_DECOMPOSE_EXTEND)
+        return REFUSE(
+            context, PROBLEM_BAD_OPTION, options[NEIGHBORS].json.data,
+            "`neighbors` needs pieces that meet edge to edge, and those of `extend` do not; use `merge`");
+    return TRIGON_OK;
+}
+
 trigon_status decompose_geometry(api_call *call) {
     SCOPED_BY(free_result) decomposition result = {0};
     option_value options[SLOT_COUNT] = {0};
     TRY(read_request(call, options, &result.set));
-    trigon_decompose_options chosen = {(trigon_decompose_method)options[METHOD].choice,
-                                       (uint32_t)options[MAX_VERTICES].number};
+    trigon_decompose_settings chosen;
+    TRY(choose_settings(call->context, options, &chosen));
+    result.has_min_width = options[MIN_WIDTH].given;
     call_list_warnings(call, &result.warnings);
     stage_timer_enter(API_COMPUTE);
-    TRY(cut_regions(call->context, chosen, &result));
+    TRY(cut_regions(call->context, &chosen, &result));
     stage_timer_enter(API_WRITE);
     SCOPED text_buffer reply = {.context = call->context};
     TRY(formats[options[FORMAT].choice].write(call, &result, &reply));
