@@ -114,7 +114,7 @@ static trigon_status list_pieces(trigon_context *context, workspace *room, batch
 static trigon_status cut_along_diagonals(trigon_context *context, trigon_decompose_method method,
                                          workspace *room, batch *out) {
     if (method != TRIGON_DECOMPOSE_TRIANGLES)
-        TRY(partition_merge(context, &room->pieces, room->rules.max_corners, room->rules.strict));
+        TRY(partition_merge_by_worth(context, &room->pieces, room->rules.max_corners, room->rules.strict));
     if (method == TRIGON_DECOMPOSE_MERGE)
         TRY(reoptimise_locally(context, &room->group, &room->pieces, &room->rules));
     if (method == TRIGON_DECOMPOSE_OPTIMAL)

@@ -16,12 +16,15 @@ typedef struct {
     /* A division is kept while it costs less than the chord's best plus this. Merging it across the chord
      * saves a piece, and may also save a sliver on the other side its penalty. */
     uint32_t slack;
+    bool every_chord; /* or else only those with an end that is not convex, which suffice for the fewest
+                         pieces */
 } search;
 
 void optimal_solver_free(optimal_solver *solver) {
     VECTOR_FREE(&solver->polygon);
     VECTOR_FREE(&solver->cuts);
     VECTOR_FREE(&solver->reflex);
+    VECTOR_FREE(&solver->blunt);
     VECTOR_FREE(&solver->reach);
     VECTOR_FREE(&solver->ranges);
     VECTOR_FREE(&solver->divisions);
@@ -186,13 +189,17 @@ trigon_status optimal_partition_solve(trigon_context *context, optimal_solver *s
                     rules->max_corners < count ? rules->max_corners : 0,
                     rules->strict,
                     weighed ? &rules->widths : NULL,
-                    weighed ? PIECE_COST : 0};
+                    weighed ? PIECE_COST : 0,
+                    true};
     TRY(VECTOR_RESIZE(context, &solver->reflex, count));
+    TRY(VECTOR_RESIZE(context, &solver->blunt, count));
     for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
-        solver->reflex.items[i] =
-            orientation(points[before], points[i], points[i + 1 < count ? i + 1 : 0]) < state.least_turn;
+        int turn = orientation(points[before], points[i], points[i + 1 < count ? i + 1 : 0]);
+        solver->blunt.items[i] = turn <= 0;
+        solver->reflex.items[i] = turn < state.least_turn;
         reflex_count += solver->reflex.items[i];
     }
+    state.every_chord = weighed || state.max_corners || reflex_count == 0;
     /* A cut settles at most two reflex vertices. */
     *found = false;
     if (to_beat <= (size_t)((reflex_count + 1) / 2 + 1) * PIECE_COST)
@@ -207,7 +214,9 @@ trigon_status optimal_partition_solve(trigon_context *context, optimal_solver *s
                         (division){.first = to, .last = before, .penalty = UINT32_MAX}));
         record_chord(&state, before, to, solver->divisions.count - 1);
         for (uint16_t from = before; from-- > 0;)
-            TRY(solve_chord(&state, (chord){from, to}));
+            if (state.every_chord || solver->blunt.items[from] || solver->blunt.items[to] ||
+                to - from + 1U == count)
+                TRY(solve_chord(&state, (chord){from, to}));
     }
     *found = solver->divisions.items[range_of(&state, 0, count - 1)->start].others < to_beat;
     return *found ? list_cuts(&state) : TRIGON_OK;

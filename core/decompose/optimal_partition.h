@@ -35,10 +35,10 @@ typedef struct division_range {
 
 /* Zeros are valid to use or free. Using it again reuses the memory. */
 typedef struct optimal_solver {
-    point_vector polygon; /* the input: counter-clockwise, and it may touch itself */
-    VECTOR(chord) cuts;   /* the result; a cut comes before those within its subpolygon */
-    VECTOR(bool) reflex;
-    VECTOR(uint64_t) reach; /* for each vertex, a bit for each other that it has a solved chord to */
+    point_vector polygon;       /* the input: counter-clockwise, and it may touch itself */
+    VECTOR(chord) cuts;         /* the result; a cut comes before those within its subpolygon */
+    VECTOR(bool) reflex, blunt; /* a blunt vertex is reflex or straight */
+    VECTOR(uint64_t) reach;     /* for each vertex, a bit for each other that it has a solved chord to */
     VECTOR(division_range) ranges;
     VECTOR(division) divisions;
     index_vector pending;

@@ -96,26 +96,63 @@ static bool count_corners(partition *pieces, uint32_t cut, const int turns[2], u
     return true;
 }
 
-trigon_status partition_merge(trigon_context *context, partition *pieces, uint32_t max_corners, bool strict) {
+static trigon_status start_counting(trigon_context *context, partition *pieces) {
+    TRY(VECTOR_RESIZE(context, &pieces->marks, pieces->edges.count));
+    for (uint32_t edge = 0; edge < pieces->edges.count; edge++)
+        pieces->marks.items[edge] = edge % 3 ? 3 : edge;
+    return TRIGON_OK;
+}
+
+static inline void try_removing(partition *pieces, uint32_t cut, uint32_t max_corners, bool strict) {
     partition_edge *edges = pieces->edges.items;
-    if (max_corners) {
-        TRY(VECTOR_RESIZE(context, &pieces->marks, pieces->edges.count));
-        for (uint32_t edge = 0; edge < pieces->edges.count; edge++)
-            pieces->marks.items[edge] = edge % 3 ? 3 : edge;
-    }
-    for (uint32_t cut = 0; cut < pieces->edges.count; cut++) {
-        uint32_t twin = edges[cut].twin;
-        if (twin == TRIGON_NONE || twin < cut)
-            continue;
-        int turns[2] = {partition_turn(pieces, edges[cut].previous, edges[twin].next), 0};
-        if (turns[0] < strict)
-            continue;
-        turns[1] = partition_turn(pieces, edges[twin].previous, edges[cut].next);
-        if (turns[1] < strict || (max_corners && !count_corners(pieces, cut, turns, max_corners)))
-            continue;
-        partition_link(pieces, edges[cut].previous, edges[twin].next);
-        partition_link(pieces, edges[twin].previous, edges[cut].next);
-        edges[cut].origin = edges[twin].origin = TRIGON_NONE;
-    }
+    uint32_t twin = edges[cut].twin;
+    if (twin == TRIGON_NONE || twin < cut)
+        return;
+    int turns[2] = {partition_turn(pieces, edges[cut].previous, edges[twin].next), 0};
+    if (turns[0] < strict)
+        return;
+    turns[1] = partition_turn(pieces, edges[twin].previous, edges[cut].next);
+    if (turns[1] < strict || (max_corners && !count_corners(pieces, cut, turns, max_corners)))
+        return;
+    partition_link(pieces, edges[cut].previous, edges[twin].next);
+    partition_link(pieces, edges[twin].previous, edges[cut].next);
+    edges[cut].origin = edges[twin].origin = TRIGON_NONE;
+}
+
+trigon_status partition_merge(trigon_context *context, partition *pieces, uint32_t max_corners, bool strict) {
+    if (max_corners)
+        TRY(start_counting(context, pieces));
+    for (uint32_t cut = 0; cut < pieces->edges.count; cut++)
+        try_removing(pieces, cut, max_corners, strict);
     return context_spend(context, pieces->edges.count);
+}
+
+/* Adds to the worth of each cut at a reflex corner: 2 if it alone leaves no reflex angle there, or else 1. */
+static void rate_cuts(const partition *pieces, uint32_t arrival, uint8_t *worth) {
+    const partition_edge *edges = pieces->edges.items;
+    uint32_t leaving = partition_follow_boundary(pieces, arrival);
+    if (partition_turn(pieces, arrival, leaving) >= 0)
+        return;
+    for (uint32_t cut = edges[arrival].next; cut != leaving; cut = edges[edges[cut].twin].next) {
+        bool suffices = partition_turn(pieces, arrival, cut) >= 0 &&
+                        partition_turn(pieces, edges[cut].twin, leaving) >= 0;
+        uint8_t *total = &worth[cut < edges[cut].twin ? cut : edges[cut].twin];
+        *total = (uint8_t)(*total + 1 + suffices);
+    }
+}
+
+trigon_status partition_merge_by_worth(trigon_context *context, partition *pieces, uint32_t max_corners,
+                                       bool strict) {
+    SCOPED uint8_t *worth = NULL;
+    TRY(ALLOCATE_ZEROED(context, &worth, pieces->edges.count));
+    for (uint32_t edge = 0; edge < pieces->edges.count; edge++)
+        if (pieces->edges.items[edge].twin == TRIGON_NONE)
+            rate_cuts(pieces, edge, worth);
+    if (max_corners)
+        TRY(start_counting(context, pieces));
+    for (uint8_t turn = 0; turn <= 4; turn++)
+        for (uint32_t cut = 0; cut < pieces->edges.count; cut++)
+            if (worth[cut] == turn)
+                try_removing(pieces, cut, max_corners, strict);
+    return context_spend(context, 2 * pieces->edges.count);
 }

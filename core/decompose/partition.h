@@ -30,6 +30,10 @@ void partition_free(partition *pieces);
  * straight angle. */
 trigon_status partition_merge(trigon_context *context, partition *pieces, uint32_t max_corners, bool strict);
 
+/* The same, but the cuts that do most for the reflex corners are tried last, which leaves fewer pieces. */
+trigon_status partition_merge_by_worth(trigon_context *context, partition *pieces, uint32_t max_corners,
+                                       bool strict);
+
 /* Sets every mark to 0. */
 trigon_status partition_clear_marks(trigon_context *context, partition *pieces);
 

@@ -3,10 +3,10 @@
 
 enum {
     /* The most vertices of a local group. Its cost grows faster than its size, and its gain more slowly. */
-    LOCAL_VERTICES = 16,
+    LOCAL_VERTICES = 24,
     /* The same round a narrow piece, and round a sliver that this has not removed. */
     NARROW_VERTICES = 12,
-    SLIVER_VERTICES = 28
+    SLIVER_VERTICES = 24
 };
 
 /* Flags in the partition's marks. */
