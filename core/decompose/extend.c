@@ -7,8 +7,9 @@
 
 enum {
     MOST_ATTEMPTS = 32,
-    /* Once the attempts have covered this many half-edges, they go on only while each gains a quarter. */
-    FREE_WORK = 1 << 15
+    /* Once the attempts have covered this many half-edges, only so many more may fail to gain a quarter. */
+    FREE_WORK = 1 << 15,
+    MOST_FAILURES = 3
 };
 
 typedef struct {
@@ -115,9 +116,10 @@ trigon_status extend_edges(trigon_context *context, const partition *triangles, 
     SCOPED_BY(tracer_free) tracer state = {.scale = scale, .aimed_anew = true};
     TRY(ALLOCATE_ZEROED(context, &state.aims, triangles->edges.count));
     uint64_t least = UINT64_MAX;
-    for (bool gaining = true; gaining && state.aimed_anew && state.attempt < MOST_ATTEMPTS; state.attempt++) {
+    for (int failures = 0; failures < MOST_FAILURES && state.aimed_anew && state.attempt < MOST_ATTEMPTS;
+         state.attempt++) {
         TRY(attempt(context, &state, triangles));
-        gaining = state.penalty < least - least / 4 || state.attempt * triangles->edges.count < FREE_WORK;
+        failures += state.penalty >= least - least / 4 && state.attempt * triangles->edges.count >= FREE_WORK;
         if (state.penalty < least) {
             piece_list beaten = *list;
             *list = state.pieces;

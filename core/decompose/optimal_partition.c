@@ -121,7 +121,9 @@ static trigon_status try_apex(const search *state, chord base, uint32_t apex, si
             TRY(offer(state, start, grown, reflex));
         }
     }
-    return context_spend(state->context, (size_t)(lefts.end - lefts.start) * (rights.end - rights.start));
+    size_t work = (size_t)(lefts.end - lefts.start) * (rights.end - rights.start);
+    solver->work += work;
+    return context_spend(state->context, work);
 }
 
 /* Tries each apex that has solved chords to both ends. Given the order of solving, every such apex lies

@@ -42,6 +42,7 @@ typedef struct optimal_solver {
     VECTOR(division_range) ranges;
     VECTOR(division) divisions;
     index_vector pending;
+    size_t work; /* pairs of divisions tried, added up */
 } optimal_solver;
 
 /* Finds a division of the least cost: PIECE_COST for each piece and, if `weighed`, its penalty. If that is

@@ -3,10 +3,16 @@
 
 enum {
     /* The most vertices of a local group. Its cost grows faster than its size, and its gain more slowly. */
-    LOCAL_VERTICES = 24,
+    LOCAL_VERTICES = 18,
     /* The same round a narrow piece, and round a sliver that this has not removed. */
-    NARROW_VERTICES = 12,
-    SLIVER_VERTICES = 24
+    NARROW_VERTICES = 10,
+    SLIVER_VERTICES = 24,
+    OPTIMAL_SLIVER_VERTICES = 64,
+    /* A pass of widening skips pieces while the solver's work is over this much, and this much more for each
+     * half-edge passed. That happens along a fine curve, where every piece is a sliver and costly to solve.
+     */
+    FREE_WORK = 1 << 22,
+    WORK_PER_EDGE = 128
 };
 
 /* Flags in the partition's marks. */
@@ -161,6 +167,7 @@ static bool visit_piece(partition *pieces, uint32_t start) {
 static trigon_status widen(trigon_context *context, piece_group *group, partition *pieces,
                            const piece_rules *rules, size_t least, size_t max_vertices) {
     TRY(partition_clear_marks(context, pieces));
+    group->solver.work = 0;
     for (uint32_t edge = 0; edge < pieces->edges.count; edge++) {
         size_t penalty = 0;
         bool whole = false;
@@ -168,7 +175,7 @@ static trigon_status widen(trigon_context *context, piece_group *group, partitio
             !visit_piece(pieces, edge))
             continue;
         TRY(measure(context, group, pieces, rules, edge, &penalty));
-        if (penalty < least)
+        if (penalty < least || group->solver.work > FREE_WORK + (size_t)WORK_PER_EDGE * edge)
             continue;
         TRY(grow(context, group, pieces, edge, max_vertices, &whole));
         TRY(trace_rim(context, group, pieces));
@@ -220,5 +227,6 @@ trigon_status reoptimise_wholly(trigon_context *context, piece_group *group, par
                                     "`optimal` takes no polygon with a hole; use `merge`");
         TRY(solve(context, group, pieces, rules, 0));
     }
-    return widen(context, group, pieces, rules, 1, TRIGON_OPTIMAL_MAX_VERTICES);
+    TRY(widen(context, group, pieces, rules, PIECE_COST, OPTIMAL_SLIVER_VERTICES));
+    return widen(context, group, pieces, rules, 1, SLIVER_VERTICES);
 }
