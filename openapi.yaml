@@ -350,6 +350,8 @@ paths:
       parameters:
         - {name: method, in: query, schema: {$ref: "#/components/schemas/DecomposeMethod"}}
         - {name: max_vertices, in: query, schema: {$ref: "#/components/schemas/PieceVertices"}}
+        - {name: min_width, in: query, schema: {$ref: "#/components/schemas/PieceWidth"}}
+        - {name: neighbors, in: query, schema: {$ref: "#/components/schemas/WithPieceNeighbors"}}
         - {name: format, in: query, schema: {$ref: "#/components/schemas/PieceFormat"}}
         - $ref: "#/components/parameters/SourceLayer"
       requestBody:
@@ -1750,13 +1752,30 @@ components:
       description: |
         `merge`, the default, is fast and near the fewest pieces. `optimal` gives the fewest that need no new
         vertices, for parts without holes and of up to 600 vertices. `extend` cuts along an edge at each reflex
-        vertex, which adds vertices. `triangles` gives the constrained Delaunay triangles.
+        vertex, which adds vertices. These three depart from that where it avoids a sliver. `triangles` gives the
+        constrained Delaunay triangles.
       enum: [merge, optimal, extend, triangles]
     PieceVertices:
       type: integer
       description: The most vertices of a piece. Pieces then have no straight angles either.
       minimum: 3
       maximum: 4294967295
+    PieceWidth:
+      type: number
+      description: Cuts are chosen to avoid narrower pieces, and those that remain move to `slivers`.
+      exclusiveMinimum: 0
+    WithPieceNeighbors:
+      type: boolean
+      description: Adds the piece across each edge to `json` or `geojson`. It does not go with `extend`.
+    PieceNeighbors:
+      type: array
+      description: With `neighbors`, for each piece, the piece across the edge that leaves each of its vertices
+      items: {type: array, minItems: 3, items: {type: [integer, "null"], minimum: 0}}
+    PieceRing:
+      type: array
+      description: Convex, counter-clockwise, unclosed and of positive area
+      minItems: 3
+      items: {$ref: "#/components/schemas/Point"}
     PieceFormat:
       type: string
       description: The default is `json`.
@@ -1769,6 +1788,8 @@ components:
         geometry: {$ref: "#/components/schemas/Geometry"}
         method: {$ref: "#/components/schemas/DecomposeMethod"}
         max_vertices: {$ref: "#/components/schemas/PieceVertices"}
+        min_width: {$ref: "#/components/schemas/PieceWidth"}
+        neighbors: {$ref: "#/components/schemas/WithPieceNeighbors"}
         format: {$ref: "#/components/schemas/PieceFormat"}
     Convexity:
       type: object
@@ -1786,17 +1807,33 @@ components:
           properties:
             pieces:
               type: array
-              items:
-                type: array
-                description: Convex, counter-clockwise, unclosed and of positive area
-                minItems: 3
-                items: {$ref: "#/components/schemas/Point"}
+              items: {$ref: "#/components/schemas/PieceRing"}
             regions:
               type: array
               description: The index of each piece's region
               items: {type: integer, minimum: 0}
+            slivers:
+              type: array
+              description: With `min_width`, the pieces that are narrower
+              items: {$ref: "#/components/schemas/PieceRing"}
+            sliver_regions:
+              type: array
+              description: The index of each sliver's region
+              items: {type: integer, minimum: 0}
+            neighbors: {$ref: "#/components/schemas/PieceNeighbors"}
         - $ref: "#/components/schemas/Convexity"
         - $ref: "#/components/schemas/Warnings"
+    PieceFeature:
+      type: object
+      required: [type, properties, geometry]
+      properties:
+        type: {type: string, const: Feature}
+        properties:
+          type: object
+          description: |
+            Those of the piece's Feature. Its index is added as `region` and any id as `region_id`,
+            unless it has properties of those names.
+        geometry: {$ref: "#/components/schemas/GeoJson"}
     PieceFeatures:
       allOf:
         - type: object
@@ -1805,17 +1842,12 @@ components:
             type: {type: string, const: FeatureCollection}
             features:
               type: array
-              items:
-                type: object
-                required: [type, properties, geometry]
-                properties:
-                  type: {type: string, const: Feature}
-                  properties:
-                    type: object
-                    description: |
-                      Those of the piece's Feature. Its index is added as `region` and any id as `region_id`,
-                      unless it has properties of those names.
-                  geometry: {$ref: "#/components/schemas/GeoJson"}
+              items: {$ref: "#/components/schemas/PieceFeature"}
+            slivers:
+              type: array
+              description: With `min_width`, the pieces that are narrower
+              items: {$ref: "#/components/schemas/PieceFeature"}
+            neighbors: {$ref: "#/components/schemas/PieceNeighbors"}
         - $ref: "#/components/schemas/Convexity"
         - $ref: "#/components/schemas/Warnings"
     Shape:

@@ -7,9 +7,9 @@ enum {
     /* The same round a narrow piece, and round a sliver that this has not removed. */
     NARROW_VERTICES = 10,
     SLIVER_VERTICES = 24,
-    OPTIMAL_SLIVER_VERTICES = 64,
-    /* A pass of widening skips pieces while the solver's work is over this much, and this much more for each
-     * half-edge passed. That happens along a fine curve, where every piece is a sliver and costly to solve.
+    /* A pass over small groups skips pieces while the solver's work is over this much, and this much more for
+     * each half-edge passed. That happens along a fine curve, where every piece is a sliver and costly to
+     * solve.
      */
     FREE_WORK = 1 << 22,
     WORK_PER_EDGE = 128
@@ -175,7 +175,9 @@ static trigon_status widen(trigon_context *context, piece_group *group, partitio
             !visit_piece(pieces, edge))
             continue;
         TRY(measure(context, group, pieces, rules, edge, &penalty));
-        if (penalty < least || group->solver.work > FREE_WORK + (size_t)WORK_PER_EDGE * edge)
+        bool over_budget =
+            max_vertices <= SLIVER_VERTICES && group->solver.work > FREE_WORK + (size_t)WORK_PER_EDGE * edge;
+        if (penalty < least || over_budget)
             continue;
         TRY(grow(context, group, pieces, edge, max_vertices, &whole));
         TRY(trace_rim(context, group, pieces));
@@ -227,6 +229,6 @@ trigon_status reoptimise_wholly(trigon_context *context, piece_group *group, par
                                     "`optimal` takes no polygon with a hole; use `merge`");
         TRY(solve(context, group, pieces, rules, 0));
     }
-    TRY(widen(context, group, pieces, rules, PIECE_COST, OPTIMAL_SLIVER_VERTICES));
+    TRY(widen(context, group, pieces, rules, PIECE_COST, TRIGON_OPTIMAL_MAX_VERTICES));
     return widen(context, group, pieces, rules, 1, SLIVER_VERTICES);
 }

@@ -22,7 +22,8 @@ void piece_group_free(piece_group *group);
 trigon_status reoptimise_locally(trigon_context *context, piece_group *group, partition *pieces,
                                  const piece_rules *rules);
 
-/* Solves each connected part as one group. Fails on a hole, or past TRIGON_OPTIMAL_MAX_VERTICES. */
+/* Solves each connected part as one group, and weighs the widths if it then has a sliver. Fails on a hole, or
+ * past TRIGON_OPTIMAL_MAX_VERTICES. */
 trigon_status reoptimise_wholly(trigon_context *context, piece_group *group, partition *pieces,
                                 const piece_rules *rules);
 

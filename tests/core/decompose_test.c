@@ -1,4 +1,5 @@
 /* Convex pieces, against rational arithmetic and an exhaustive search. */
+#include "core/space/box.h"
 #include "tests/core/support/figures.h"
 #include "tests/core/support/locating.h"
 #include "tests/core/support/rational.h"
@@ -163,14 +164,19 @@ static void check_optimal(terrain ground, uint32_t points, uint32_t max_vertices
     trigon_pieces pieces;
     cr_assert_eq(cut(&set, (trigon_decompose_options){TRIGON_DECOMPOSE_OPTIMAL, max_vertices}, &pieces),
                  TRIGON_OK);
-    uint32_t optimal_count = tiling_optimal_count(set.points, set.point_count, max_vertices);
-    cr_assert_eq(pieces.count, optimal_count, "%zu pieces, not %u: max_vertices %u, %s", pieces.count,
-                 optimal_count, max_vertices, text_of(&set));
+    trigon_box box = box_of_points(set.points, set.point_count);
+    /* The solver sees a piece's widest triangle, which has over half of its width. */
+    double wide = 2 * greater(box.max.x - box.min.x, box.max.y - box.min.y) / 500;
+    uint32_t fewest = tiling_optimal_count(set.points, set.point_count, max_vertices, 0);
+    uint32_t fewest_wide = tiling_optimal_count(set.points, set.point_count, max_vertices, wide);
+    cr_assert(fewest <= pieces.count && pieces.count <= fewest_wide,
+              "%zu pieces, not %u to %u: max_vertices %u, %s", pieces.count, fewest, fewest_wide,
+              max_vertices, text_of(&set));
     trigon_pieces_free(&pieces);
     shapes_free(&set);
 }
 
-Test(decompose, optimal_equals_an_exhaustive_search) {
+Test(decompose, optimal_equals_an_exhaustive_search_unless_that_makes_a_sliver) {
     for (terrain ground = 0; ground < TERRAIN_COUNT; ground++)
         for (uint32_t round = 0; round < (ground == TERRAIN_GRID ? 1500 : 150); round++)
             check_optimal(ground, 4 + round % 11, 0);
@@ -239,19 +245,21 @@ Test(decompose, regions_are_cut_apart_from_each_other_and_alike_on_threads) {
     shapes_free(&set);
 }
 
-static trigon_status cut_and_free(trigon_context *failing, void *options) {
+static trigon_status cut_and_free(trigon_context *failing, void *settings) {
     shapes set =
         shapes_parse("0 0, 6 0, 6 5, 5 1, 4 5, 3 2, 2 5, 0 5, 0 3 / 0 0, 4 3, 4 0, 0 2 | 3 1, 7 1, 7 2");
     trigon_regions regions = shapes_view(&set);
-    trigon_pieces pieces;
-    trigon_status status = trigon_decompose(failing, &regions, *(trigon_decompose_options *)options, &pieces);
-    cr_assert_eq(pieces.count > 0, status == TRIGON_OK);
-    trigon_pieces_free(&pieces);
+    trigon_decomposition result;
+    trigon_status status = trigon_decomposition_build(failing, &regions, settings, &result);
+    cr_assert_eq(result.pieces.count > 0, status == TRIGON_OK);
+    trigon_decomposition_free(&result);
     shapes_free(&set);
     return status;
 }
 
 Test(decompose, every_failed_allocation_is_reported_and_leaks_nothing) {
     for (uint32_t i = 0; i < 2 * METHODS; i++)
-        harness_fail_each_allocation(cut_and_free, &(trigon_decompose_options){i / 2, i % 2 * 4});
+        harness_fail_each_allocation(
+            cut_and_free,
+            &(trigon_decompose_settings){{i / 2, i % 2 * 4}, i % 2 * 0.7, i / 2 != TRIGON_DECOMPOSE_EXTEND});
 }

@@ -10,8 +10,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     shapes set = decode_regions(&bytes, 16, false);
     trigon_regions regions = shapes_view(&set);
     trigon_context *context = fuzz_open();
-    trigon_pieces pieces;
-    trigon_status status = trigon_decompose(context, &regions, options, &pieces);
+    trigon_decompose_settings settings = {options, 0,
+                                          choice / 32 % 2 && options.method != TRIGON_DECOMPOSE_EXTEND};
+    trigon_decomposition result;
+    trigon_status status = trigon_decomposition_build(context, &regions, &settings, &result);
+    trigon_pieces pieces = result.pieces;
     const char *fault = NULL;
     if (status == TRIGON_OK)
         fault = tiling_fault(&(random_source){choice}, &set, pieces.warnings.count == 0, options, &pieces);
@@ -20,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (fault)
         fuzz_fail("%s: method %d, max_vertices %u, %s", fault, options.method, options.max_vertices,
                   figure_text(&(figure){FIGURE_AREA, set, 0}));
-    trigon_pieces_free(&pieces);
+    trigon_decomposition_free(&result);
     shapes_free(&set);
     fuzz_close(context);
     return 0;

@@ -102,6 +102,81 @@ def test_each_method_keeps_its_promise_on_a_random_star(server, seed):
     assert counts["extend"] <= len(reflex) + 1
 
 
+def width(ring):
+    return min(max(turn(a, b, point) for point in ring) / math.dist(a, b) for a, b in edges(ring))
+
+
+ALMOST_IN_LINE = [[2.78, 1.51], [3.77, 1.68], [3.24, 4.63], [5.21, 4.98], [5.56, 3.01], [4.58, 2.84]]
+ALMOST_IN_LINE += [[4.75, 1.85], [1.97, 0.35], [1.8, 1.33]]
+HEIGHTS = [1.28, 1.6, 1.92, 2.24, 2.24, 2.08, 1.92, 2.08, 2.24, 2.4, 2.56]
+TILE_SLOPE = [[0, 0], [3.2, 0]] + [[32 * i / 100, y] for i, y in enumerate(HEIGHTS)][::-1]
+SPIKE = [[0, 0], [4, 0], [4, 2], [9, 2.005], [4, 2.01], [4, 4], [0, 4]]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("max_vertices", [None, 4, 8])
+@pytest.mark.parametrize("ring", [ALMOST_IN_LINE, TILE_SLOPE])
+def test_no_sliver_is_made_that_another_cut_avoids(server, ring, max_vertices, method):
+    body = {"geometry": ring, "method": method, "max_vertices": max_vertices}
+    pieces = server.post(DECOMPOSE, body).json()["pieces"]
+    check_tiling(pieces, polygon(ring), abs(area(ring)), method == "extend", max_vertices)
+    assert min(map(width, pieces)) > 0.02
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_min_width_sets_thin_pieces_aside_in_every_format(server, method):
+    features = collection(feature(polygon(box(0, 9, 5, 9.01)), "wire"), feature(polygon(SPIKE), "post"))
+    body = {"geometry": features, "method": method}
+    assert "slivers" not in server.post(DECOMPOSE, body).json()
+    reply = server.post(f"{DECOMPOSE}?min_width=0.02", body).json()
+    assert max(map(width, reply["slivers"])) < 0.02 <= min(map(width, reply["pieces"]))
+    assert set(reply["regions"]) == {1} and set(reply["sliver_regions"]) == {0, 1}
+    post = reply["pieces"] + reply["slivers"][reply["sliver_regions"].index(1) :]
+    check_tiling(post, polygon(SPIKE), area(SPIKE), method == "extend")
+    geojson = server.post(f"{DECOMPOSE}?min_width=0.02&format=geojson", body).json()
+    for member, rings in ("features", reply["pieces"]), ("slivers", reply["slivers"]):
+        assert [item["geometry"]["coordinates"][0][:-1] for item in geojson[member]] == rings
+    assert geojson["slivers"][0]["properties"] == {"region": 0, "region_id": "wire"}
+    svg = server.post(f"{DECOMPOSE}?min_width=0.02&format=svg", body).body.decode()
+    assert svg.count("<polygon") == len(reply["pieces"]) and "<title>wire</title>" in svg
+    assert svg.count("<polyline") == sum(map(len, reply["slivers"]))
+
+
+def neighbors_by_search(pieces):
+    owners = {(*a, *b): index for index, piece in enumerate(pieces) for a, b in edges(piece)}
+    return [[owners.get((*b, *a)) for a, b in edges(piece)] for piece in pieces]
+
+
+@pytest.mark.parametrize("options", ["", "max_vertices=4", "method=triangles", "min_width=0.02"])
+def test_neighbors_lie_across_each_edge_even_in_another_feature(server, options):
+    shapes = FRAME, polygon(box(2, 2, 7, 7)), polygon([[x + 9, y] for x, y in SPIKE])
+    body = {"geometry": collection(*map(feature, shapes)), "neighbors": True}
+    reply = server.post(f"{DECOMPOSE}?{options}", body).json()
+    assert reply["neighbors"] == neighbors_by_search(reply["pieces"])
+    assert None not in reply["neighbors"][reply["regions"].index(1)]
+    assert (
+        server.post(f"{DECOMPOSE}?format=geojson&{options}", body).json()["neighbors"] == reply["neighbors"]
+    )
+
+
+def test_features_that_overlap_keep_their_own_neighbors(server):
+    body = {"geometry": collection(feature(FRAME), feature(FRAME)), "neighbors": True}
+    reply = server.post(DECOMPOSE, body).json()
+    half = reply["regions"].index(1)
+    first = neighbors_by_search(reply["pieces"][:half])
+    assert reply["neighbors"] == first + [[None if i is None else i + half for i in row] for row in first]
+
+
+def test_extend_cuts_a_long_staircase_and_an_annulus(server):
+    stairs = [[(i + 1) // 2, i // 2] for i in range(8001)] + [[0, 4000]]
+    circle = [[math.cos(i * math.pi / 2500), math.sin(i * math.pi / 2500)] for i in range(5000)]
+    outer = [[2 * x, 2 * y] for x, y in circle]
+    for rings, expected in ([stairs], area(stairs)), ([outer, circle], area(outer) - area(circle)):
+        reply = server.post(DECOMPOSE, {"geometry": polygon(*rings), "method": "extend"}).json()
+        assert len(reply["pieces"]) <= len(reply["reflex_vertices"]) + 1
+        assert float(sum(map(area, reply["pieces"]))) == pytest.approx(float(expected), rel=1e-12)
+
+
 def test_max_vertices_splits_a_convex_polygon(server):
     ring = [[x, x * x] for x in range(20)]
     assert len(server.post(DECOMPOSE, {"geometry": ring}).json()["pieces"]) == 1
@@ -195,6 +270,11 @@ def test_a_reply_over_its_limit_is_refused(server):
         ({"max_vertices": 4.5}, "bad_option", "/max_vertices"),
         ({"max_vertices": 2**32}, "bad_option", "/max_vertices"),
         ({"max_vertices": "8"}, "wrong_type", "/max_vertices"),
+        ({"min_width": 0}, "bad_option", "/min_width"),
+        ({"min_width": "1"}, "wrong_type", "/min_width"),
+        ({"neighbors": 1}, "wrong_type", "/neighbors"),
+        ({"neighbors": True, "method": "extend"}, "bad_option", "/neighbors"),
+        ({"neighbors": True, "format": "svg"}, "bad_option", "/neighbors"),
         ({"maxVertices": 8}, "unknown_option", "/maxVertices"),
     ],
 )

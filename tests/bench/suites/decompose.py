@@ -12,10 +12,11 @@ from ..native_library import NativeLibrary
 from ..regions import Points, Regions, regular_ring
 from ..report import Report, figure
 
-MERGE, OPTIMAL = 0, 1  # of trigon_decompose_method
-MOST_PIECES = {"optimal": (OPTIMAL, 4216), "merge": (MERGE, 4848)}
+MERGE, OPTIMAL, EXTEND = 0, 1, 2  # of trigon_decompose_method
+MOST_PIECES = {"optimal": (OPTIMAL, 4300), "merge": (MERGE, 4848)}
 SIZES = (100_000, 1_000_000)
-MOST_GROWTH = 15
+EXTEND_SIZES = (20_000, 200_000)
+MOST_GROWTH = {MERGE: 15, EXTEND: 20}
 
 _trigon = NativeLibrary("trigon_decomposer")
 _cgal = NativeLibrary("cgal_decomposer")
@@ -30,7 +31,9 @@ class TrigonPieces:
         self.count: int = _trigon.call("pieces_count", c_size_t, self._handle)
 
     def faults(self, regions: Regions) -> int:
-        """Counts the corners that turn clockwise beyond rounding, and one more if the areas differ."""
+        """Counts the corners that turn clockwise beyond rounding, and one more if the areas differ.
+
+        Shells are anticlockwise, and holes clockwise."""
         starts = np.empty(self.count + 1, np.intp)
         _trigon.call("pieces_copy_starts", None, self._handle, starts)
         points = np.empty((starts[-1], 2))
@@ -41,9 +44,7 @@ class TrigonPieces:
         lengths = np.hypot(*edges.T)
         concave = np.cross(edges, edges[following]) < -1e-14 * lengths * lengths[following]
         area = np.cross(points - np.repeat(points[starts[:-1]], np.diff(starts), axis=0), edges).sum()
-        expected = sum(
-            abs(np.cross(ring - ring[0], np.roll(ring, -1, 0) - ring).sum()) for ring in regions.rings
-        )
+        expected = sum(np.cross(ring - ring[0], np.roll(ring, -1, 0) - ring).sum() for ring in regions.rings)
         return int(np.count_nonzero(concave) + (abs(area - expected) > 1e-11 * expected))
 
 
@@ -78,6 +79,27 @@ def spiky_star(vertices: int) -> Points:
     return regular_ring(vertices, 1) * np.random.default_rng(2).uniform(0.5, 1, (vertices, 1))
 
 
+def staircase(vertices: int) -> Points:
+    steps = np.arange(vertices - 1)
+    return np.vstack([np.column_stack([(steps + 1) // 2, steps // 2]), [0, steps[-1] // 2]]).astype(float)
+
+
+def annulus(vertices: int) -> list[Points]:
+    return [regular_ring(vertices // 2, 2), regular_ring(vertices // 2, 1)[::-1]]
+
+
+def comb(vertices: int) -> Points:
+    """Teeth stand on a back whose far side is one edge."""
+    corners = np.arange(vertices)[::-1]
+    ring = np.column_stack([corners // 2, np.where((corners + 1) % 4 < 2, 0.0, 10.0)])
+    ring[[0, -1], 1] = -1
+    return ring
+
+
+def regular_star(vertices: int) -> Points:
+    return regular_ring(vertices, 1) * np.where(np.arange(vertices) % 2, 0.5, 1)[:, None]
+
+
 def checked_count(report: Report, name: str, regions: Regions, method: int) -> int:
     pieces = TrigonPieces(regions, method)
     report.check(name, pieces.faults(regions), quiet=True)
@@ -101,18 +123,25 @@ def outlines(report: Report) -> None:
     report.amount("optimal, time", optimal * 1e3, "ms")
 
 
-def growth(report: Report, name: str, make_ring: Callable[[int], Points]) -> None:
-    polygons = [Regions([[[make_ring(size)]]]) for size in SIZES]
-    times = report.race(*(partial(TrigonPieces, polygon, MERGE) for polygon in polygons))
-    for size, polygon, seconds in zip(SIZES, polygons, times):
+def growth(report: Report, name: str, method: int, make_rings: Callable[[int], list[Points]]) -> None:
+    sizes = EXTEND_SIZES if method == EXTEND else SIZES
+    polygons = [Regions([[make_rings(size)]]) for size in sizes]
+    times = report.race(*(partial(TrigonPieces, polygon, method) for polygon in polygons))
+    for size, polygon, seconds in zip(sizes, polygons, times):
         row = f"{name}, {size:,} vertices"
-        count = checked_count(report, row, polygon, MERGE)
+        count = checked_count(report, row, polygon, method)
         report.amount(row, seconds * 1e3, "ms", note=f"{figure(count)} pieces")
-    report.amount(f"{name}, growth", times[1] / times[0], "times", MOST_GROWTH)
+    report.amount(f"{name}, growth", times[1] / times[0], "times", MOST_GROWTH[method])
 
 
 def run(report: Report) -> None:
     outlines(report)
     report.table("merge on one large polygon", "")
-    growth(report, "coastline", coastline)
-    growth(report, "spiky star", spiky_star)
+    growth(report, "coastline", MERGE, lambda size: [coastline(size)])
+    growth(report, "spiky star", MERGE, lambda size: [spiky_star(size)])
+    report.table("extend on one large polygon", "")
+    growth(report, "staircase", EXTEND, lambda size: [staircase(size)])
+    growth(report, "annulus", EXTEND, annulus)
+    growth(report, "comb", EXTEND, lambda size: [comb(size)])
+    growth(report, "regular star", EXTEND, lambda size: [regular_star(size)])
+    growth(report, "spiky star", EXTEND, lambda size: [spiky_star(size)])

@@ -181,8 +181,21 @@ const char *tiling_fault(random_source *source, const shapes *set, bool valid,
     return fault;
 }
 
+double tiling_width(const trigon_point *ring, size_t count) {
+    double least = INFINITY;
+    for (size_t from = count - 1, to = 0; to < count; from = to++) {
+        double x = ring[to].x - ring[from].x, y = ring[to].y - ring[from].y, most = 0;
+        for (size_t i = 0; i < count; i++)
+            most = fmax(most, fabs(x * (ring[i].y - ring[from].y) - y * (ring[i].x - ring[from].x)));
+        least = fmin(least, most / hypot(x, y));
+    }
+    return least;
+}
+
 typedef struct search {
     uint32_t count, max_vertices;
+    const trigon_point *points;
+    double min_width;
     int turns[MOST_SEARCHED][MOST_SEARCHED][MOST_SEARCHED]; /* positive toward the inside */
     bool diagonal[MOST_SEARCHED][MOST_SEARCHED];
     uint8_t optimal_count[1 << MOST_SEARCHED]; /* by set of corners; 0 until known */
@@ -211,7 +224,10 @@ static uint32_t optimal_count_of(search *self, uint32_t corners) {
     bool whole = !self->max_vertices || count <= self->max_vertices;
     for (uint32_t i = 0; i < count; i++)
         whole &= self->turns[ring[i]][ring[(i + 1) % count]][ring[(i + 2) % count]] >= 0;
-    uint32_t best = whole ? 1 : UINT8_MAX;
+    trigon_point points[MOST_SEARCHED];
+    for (uint32_t i = 0; i < count; i++)
+        points[i] = self->points[ring[i]];
+    uint32_t best = whole && tiling_width(points, count) >= self->min_width ? 1 : UINT8_MAX;
     for (uint32_t i = 0; i < count && !whole; i++)
         for (uint32_t j = i + 2; j < count - (i == 0); j++) {
             if (!self->diagonal[ring[i]][ring[j]])
@@ -224,9 +240,10 @@ static uint32_t optimal_count_of(search *self, uint32_t corners) {
     return self->optimal_count[corners] = (uint8_t)best;
 }
 
-uint32_t tiling_optimal_count(const trigon_point *ring, uint32_t count, uint32_t max_vertices) {
+uint32_t tiling_optimal_count(const trigon_point *ring, uint32_t count, uint32_t max_vertices,
+                              double min_width) {
     cr_assert_leq(count, MOST_SEARCHED);
-    search self = {.count = count, .max_vertices = max_vertices};
+    search self = {.count = count, .max_vertices = max_vertices, .points = ring, .min_width = min_width};
     int winding = tiling_winding(ring, count);
     for (uint32_t a = 0; a < count; a++)
         for (uint32_t b = a + 1; b < count; b++)
