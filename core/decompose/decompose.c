@@ -124,7 +124,7 @@ static trigon_status cut_along_diagonals(trigon_context *context, trigon_decompo
 
 /* A piece with too many corners is then cut as an area of its own. */
 static trigon_status cut_along_rays(trigon_context *context, workspace *room, batch *out) {
-    TRY(extend_edges(context, &room->pieces, &room->rules.widths, &room->extended));
+    TRY(extend_edges(context, &room->pieces, &room->rules, &room->extended));
     const trigon_point *points = room->extended.points.items;
     for (size_t i = 0; i < room->extended.entries.count; points += room->extended.entries.items[i++].size) {
         uint32_t count = room->extended.entries.items[i].size;

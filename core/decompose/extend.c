@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct {
-    const width_scale *scale;
+    const piece_rules *rules;
     cells area;
     uint8_t *aims; /* see rays_cast */
     VECTOR(bool) traced;
@@ -79,6 +79,17 @@ static void aim_anew(tracer *state) {
     }
 }
 
+/* A piece that has yet to be split may leave a part as narrow as its shortest edge. */
+static double width_to_expect(const tracer *state) {
+    const trigon_point *points = state->hull.items;
+    size_t count = state->hull.count;
+    double width = width_of_loop(points, count);
+    if (state->rules->max_corners && count > state->rules->max_corners)
+        for (size_t from = count - 1, to = 0; to < count; from = to++)
+            width = lesser(width, point_length(point_minus(points[to], points[from])));
+    return width;
+}
+
 static trigon_status add_piece(trigon_context *context, tracer *state) {
     size_t count = state->loop.count;
     TRY(VECTOR_RESERVE(context, &state->hull, 3 * count));
@@ -86,7 +97,7 @@ static trigon_status add_piece(trigon_context *context, tracer *state) {
     memcpy(sorted, state->loop.items, count * sizeof *sorted);
     state->hull.count = points_hull(sorted, count, hull);
     bool flat = state->hull.count < 3;
-    uint32_t penalty = width_penalty(state->scale, flat ? 0 : width_of_loop(hull, state->hull.count));
+    uint32_t penalty = width_penalty(&state->rules->widths, flat ? 0 : width_to_expect(state));
     state->penalty += penalty;
     if (penalty >= PIECE_COST)
         aim_anew(state);
@@ -111,9 +122,9 @@ static trigon_status attempt(trigon_context *context, tracer *state, const parti
     return TRIGON_OK;
 }
 
-trigon_status extend_edges(trigon_context *context, const partition *triangles, const width_scale *scale,
+trigon_status extend_edges(trigon_context *context, const partition *triangles, const piece_rules *rules,
                            piece_list *list) {
-    SCOPED_BY(tracer_free) tracer state = {.scale = scale, .aimed_anew = true};
+    SCOPED_BY(tracer_free) tracer state = {.rules = rules, .aimed_anew = true};
     TRY(ALLOCATE_ZEROED(context, &state.aims, triangles->edges.count));
     uint64_t least = UINT64_MAX;
     for (int failures = 0; failures < MOST_FAILURES && state.aimed_anew && state.attempt < MOST_ATTEMPTS;

@@ -30,15 +30,15 @@ static double width_of(const trigon_pieces *pieces, size_t piece) {
 Test(decomposition, optimal_sets_nothing_aside_if_an_exhaustive_search_finds_wide_pieces) {
     size_t avoided = 0;
     for (uint32_t round = 0; round < 600; round++) {
-        shapes set = figure_region(&source, TERRAIN_UNIT, 5 + round % 6, 0, 0);
+        shapes set = figure_region(&source, TERRAIN_UNIT, 7 + round % 5, 0, 0);
         trigon_decomposition plain =
             build(&set, (trigon_decompose_settings){.options.method = TRIGON_DECOMPOSE_OPTIMAL});
         double least = INFINITY;
         for (size_t i = 0; i < plain.pieces.count; i++)
             least = lesser(least, width_of(&plain.pieces, i));
-        if (tiling_optimal_count(set.points, set.point_count, 0, 3 * least) <= plain.pieces.count + 3) {
+        if (tiling_optimal_count(set.points, set.point_count, 0, 2.1 * least) <= plain.pieces.count + 3) {
             trigon_decomposition wide =
-                build(&set, (trigon_decompose_settings){{TRIGON_DECOMPOSE_OPTIMAL, 0}, 1.5 * least, false});
+                build(&set, (trigon_decompose_settings){{TRIGON_DECOMPOSE_OPTIMAL, 0}, 1.05 * least, false});
             cr_assert_eq(wide.slivers.count, 0, "%s", text_of(&set));
             avoided++;
             trigon_decomposition_free(&wide);

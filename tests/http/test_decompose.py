@@ -123,6 +123,16 @@ def test_no_sliver_is_made_that_another_cut_avoids(server, ring, max_vertices, m
     assert min(map(width, pieces)) > 0.02
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_extend_splits_no_sliver_off_where_rays_barely_miss_vertices(server, seed):
+    generator = random.Random(seed)
+    heights = [generator.randint(1, 4) for _ in range(16)]
+    skyline = [(x + side, y) for x, y in enumerate(heights) for side in (0, 1)] + [(16, 0), (0, 0)]
+    ring = [[(3 * x - y) / 10, (x + 3 * y) / 10] for x, y in skyline]
+    reply = server.post(DECOMPOSE, {"geometry": ring, "method": "extend", "max_vertices": 4}).json()
+    assert min(map(width, reply["pieces"])) > 1e-3
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_min_width_sets_thin_pieces_aside_in_every_format(server, method):
     features = collection(feature(polygon(box(0, 9, 5, 9.01)), "wire"), feature(polygon(SPIKE), "post"))
