@@ -97,7 +97,9 @@ def comb(vertices: int) -> Points:
 
 
 def regular_star(vertices: int) -> Points:
-    return regular_ring(vertices, 1) * np.where(np.arange(vertices) % 2, 0.5, 1)[:, None]
+    ring = regular_ring(vertices, 1)
+    ring[1::2] /= 2
+    return ring
 
 
 def checked_count(report: Report, name: str, regions: Regions, method: int) -> int:
