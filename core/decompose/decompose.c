@@ -1,4 +1,6 @@
 #include "trigon/decompose.h"
+#include "core/arrangement/near_miss.h"
+#include "core/arrangement/weld.h"
 #include "core/base/warnings.h"
 #include "core/decompose/extend.h"
 #include "core/decompose/neighbors.h"
@@ -147,6 +149,11 @@ static trigon_status decompose_region(trigon_context *context, const job *work, 
     size_t warnings_before = out->warnings.count;
     TRY(arrangement_build_region(context, &room->area, work->regions, region, &out->warnings));
     TRY(partition_start(context, &room->pieces, &room->area, out->warnings.count > warnings_before));
+    arrangement_input input = {*work->regions, .first_region = region};
+    input.regions.region_starts += region;
+    input.regions.region_count = 1;
+    if (work->settings.near_misses && work->settings.snap == 0)
+        TRY(near_misses_report(context, &room->area, &input, &out->warnings));
     TRY(survey(context, room, out));
     out->pieces.region = out->slivers.region = region;
     /* A straight angle that was dropped would leave an edge with two pieces across it. */
@@ -231,6 +238,8 @@ static trigon_status check_settings(trigon_context *context, const trigon_decomp
         return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT, "`max_vertices` must be at least 3");
     if (!(settings->min_width >= 0))
         return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT, "`min_width` must be at least 0");
+    if (!(settings->snap >= 0 && settings->snap <= TRIGON_MAX_MAGNITUDE))
+        return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT, "`snap` must be from 0 to 2^120");
     if (settings->neighbors && settings->options.method == TRIGON_DECOMPOSE_EXTEND)
         return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT,
                             "`neighbors` needs pieces that meet edge to edge, and those of `extend` do not");
@@ -242,6 +251,11 @@ trigon_status trigon_decomposition_build(trigon_context *context, const trigon_r
                                          trigon_decomposition *result) {
     *result = (trigon_decomposition){0};
     TRY(check_settings(context, settings));
+    SCOPED_BY(welded_regions_free) welded_regions welded = {0};
+    if (settings->snap > 0 && regions->region_count > 0) {
+        TRY(weld_regions(context, regions, settings->snap, &welded));
+        regions = &welded.regions;
+    }
     SCOPED_BY(job_free) job work = {.regions = regions, .settings = *settings};
     TRY(plan_batches(context, &work));
     TRY(context_parallel(context, work.batches.count, decompose_batch, &work));

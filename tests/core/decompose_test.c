@@ -260,6 +260,7 @@ static trigon_status cut_and_free(trigon_context *failing, void *settings) {
 Test(decompose, every_failed_allocation_is_reported_and_leaks_nothing) {
     for (uint32_t i = 0; i < 2 * METHODS; i++)
         harness_fail_each_allocation(
-            cut_and_free,
-            &(trigon_decompose_settings){{i / 2, i % 2 * 4}, i % 2 * 0.7, i / 2 != TRIGON_DECOMPOSE_EXTEND});
+            cut_and_free, &(trigon_decompose_settings){{i / 2, i % 2 * 4},
+                                                       i % 2 * 0.7,
+                                                       .neighbors = i / 2 != TRIGON_DECOMPOSE_EXTEND});
 }

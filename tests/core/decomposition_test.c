@@ -37,8 +37,8 @@ Test(decomposition, optimal_sets_nothing_aside_if_an_exhaustive_search_finds_wid
         for (size_t i = 0; i < plain.pieces.count; i++)
             least = lesser(least, width_of(&plain.pieces, i));
         if (tiling_optimal_count(set.points, set.point_count, 0, 2.1 * least) <= plain.pieces.count + 3) {
-            trigon_decomposition wide =
-                build(&set, (trigon_decompose_settings){{TRIGON_DECOMPOSE_OPTIMAL, 0}, 1.05 * least, false});
+            trigon_decomposition wide = build(
+                &set, (trigon_decompose_settings){{TRIGON_DECOMPOSE_OPTIMAL, 0}, .min_width = 1.05 * least});
             cr_assert_eq(wide.slivers.count, 0, "%s", text_of(&set));
             avoided++;
             trigon_decomposition_free(&wide);
@@ -90,7 +90,7 @@ Test(decomposition, every_edge_has_a_neighbor_or_is_on_the_boundary) {
         bool optimal = round % 7 < 3 && set.ring_count == 1;
         trigon_decompose_options options = {optimal ? TRIGON_DECOMPOSE_OPTIMAL : TRIGON_DECOMPOSE_MERGE,
                                             round % 11 < 3 ? 0 : round % 11};
-        trigon_decomposition result = build(&set, (trigon_decompose_settings){options, 0, true});
+        trigon_decomposition result = build(&set, (trigon_decompose_settings){options, .neighbors = true});
         cr_assert_null(tiling_fault(&source, &set, true, options, &result.pieces), "%s", text_of(&set));
         cr_assert_float_eq(unlinked_length(&result) / perimeter_of(&set), 1, 1e-12, "%s", text_of(&set));
         trigon_decomposition_free(&result);
@@ -102,7 +102,7 @@ Test(decomposition, bad_settings_are_refused) {
     shapes set = shapes_parse("0 0, 1 0, 0 1");
     trigon_regions regions = shapes_view(&set);
     const trigon_decompose_settings bad[] = {
-        {.min_width = -1}, {.min_width = NAN}, {{TRIGON_DECOMPOSE_EXTEND, 0}, 0, true}};
+        {.min_width = -1}, {.min_width = NAN}, {{TRIGON_DECOMPOSE_EXTEND, 0}, .neighbors = true}};
     trigon_decomposition result;
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
         cr_assert_eq(trigon_decomposition_build(context, &regions, &bad[i], &result), TRIGON_BAD_ARGUMENT);

@@ -10,8 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     shapes set = decode_regions(&bytes, 16, false);
     trigon_regions regions = shapes_view(&set);
     trigon_context *context = fuzz_open();
-    trigon_decompose_settings settings = {options, 0,
-                                          choice / 32 % 2 && options.method != TRIGON_DECOMPOSE_EXTEND};
+    trigon_decompose_settings settings = {options, .neighbors = choice / 32 % 2 &&
+                                                                options.method != TRIGON_DECOMPOSE_EXTEND};
     trigon_decomposition result;
     trigon_status status = trigon_decomposition_build(context, &regions, &settings, &result);
     trigon_pieces pieces = result.pieces;

@@ -11,6 +11,7 @@ enum {
     MAX_VERTICES,
     MIN_WIDTH,
     NEIGHBORS,
+    SNAP,
     FORMAT,
     SOURCE_LAYER,
     SLOT_COUNT
@@ -44,6 +45,7 @@ static const option_row decompose_options[] = {
     {"max_vertices", MAX_VERTICES, OPTION_WHOLE, .least = 3},
     {"min_width", MIN_WIDTH, .kind = OPTION_NUMBER},
     {"neighbors", NEIGHBORS, .kind = OPTION_BOOLEAN},
+    {"snap", SNAP, .kind = OPTION_NUMBER},
     {"format", FORMAT, OPTION_CHOICE, .words = format_words},
     {"source_layer", SOURCE_LAYER, .kind = OPTION_TEXT},
     {0},
@@ -90,7 +92,11 @@ static trigon_status choose_settings(trigon_context *context, const option_value
         .options = {(trigon_decompose_method)options[METHOD].choice, (uint32_t)options[MAX_VERTICES].number},
         .min_width = options[MIN_WIDTH].number,
         .neighbors = options[NEIGHBORS].choice,
+        .snap = options[SNAP].number,
+        .near_misses = true,
     };
+    if (options[SNAP].given)
+        TRY(size_check_positive(context, "snap", chosen->snap, options[SNAP].json.data));
     if (options[MIN_WIDTH].given)
         TRY(size_check_positive(context, "min_width", chosen->min_width, options[MIN_WIDTH].json.data));
     if (chosen->neighbors && formats[options[FORMAT].choice].write == pieces_write_svg)

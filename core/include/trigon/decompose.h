@@ -61,6 +61,9 @@ typedef struct trigon_decompose_settings {
     /* Finds the piece across each edge. Every vertex is then kept, so under max_vertices a straight angle is
      * cut and not dropped. With TRIGON_DECOMPOSE_EXTEND it is TRIGON_BAD_ARGUMENT. */
     bool neighbors;
+    /* Vertices are first welded to the vertices and edges within this distance of them, in any region. */
+    double snap;
+    bool near_misses; /* without `snap`, a vertex that barely misses an edge of its region gets a warning */
 } trigon_decompose_settings;
 
 /* The pieces and the slivers together tile the regions. */
