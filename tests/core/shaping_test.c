@@ -55,12 +55,12 @@ static trigon_status decompose_welded(trigon_context *failing, void *data) {
     const uint32_t ring_starts[] = {0, 1, 6}, counting[] = {0, 1, 2};
     trigon_regions regions = {points, ring_starts, counting, counting + 1, 1};
     double snap = *(double *)data;
-    trigon_pieces pieces;
-    trigon_status status =
-        trigon_decompose_snapped(failing, &regions, (trigon_decompose_options){0}, snap, &pieces);
+    trigon_decomposition result;
+    trigon_status status = trigon_decomposition_build(
+        failing, &regions, &(trigon_decompose_settings){.snap = snap, .near_misses = true}, &result);
     if (status == TRIGON_OK)
-        cr_assert(pieces.convex == (snap > 0) && pieces.warnings.count == (snap == 0));
-    trigon_pieces_free(&pieces);
+        cr_assert(result.pieces.convex == (snap > 0) && result.pieces.warnings.count == (snap == 0));
+    trigon_decomposition_free(&result);
     return status;
 }
 
