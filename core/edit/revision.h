@@ -53,4 +53,9 @@ trigon_status mesh_revise(trigon_context *context, trigon_mesh *mesh, const mesh
 /* Where a vertex that has not been removed is. Its height is NaN if the mesh has none. */
 trigon_placement mesh_get_vertex(const trigon_mesh *mesh, uint32_t id);
 
+/* As trigon_mesh_get_triangulation. With `canonical`, equal triangles have equal quality to the last digit,
+ * whatever edits made them. */
+trigon_status mesh_get_triangulation(trigon_context *context, const trigon_mesh *mesh, bool canonical,
+                                     trigon_triangulation *result);
+
 #endif

@@ -1,6 +1,7 @@
 /* Copies of a live mesh in its caller's terms. */
 #include "core/edit/duplicates.h"
 #include "core/edit/lines.h"
+#include "core/edit/revision.h"
 #include "core/triangulate/quality.h"
 
 #include <stdlib.h>
@@ -134,20 +135,25 @@ static trigon_status copy_duplicates(trigon_context *context, const trigon_mesh 
     return TRIGON_OK;
 }
 
-static trigon_status copy_triangulation(trigon_context *context, const trigon_mesh *mesh,
+static trigon_status copy_triangulation(trigon_context *context, const trigon_mesh *mesh, bool canonical,
                                         trigon_triangulation *result) {
     TRY(copy_vertices(context, mesh, &result->vertices, &result->heights));
     TRY(copy_triangles(context, mesh, result));
     TRY(copy_segments(context, mesh, result));
     TRY(copy_duplicates(context, mesh, result));
-    return quality_measure(context, &mesh->net, &result->quality);
+    return quality_measure(context, &mesh->net, canonical, &result->quality);
+}
+
+trigon_status mesh_get_triangulation(trigon_context *context, const trigon_mesh *mesh, bool canonical,
+                                     trigon_triangulation *result) {
+    *result = (trigon_triangulation){.vertex_count = mesh->summary.ids, .quality.complete = true};
+    trigon_status status = copy_triangulation(context, mesh, canonical, result);
+    if (status != TRIGON_OK)
+        trigon_triangulation_free(result);
+    return status;
 }
 
 trigon_status trigon_mesh_get_triangulation(trigon_context *context, const trigon_mesh *mesh,
                                             trigon_triangulation *result) {
-    *result = (trigon_triangulation){.vertex_count = mesh->summary.ids, .quality.complete = true};
-    trigon_status status = copy_triangulation(context, mesh, result);
-    if (status != TRIGON_OK)
-        trigon_triangulation_free(result);
-    return status;
+    return mesh_get_triangulation(context, mesh, false, result);
 }

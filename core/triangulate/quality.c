@@ -1,5 +1,6 @@
 /* Angles are compared by their cotangents, and only the two extremes are turned into degrees. */
 #include "core/triangulate/quality.h"
+#include "core/exact/coordinates.h"
 #include "core/exact/predicates.h"
 
 #include <float.h>
@@ -21,12 +22,23 @@ double quality_degrees(double cotangent) {
     return (double)(atan2l(1, cotangent) * 180 / acosl(-1));
 }
 
-trigon_status quality_measure(trigon_context *context, const triangle_mesh *mesh, trigon_quality *quality) {
+static triangle_shape shape_from_least(const triangle_mesh *mesh, uint32_t slot) {
+    const uint32_t *corners = mesh->triangles.items[slot].corners;
+    trigon_point at[5];
+    for (int i = 0; i < 5; i++)
+        at[i] = mesh_point(mesh, corners[i % 3]);
+    int least = point_before(at[1], at[0]);
+    least = point_before(at[2], at[least]) ? 2 : least;
+    return triangle_shape_of(at[least], at[least + 1], at[least + 2]);
+}
+
+trigon_status quality_measure(trigon_context *context, const triangle_mesh *mesh, bool canonical,
+                              trigon_quality *quality) {
     double sharpest = -INFINITY, bluntest = INFINITY, aspect = 0;
     for (uint32_t slot = 0; slot < mesh->triangles.count; slot++) {
         if (!triangle_is_inside(&mesh->triangles.items[slot]))
             continue;
-        triangle_shape shape = triangle_shape_at(mesh, slot);
+        triangle_shape shape = canonical ? shape_from_least(mesh, slot) : triangle_shape_at(mesh, slot);
         double inverse = 1 / triangle_twice_area(&shape), lengths[3];
         for (uint32_t i = 0; i < 3; i++) {
             double cotangent = -point_dot(shape.edges[i], shape.edges[(i + 1) % 3]) * inverse;

@@ -110,7 +110,7 @@ static trigon_status triangulate(trigon_context *context, trigon_mesh_input inpu
     if (!has_triangles && input.regions.region_count == 0)
         warnings_add(&result->warnings, TRIGON_COLLINEAR, TRIGON_NONE, (trigon_point){NAN, NAN});
     TRY(given_surface_report(context, &input, &builder, &field, &surface));
-    TRY(quality_measure(context, &builder.area.mesh, &result->quality));
+    TRY(quality_measure(context, &builder.area.mesh, false, &result->quality));
     result_source source = {&input, &builder, numbers, field.heights.items, rings.sides.items};
     TRY(result_write(context, &source, result));
     if (design->shared)

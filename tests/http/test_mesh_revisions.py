@@ -33,9 +33,9 @@ def edit(server, **body):
 
 
 def read(server, version):
-    """The measures in `quality` may differ in their last digit."""
-    mesh = server.get(MESH, {"If-Match": f'"{version}"'}).json()
-    return {**mesh, "quality": mesh["quality"]["complete"]}
+    reply = server.get(MESH, {"If-Match": f'"{version}"'})
+    assert reply.status == 200
+    return reply.body
 
 
 def area_of(mesh):
@@ -255,6 +255,17 @@ def test_a_replica_and_a_restart_have_the_same_mesh(start, store, keep):
         version = writer.patch(MESH, body).json()["version"]
         assert read(reader, version) == read(writer, version)
     assert read(start("--store", store.where), version) == read(first, version)
+
+
+def test_equal_triangles_have_equal_quality_whatever_edits_made_them(start, sqlite):
+    writer, reader = (start("--store", sqlite.where) for _ in range(2))
+    for seed in range(12):
+        points, replies = hills(seed, 20).tolist(), set()
+        for given in (4, 20):
+            writer.put(MESH, {"points": points[:given]})
+            version = writer.patch(MESH, {"insert": points[given:]}).json()["version"]
+            replies |= {read(writer, version), read(reader, version)}
+        assert len(replies) == 1
 
 
 @pytest.mark.parametrize("origin", [0, 5e6])

@@ -63,8 +63,9 @@ trigon_status mesh_encode_base(trigon_context *context, const catalog_item *item
     add_array(out, contents.constraints, contents.constraint_count * sizeof(trigon_constraint));
     add_array(out, contents.flags, count);
     mesh_legend_encode(&stored->legend, out);
-    if (!mesh_legend_is_empty(&stored->legend) &&
-        json_object_set_new(entry->header, "legend", json_true()) != 0)
+    if ((!mesh_legend_is_empty(&stored->legend) &&
+         json_object_set_new(entry->header, "legend", json_true()) != 0) ||
+        (stored->is_canonical && json_object_set_new(entry->header, "canonical", json_true()) != 0))
         return CONTEXT_FAIL(context, TRIGON_NO_MEMORY, "there is no memory for an entry's header");
     entry_set_payload(entry, out->data, out->size);
     return out->status;
@@ -86,8 +87,9 @@ trigon_status mesh_encode_edit(trigon_context *context, const mesh_step *step, s
     if (!edit)
         return encode_outcome(context, step, entry);
     TRY(entry_start(context, entry, false,
-                    json_pack("{s:I,s:I,s:I}", "remove", (json_int_t)edit->remove_count, "move",
-                              (json_int_t)edit->move_count, "insert", (json_int_t)edit->insert_count)));
+                    json_pack("{s:I,s:I,s:I,s:b}", "remove", (json_int_t)edit->remove_count, "move",
+                              (json_int_t)edit->move_count, "insert", (json_int_t)edit->insert_count,
+                              "canonical", true)));
     for (size_t i = 0; i < edit->move_count + edit->insert_count; i++) {
         bool moves = i < edit->move_count;
         trigon_placement given = moves ? edit->move[i] : edit->insert[i - edit->move_count];
@@ -129,6 +131,7 @@ static trigon_status replay_base(trigon_context *context, const stored_entry *en
     }
     TRY(stored_mesh_create(context, &contents, &findings, bounds, stored));
     (*stored)->edited = edited;
+    (*stored)->is_canonical = json_is_true(json_object_get(entry->header, "canonical"));
     (*stored)->is_refined = json_is_true(json_object_get(entry->header, "refined"));
     (*stored)->legend = mesh_legend_take(&legend);
     memcpy((*stored)->item.version, entry->version, sizeof entry->version);
@@ -155,7 +158,8 @@ static trigon_status replay_edit(trigon_context *context, const stored_entry *en
     }
     trigon_edit edit = {removed,          placements,    placements + moves,
                         (size_t)removals, (size_t)moves, (size_t)insertions};
-    return stored_mesh_advance(context, stored, &(mesh_step){.edit = &edit}, entry->version);
+    mesh_step step = {&edit, .is_legacy = !json_object_get(entry->header, "canonical")};
+    return stored_mesh_advance(context, stored, &step, entry->version);
 }
 
 static trigon_status replay_outcome(trigon_context *context, const stored_entry *entry, stored_mesh *stored) {
@@ -170,7 +174,8 @@ static trigon_status replay_outcome(trigon_context *context, const stored_entry 
     outcome.lines.items = entry_take_array(&rest, lines, sizeof(line_outcome));
     if (!rest.data || rest.size > 0)
         return entry_refuse(context);
-    return stored_mesh_advance(context, stored, &(mesh_step){NULL, &outcome, refined}, entry->version);
+    return stored_mesh_advance(context, stored, &(mesh_step){.outcome = &outcome, .is_refined = refined},
+                               entry->version);
 }
 
 trigon_status mesh_replay(trigon_context *context, const stored_entry *entry, catalog_item **item) {

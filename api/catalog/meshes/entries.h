@@ -9,6 +9,7 @@
  *
  * An edit's header has the counts `remove`, `move` and `insert`. Its payload is float64 x, y, z and id for
  * each move and then each insertion, and a uint32 for each removal. It is replayed by trigon_mesh_edit.
+ * Such an edit, and a base that follows one, has `canonical` unless an earlier release stored it.
  *
  * An edit that did more than that would is stored as its outcome. The header has the counts `vertices` and
  * `lines`, and `refined`. The payload is float64 x, y and z and uint32 id and flags for each vertex, and then

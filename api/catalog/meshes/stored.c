@@ -3,6 +3,7 @@
 #include "api/base/lane.h"
 #include "api/formats/geometry/warnings.h"
 #include "api/formats/json/writer.h"
+#include "core/edit/revision.h"
 
 #include <math.h>
 #include <xxhash.h>
@@ -104,6 +105,7 @@ trigon_status stored_mesh_advance(trigon_context *context, stored_mesh *stored, 
                    : outcome_apply(context, stored->mesh, step->outcome));
     memcpy(stored->item.version, version, sizeof stored->item.version);
     stored->edited = true;
+    stored->is_canonical = !step->is_legacy;
     stored->is_refined = step->is_refined;
     return TRIGON_OK;
 }
@@ -122,7 +124,7 @@ void stored_mesh_write_members(const stored_mesh *stored, text_buffer *out) {
 trigon_status stored_mesh_copy(trigon_context *context, const stored_mesh *stored,
                                trigon_triangulation *result) {
     const mesh_findings *findings = &stored->findings;
-    TRY(trigon_mesh_get_triangulation(context, stored->mesh, result));
+    TRY(mesh_get_triangulation(context, stored->mesh, stored->is_canonical, result));
     if (!stored->edited) {
         result->quality.complete = findings->complete;
         result->quality.exempt = findings->exempt;

@@ -20,6 +20,7 @@ typedef struct mesh_step {
     const trigon_edit *edit; /* or NULL, if only its outcome can tell what it did */
     const edit_outcome *outcome;
     bool is_refined; /* the mesh has its bounds again */
+    bool is_legacy;  /* an earlier release stored it */
 } mesh_step;
 
 /* Whoever changes it has both the name's lock and the mesh's own, so a reader needs only one of the two. */
@@ -29,6 +30,9 @@ typedef struct stored_mesh {
     trigon_mesh *mesh;
     mesh_findings findings;
     bool edited;
+    /* Servers that edit, replay or load one version lay it out differently, so an edit makes its quality
+     * canonical. A legacy edit does not, and reads back as it did. */
+    bool is_canonical;
     bool is_refined;    /* the latest edit left every bound met */
     text_span bounds;   /* owned, and encoded; empty if there are none, or they were not stored */
     mesh_legend legend; /* never changes, so it is read without the lock */

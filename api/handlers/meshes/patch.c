@@ -158,9 +158,9 @@ static trigon_status try_edit(api_call *call, const resource_change *change, con
                          &made.report));
     if (trial->is_empty)
         return send_delta(call, request, &made, item);
-    bool was_edited = stored->edited, was_refined = stored->is_refined;
+    bool was_edited = stored->edited, was_refined = stored->is_refined, was_canonical = stored->is_canonical;
     trial->step.is_refined = made.report.is_complete && (!changes_input || stored_mesh_is_complete(stored));
-    stored->edited = true;
+    stored->edited = stored->is_canonical = true;
     stored->is_refined = trial->step.is_refined;
     trigon_status status = describe(call, change, request, &made, trial);
     if (status == TRIGON_OK && !change->storage) {
@@ -169,6 +169,7 @@ static trigon_status try_edit(api_call *call, const resource_change *change, con
     }
     trigon_mesh_undo(stored->mesh);
     stored->edited = was_edited;
+    stored->is_canonical = was_canonical;
     stored->is_refined = was_refined;
     return status;
 }
