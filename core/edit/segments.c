@@ -162,7 +162,7 @@ static bool edge_has_segment(const trigon_mesh *mesh, uint32_t from, uint32_t to
 /* Finds or makes the vertex at which the way to `goal` crosses a constrained edge, and bends that edge's
  * constraints through it. A vertex within a few ulps serves, since a new one would make another crossing. */
 static trigon_status make_crossing(editor *state, new_segment *segment, uint32_t goal, uint32_t edge,
-                                   uint32_t *vertex) {
+                                   revision_report *report, uint32_t *vertex) {
     const trigon_mesh *mesh = state->mesh;
     const triangle_mesh *net = &mesh->net;
     uint32_t from = mesh_origin(net, edge), to = mesh_target(net, edge);
@@ -181,8 +181,10 @@ static trigon_status make_crossing(editor *state, new_segment *segment, uint32_t
         return TRIGON_OK;
     if (*vertex == TRIGON_NONE) {
         *vertex = (uint32_t)mesh->summary.ids;
-        TRY(editor_insert(
-            state, at, sloped_line_height(edge_has_segment(mesh, from, to) ? crossed : segment->whole, at)));
+        bool is_border = !edge_has_segment(mesh, from, to);
+        TRY(editor_insert(state, at, sloped_line_height(is_border ? segment->whole : crossed, at)));
+        if (is_border)
+            check_height(mesh, *vertex, crossed, sloped_line_slack(segment->whole), report);
     }
     return segments_bend(state, from, to, &(index_vector){vertex, 1, 1});
 }
@@ -211,7 +213,7 @@ static trigon_status advance(editor *state, new_segment *segment, revision_repor
                          live_id(state->mesh, segment->at));
     uint32_t next = way.grazed != TRIGON_NONE ? way.grazed : way.reached;
     if (next == goal)
-        TRY(make_crossing(state, segment, goal, way.barrier, &next));
+        TRY(make_crossing(state, segment, goal, way.barrier, report, &next));
     return next == goal ? TRIGON_OK : VECTOR_PUSH(state->context, goals, next);
 }
 

@@ -129,6 +129,13 @@ def test_a_new_breakline_may_end_at_new_vertices_and_cross_a_border(server):
         assert tag == (sum(mesh["vertices"][corner][0] for corner in triangle) > 12)
 
 
+@pytest.mark.parametrize("rise, conflicts", [(0, []), (3, [{"at": [8, 4], "heights": [7, 4], "kept": 7}])])
+def test_a_new_breakline_that_crosses_a_border_at_another_height_gets_a_warning(server, rise, conflicts):
+    server.put(MESH, {"geometry": "POLYGON Z((0 0 0,8 0 0,8 8 8,0 8 8,0 0 0))"}).json(201)
+    delta = edit(server, insert=[[5, 3, 3 + rise], [11, 5, 5 + rise]], add_segments=[[4, 5]])[0]
+    assert warnings_of(delta, "height_conflict") == conflicts
+
+
 @pytest.mark.parametrize(
     "body, status, pointer",
     [
