@@ -159,6 +159,19 @@ static trigon_status narrow_edges(const wider_input *wider, arrangement *area) {
     return VECTOR_APPEND(wider->context, &area->subsegments, creases.items, creases.count);
 }
 
+/* A ring cannot be taken as the surface has cut it, so it is welded to the rounded crossings instead. */
+static double weld_distance(const wider_input *wider, const mesh_segment_vector *edges) {
+    const given_surface *surface = wider->surface;
+    bool has_crossings = surface->area.vertex_of.count > surface->origins.count, has_ring = false;
+    for (size_t i = 0; i < edges->count; i++)
+        has_ring |= surface->is_breakline[i] && edges->items[i].source >= wider->input->segment_count;
+    if (!has_crossings || !has_ring)
+        return surface->shaping->snap;
+    const triangle_mesh *mesh = &surface->area.mesh;
+    return greater(surface->shaping->snap,
+                   0x1p-50 * box_magnitude(box_of_points(mesh->points.items, mesh->points.count)));
+}
+
 trigon_status drape(trigon_context *context, const trigon_mesh_input *input, const given_surface *surface,
                     arrangement *area, height_field *field) {
     SCOPED_BY(wider_input_free) wider_input wider = {.context = context, .input = input, .surface = surface};
@@ -171,7 +184,7 @@ trigon_status drape(trigon_context *context, const trigon_mesh_input *input, con
                                   wider.points.count,
                                   wider.ends.items,
                                   .segment_count = wider.sources.count,
-                                  .weld = surface->shaping->snap,
+                                  .weld = weld_distance(&wider, &area->edges),
                                   .highest_label = wider.later_regions_cut};
     TRY(arrangement_build(context, area, &geometry, &(trigon_warnings){0}));
     if (wider.later_regions_cut)

@@ -213,3 +213,15 @@ def test_a_kept_surface_holds_along_arcs_and_under_regions_that_cut(server):
     assert mesh["warnings"] == [] and set(mesh["triangle_tags"]) == {0, 1}
     truth = LinearNDInterpolator(points[:, :2], points[:, 2])(probes())
     assert np.nanmax(abs(heights_in(mesh, probes()) - truth)) < 1e-9
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_kept_surface_has_one_vertex_where_a_breakline_crosses_a_ring_with_heights(server, seed):
+    points = hills(seed) + [612000, 4052000, 0]
+    ring = [[612000 + x, 4052000 + y, x / 7] for x, y in BOUNDARY + BOUNDARY[:1]]
+    segments = [[0, 2], [1, 3], [0, 4], [1, 5]]
+    body = {"points": points.tolist(), "segments": segments, "geometry": polygon(ring), "keep_surface": True}
+    mesh = server.post("/v1/triangulate", body).json()
+    corners = np.array(mesh["vertices"])[mesh["triangles"], :2]
+    assert np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).min() > 1e-5
+    assert server.post("/v1/triangulate", {**body, "min_angle": 15}).json()["quality"]["complete"]
