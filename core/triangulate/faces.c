@@ -2,6 +2,7 @@
  * Delaunay. So only the others need be segments. */
 #include "core/triangulate/faces.h"
 #include "core/exact/predicates.h"
+#include "core/space/plane.h"
 #include "core/space/point_set.h"
 
 #include <stdlib.h>
@@ -141,15 +142,74 @@ static trigon_status add_segment(face_graph *graph, uint32_t edge) {
     return VECTOR_APPEND(graph->context, &graph->result->segments, ends, 2);
 }
 
+/* The nearest vertex within reach of a place, or TRIGON_NONE. */
+static trigon_status find_near(const face_graph *graph, trigon_point at, uint32_t *vertex) {
+    double reach = graph->faces->reach, least = reach * reach;
+    size_t low = 0;
+    for (size_t high = graph->place_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (graph->places[middle].x < at.x - reach)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    *vertex = TRIGON_NONE;
+    size_t place = low;
+    for (; place < graph->place_count && graph->places[place].x <= at.x + reach; place++)
+        if (point_distance_squared(graph->places[place], at) <= least) {
+            least = point_distance_squared(graph->places[place], at);
+            *vertex = (uint32_t)place;
+        }
+    return context_spend(graph->context, place - low);
+}
+
+/* Keeps the edges that run along a line from its start, for as long as there are any. Each step is to the
+ * first neighbour on the line that is nearer to its end. */
+static trigon_status follow_line(face_graph *graph, trigon_point from, trigon_point to, bool *arrives) {
+    double reach = graph->faces->reach * graph->faces->reach;
+    uint32_t vertex = TRIGON_NONE;
+    TRY(find_near(graph, from, &vertex));
+    while (vertex != TRIGON_NONE && point_distance_squared(graph->places[vertex], to) > reach) {
+        double left = point_distance_squared(graph->places[vertex], to), most = -1;
+        uint32_t next = TRIGON_NONE, first = graph->spoke_starts[vertex],
+                 end = graph->spoke_starts[vertex + 1];
+        for (size_t i = 0; i < 2 * (size_t)(end - first); i++) {
+            /* Along a boundary, a neighbour may only be the third corner of a face. */
+            uint32_t edge = next_edge(graph->spokes[first + i / 2].edge);
+            uint32_t other = graph->corners.items[i % 2 ? next_edge(edge) : edge];
+            double distance = point_distance_squared(graph->places[other], to);
+            if (distance < left && distance > most &&
+                segment_distance_squared(from, to, graph->places[other]) <= reach) {
+                most = distance;
+                next = other;
+            }
+        }
+        TRY(context_spend(graph->context, 4 * (size_t)(end - first)));
+        TRY(add_segment(graph, find_edge(graph, vertex, next)));
+        vertex = next;
+    }
+    *arrives = vertex != TRIGON_NONE;
+    return TRIGON_OK;
+}
+
+static trigon_status keep_line(face_graph *graph, const trigon_point ends[2]) {
+    size_t from = points_find(graph->places, graph->place_count, ends[0]);
+    size_t to = points_find(graph->places, graph->place_count, ends[1]);
+    uint32_t edge = from < graph->place_count ? find_edge(graph, from, to) : TRIGON_NONE;
+    TRY(context_spend(graph->context, 16));
+    if (edge != TRIGON_NONE)
+        return add_segment(graph, edge);
+    bool arrives = false;
+    for (int end = 0; end < 2 && !arrives; end++)
+        TRY(follow_line(graph, ends[end], ends[1 - end], &arrives));
+    graph->result->stray_count += !arrives;
+    return TRIGON_OK;
+}
+
 static trigon_status find_segments(face_graph *graph) {
     TRY(ALLOCATE_ZEROED(graph->context, &graph->is_kept, graph->corners.count));
-    for (size_t pair = 0; pair < graph->faces->kept_count; pair++) {
-        size_t from = points_find(graph->places, graph->place_count, graph->faces->kept[2 * pair]);
-        size_t to = points_find(graph->places, graph->place_count, graph->faces->kept[2 * pair + 1]);
-        TRY(context_spend(graph->context, 16));
-        if (from < graph->place_count)
-            TRY(add_segment(graph, find_edge(graph, from, to)));
-    }
+    for (size_t pair = 0; pair < graph->faces->kept_count; pair++)
+        TRY(keep_line(graph, graph->faces->kept + 2 * pair));
     for (uint32_t edge = 0; edge < graph->corners.count; edge++) {
         uint32_t twin = graph->twins[edge];
         TRY(context_spend(graph->context, 1));
@@ -253,7 +313,11 @@ static bool covers_hull(const face_graph *graph) {
 
 trigon_status faces_constrain(trigon_context *context, const face_set *faces, face_constraints *result) {
     SCOPED_BY(graph_free) face_graph graph = {.context = context, .faces = faces, .result = result};
+    TRY(VECTOR_PUSH(context, &result->ring_starts, 0));
+    TRY(VECTOR_PUSH(context, &result->polygon_starts, 0));
     TRY(take_faces(&graph));
+    if (!graph.corners.items)
+        return TRIGON_OK;
     TRY(sort_spokes(&graph));
     TRY(join_faces(&graph));
     TRY(find_segments(&graph));
@@ -261,8 +325,6 @@ trigon_status faces_constrain(trigon_context *context, const face_set *faces, fa
     TRY(ALLOCATE_ZEROED(context, &graph.is_reached, graph.corners.count / 3));
     TRY(ALLOCATE(context, &graph.path_place, graph.place_count));
     memset(graph.path_place, 0xFF, graph.place_count * sizeof *graph.path_place);
-    TRY(VECTOR_PUSH(context, &result->ring_starts, 0));
-    TRY(VECTOR_PUSH(context, &result->polygon_starts, 0));
     for (uint32_t face = 0; face < graph.corners.count / 3; face++)
         if (!graph.is_reached[face])
             TRY(add_polygon(&graph, face));

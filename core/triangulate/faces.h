@@ -13,8 +13,9 @@ typedef struct face_set {
     size_t point_count;
     const uint32_t *corners; /* three a face, in either direction */
     size_t face_count;
-    const trigon_point *kept; /* pairs of places: an edge between two such faces is to be a segment */
+    const trigon_point *kept; /* pairs of places: the edges along each such line are to be segments */
     size_t kept_count;
+    double reach; /* how far from its line such an edge may be */
 } face_set;
 
 /* Starts as zeros. Of equal points, the first stands for all. */
@@ -23,7 +24,8 @@ typedef struct face_constraints {
     /* Indices of points, laid out as the polygons of a trigon_regions. There are none if the faces cover just
      * the convex hull. Where faces overlap, so do the polygons. */
     index_vector ring_points, ring_starts, polygon_starts;
-    size_t flat_count; /* of faces with no area, which are left out */
+    size_t flat_count;  /* of faces with no area, which are left out */
+    size_t stray_count; /* of the kept lines that edges do not cover from end to end */
 } face_constraints;
 
 /* About n log n time. */

@@ -10,6 +10,7 @@ import numpy
 import pytest
 
 from harness import PATIENCE, wait_until
+from test_point_files import codes
 
 TRIANGULATE = "/v1/triangulate"
 NAMESPACE = "http://www.landxml.org/schema/LandXML-1.2"
@@ -103,6 +104,27 @@ def test_breaklines_are_segments_and_other_delaunay_edges_are_free(server):
     mesh = server.post(TRIANGULATE, body).json()
     assert mesh["vertices"] == list(map(list, points[:5]))
     assert sorted(map(sorted, mesh["segments"])) == [[1, 4], [3, 4]]
+    assert codes(mesh) == ["stray_breaklines"]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("beyond, warnings", [(0, []), (5, ["stray_breaklines"])])
+def test_a_breakline_over_several_rounded_edges_holds_after_an_edit(server, step, beyond, warnings):
+    def place(x, y, z):
+        return EAST + x, NORTH + y + x / 7, z
+
+    crest = [place(x, 0, 9) for x in (0, 10, 20)]
+    points = numpy.round(crest + [place(10, 30, 0), place(10, -30, 0)], 3).tolist()
+    faces = [((0, 1, 3),), ((1, 2, 3),), ((1, 0, 4),), ((2, 1, 4),)]
+    line = f"<PntList3D>{numbers([crest[0], place(20 + beyond, 0, 9)][::step])}</PntList3D>"
+    body = landxml(surface(points, faces, f"<Breaklines><Breakline>{line}</Breakline></Breaklines>"))
+    target = f"/v1/meshes/crest{step}{beyond}"
+    assert codes(server.put(target, body).json(201)) == warnings
+    assert sorted(map(sorted, server.get(target).json()["segments"])) == [[0, 1], [1, 2]]
+    server.patch(target, {"insert": [place(5, 1, 0), place(5, -1, 0)]}).json()
+    assert server.post(f"{target}/sample", {"points": [place(5, 0, 0)]}).json()["z"] == [
+        pytest.approx(9, abs=0.01)
+    ]
 
 
 def test_a_face_of_four_corners_is_cut_along_a_diagonal_inside_it(server):

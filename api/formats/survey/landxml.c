@@ -2,7 +2,6 @@
 #include "api/base/number.h"
 #include "api/base/text_set.h"
 #include "api/formats/import/signatures.h"
-#include "api/formats/survey/surface.h"
 #include "api/formats/survey/xml.h"
 #include "api/limits.h"
 #include "core/exact/predicates.h"
@@ -203,7 +202,7 @@ static trigon_status on_end(void *data, const char *name, text_span text) {
 }
 
 trigon_status landxml_read(trigon_context *context, const landxml_file *file, survey *found,
-                           bool *has_flat_faces) {
+                           surface_doubts *doubts) {
     SCOPED_BY(reader_free) landxml_reader reader = {.context = context, .wanted = file->surface};
     TRY(xml_read(context, file->text, file->is_decoded, &(xml_visitor){on_start, on_end, &reader}));
     if (file->surface && reader.match_count != 1)
@@ -218,5 +217,5 @@ trigon_status landxml_read(trigon_context *context, const landxml_file *file, su
         reader.surface.nodes = reader.loose;
         reader.loose = (survey){0};
     }
-    return surface_to_survey(context, &reader.surface, found, has_flat_faces);
+    return surface_to_survey(context, &reader.surface, found, doubts);
 }

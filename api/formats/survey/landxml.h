@@ -2,7 +2,7 @@
 #ifndef TRIGON_API_SURVEY_LANDXML_H
 #define TRIGON_API_SURVEY_LANDXML_H
 
-#include "api/formats/survey/survey.h"
+#include "api/formats/survey/surface.h"
 
 typedef struct landxml_file {
     text_span text;      /* padded as a body is */
@@ -15,6 +15,6 @@ bool landxml_recognise(text_span text);
 
 /* A file with no surface gives its CgPoints. */
 trigon_status landxml_read(trigon_context *context, const landxml_file *file, survey *found,
-                           bool *has_flat_faces);
+                           surface_doubts *doubts);
 
 #endif

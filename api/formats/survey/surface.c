@@ -2,6 +2,9 @@
 #include "api/base/error.h"
 #include "core/triangulate/faces.h"
 
+/* Covers a breakline and its points that were each rounded to three decimals. */
+#define BREAKLINE_REACH 0.002
+
 void surface_free(surface *source) {
     survey_free(&source->nodes);
     survey_free(&source->vertices);
@@ -49,21 +52,23 @@ static trigon_status add_area(trigon_context *context, const face_constraints *e
 }
 
 static trigon_status take_faces(trigon_context *context, surface *source, survey *found,
-                                bool *has_flat_faces) {
+                                surface_doubts *doubts) {
     TRY(keep_corners(context, source, found));
     for (size_t index = 0; index < source->lines.count; index++) {
         surface_line line = source->lines.items[index];
         for (size_t vertex = line.start; line.role == LINE_BREAK && vertex + 1 < line.end; vertex++)
             TRY(VECTOR_APPEND(context, &source->marked, source->vertices.points.items + vertex, 2));
     }
-    face_set faces = {found->points.items,       found->points.count,  source->corners.items,
-                      source->corners.count / 3, source->marked.items, source->marked.count / 2};
+    face_set faces = {
+        found->points.items,  found->points.count,      source->corners.items, source->corners.count / 3,
+        source->marked.items, source->marked.count / 2, BREAKLINE_REACH};
     SCOPED_BY(face_constraints_free) face_constraints edges = {0};
     if (faces.face_count > 0)
         TRY(faces_constrain(context, &faces, &edges));
     if (edges.flat_count == faces.face_count)
         return REFUSE(context, PROBLEM_UNUSABLE, NULL, "the surface has no visible face with an area");
-    *has_flat_faces = edges.flat_count > 0;
+    doubts->flat_faces = edges.flat_count > 0;
+    doubts->stray_breaklines = edges.stray_count > 0;
     TRY(VECTOR_APPEND(context, &found->segments, edges.segments.items, edges.segments.count));
     return add_area(context, &edges, found);
 }
@@ -113,10 +118,10 @@ static trigon_status take_source_data(trigon_context *context, const surface *so
 }
 
 trigon_status surface_to_survey(trigon_context *context, surface *source, survey *found,
-                                bool *has_flat_faces) {
+                                surface_doubts *doubts) {
     found->set.keeps_heights = true;
     TRY(geometry_set_begin(context, &found->set));
-    TRY(source->has_faces ? take_faces(context, source, found, has_flat_faces)
+    TRY(source->has_faces ? take_faces(context, source, found, doubts)
                           : take_source_data(context, source, found));
     return geometry_end_region(context, &found->set, &(geometry_feature){0});
 }

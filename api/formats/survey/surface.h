@@ -26,10 +26,15 @@ typedef struct surface {
     VECTOR(surface_line) lines;
 } surface;
 
-/* With faces, meshing the survey gives just those, less the ones with no area, which *has_flat_faces tells
- * of. With none, the survey is all of the source data. */
+/* What was left out. */
+typedef struct surface_doubts {
+    bool flat_faces, stray_breaklines;
+} surface_doubts;
+
+/* With faces, meshing the survey gives just those, less the ones with no area. With none, the survey is all
+ * of the source data. */
 trigon_status surface_to_survey(trigon_context *context, surface *source, survey *found,
-                                bool *has_flat_faces);
+                                surface_doubts *doubts);
 void surface_free(surface *source);
 
 #endif

@@ -104,13 +104,15 @@ static trigon_status read_point_file(api_call *call, text_span text, const optio
     return TRIGON_OK;
 }
 
-static trigon_status read_landxml(api_call *call, const survey_body *body, const char *surface,
-                                  survey *found) {
-    bool has_flat_faces = false;
-    TRY(landxml_read(call->context, &(landxml_file){body->text, body->decoded.data != NULL, surface}, found,
-                     &has_flat_faces));
-    if (has_flat_faces)
+static trigon_status read_landxml(api_call *call, const survey_body *body, const char *name, survey *found) {
+    surface_doubts doubts = {0};
+    TRY(landxml_read(call->context, &(landxml_file){body->text, body->decoded.data != NULL, name}, found,
+                     &doubts));
+    if (doubts.flat_faces)
         call_warn(call, "flat_faces", "faces that have no area when seen from above were left out");
+    if (doubts.stray_breaklines)
+        call_warn(call, "stray_breaklines",
+                  "parts of breaklines or contours that follow no edge of a visible face were left out");
     return TRIGON_OK;
 }
 
