@@ -167,6 +167,26 @@ def test_a_surface_without_faces_is_meshed_from_its_source_data(server):
     assert server.post("/v1/meshes/source/sample", {"points": places}).json()["z"] == [3, 7, 50, None, None]
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        '<PointFiles><PointFile fileName="shots.csv"/></PointFiles>',
+        "<Chain>1 2</Chain>",
+        "<Breaklines><RetWall/></Breaklines>",
+        "<DataPoints><PntRefList>1 2</PntRefList></DataPoints>",
+        '<Boundaries><Boundary bndType="hide"><PntList2D>0 4 0 6 0.5 5</PntList2D></Boundary></Boundaries>',
+    ],
+)
+def test_source_data_that_is_not_read_gets_a_warning_unless_there_are_faces(server, source):
+    mesh = server.post(TRIANGULATE, landxml(surface(KITE, [], source))).json()
+    assert (codes(mesh), triangles_of(mesh)) == (["unread_data"], triangles(KITE, [(0, 1, 3), (1, 2, 3)]))
+    assert codes(server.post(TRIANGULATE, landxml(surface(KITE, [((0, 1, 2),)], source))).json()) == []
+
+
+def test_a_point_with_no_height_gets_a_warning(server):
+    assert "missing_heights" in codes(server.post(TRIANGULATE, RIDGE.replace("-1 5 0", "-1 5")).json())
+
+
 def test_a_file_without_a_surface_gives_its_points(server):
     points = "".join(f"<CgPoint>{numbers([point])}</CgPoint>" for point in KITE)
     body = f'<LandXML><CgPoints>{points}<CgPoint pntRef="1"/></CgPoints></LandXML>'

@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/param.h>
 
 #define GLANCE_BYTES (64U << 10)
@@ -149,15 +150,25 @@ static bool is_line(const char *name) {
     return IS(name, "Breakline") || IS(name, "Contour") || IS(name, "Boundary") || IS(name, "DataPoints");
 }
 
+static bool is_unread(const char *name) {
+    return IS(name, "PointFile") || IS(name, "Chain") || IS(name, "RetWall") || IS(name, "PntRefList");
+}
+
+static line_role boundary_role(const char *type) {
+    return !*type || strcasecmp(type, "outer") == 0 ? LINE_OUTER
+           : strcasecmp(type, "void") == 0          ? LINE_VOID
+           : strcasecmp(type, "island") == 0        ? LINE_ISLAND
+                                                    : LINE_UNREAD;
+}
+
 static trigon_status start_line(landxml_reader *reader, const char *name, const char **attributes) {
     const char *type = xml_attribute(attributes, "bndType"), *level = xml_attribute(attributes, "elev");
     text_span elevation = take_word(&level);
     reader->is_in_line = true;
-    reader->role = IS(name, "DataPoints")  ? LINE_POINTS
-                   : !IS(name, "Boundary") ? LINE_BREAK
-                   : IS(type, "void")      ? LINE_VOID
-                   : IS(type, "island")    ? LINE_ISLAND
-                                           : LINE_OUTER;
+    reader->role = IS(name, "DataPoints") ? LINE_POINTS
+                   : IS(name, "Boundary") ? boundary_role(type)
+                                          : LINE_BREAK;
+    reader->surface.has_unread_data |= reader->role == LINE_UNREAD;
     reader->elevation = NAN;
     return elevation.size ? read_number(reader->context, elevation, &reader->elevation) : TRIGON_OK;
 }
@@ -180,6 +191,7 @@ static trigon_status on_start(void *data, const char *name, const char **attribu
     }
     if (IS(name, "P"))
         return start_node(reader, xml_attribute(attributes, "id"));
+    reader->surface.has_unread_data |= is_unread(name);
     return is_line(name) ? start_line(reader, name, attributes) : TRIGON_OK;
 }
 

@@ -103,7 +103,7 @@ static trigon_status take_source_data(trigon_context *context, const surface *so
         for (size_t vertex = line.start; line.role == LINE_POINTS && vertex < line.end; vertex++)
             TRY(copy_point(context, &source->vertices, vertex, found));
     }
-    if (found->points.count + source->vertices.points.count == 0)
+    if (found->points.count + counts[LINE_BREAK] + counts[LINE_OUTER] == 0)
         return REFUSE(context, PROBLEM_UNUSABLE, NULL,
                       "the LandXML has no faces, points or breaklines to mesh");
     if (counts[LINE_VOID] + counts[LINE_ISLAND] > 0 && counts[LINE_OUTER] != 1)
@@ -120,6 +120,7 @@ static trigon_status take_source_data(trigon_context *context, const surface *so
 trigon_status surface_to_survey(trigon_context *context, surface *source, survey *found,
                                 surface_doubts *doubts) {
     found->set.keeps_heights = true;
+    doubts->unread_data = source->has_unread_data && !source->has_faces;
     TRY(geometry_set_begin(context, &found->set));
     TRY(source->has_faces ? take_faces(context, source, found, doubts)
                           : take_source_data(context, source, found));

@@ -7,6 +7,7 @@
 typedef enum line_role {
     LINE_BREAK,
     LINE_POINTS, /* its vertices are not joined */
+    LINE_UNREAD, /* a boundary of an unknown type */
     LINE_OUTER,
     LINE_VOID,
     LINE_ISLAND,
@@ -22,13 +23,14 @@ typedef struct surface {
     survey nodes, vertices;      /* the points of the faces, and of the lines */
     index_vector corners;        /* three nodes for each visible face */
     bool has_faces;              /* though perhaps none that is visible */
+    bool has_unread_data;        /* among its source data */
     VECTOR(trigon_point) marked; /* the ends of the edges that faces mark as breaklines */
     VECTOR(surface_line) lines;
 } surface;
 
 /* What was left out. */
 typedef struct surface_doubts {
-    bool flat_faces, stray_breaklines;
+    bool flat_faces, stray_breaklines, unread_data;
 } surface_doubts;
 
 /* With faces, meshing the survey gives just those, less the ones with no area. With none, the survey is all

@@ -113,6 +113,15 @@ static trigon_status read_landxml(api_call *call, const survey_body *body, const
     if (doubts.stray_breaklines)
         call_warn(call, "stray_breaklines",
                   "parts of breaklines or contours that follow no edge of a visible face were left out");
+    if (doubts.unread_data)
+        call_warn(call, "unread_data",
+                  "the surface has no faces, and was meshed without its point files, chains, retaining "
+                  "walls, references to points or boundaries of unknown type");
+    size_t missing = 0;
+    for (size_t point = 0; point < found->heights.count; point++)
+        missing += isnan(found->heights.items[point]) != 0;
+    if (missing > 0 && missing < found->heights.count)
+        call_warn(call, "missing_heights", "points with no height take that of the surface around them");
     return TRIGON_OK;
 }
 
