@@ -77,6 +77,7 @@ def test_northing_comes_first_in_a_stored_mesh(server):
             "missing_heights",
             [[0, 0, 0], [4, 0, 4], [0, 4, 0], [1, 1, 1]],
         ),
+        ("x,y,z\n0,0,1\n4,0,-9999.00\n0,4,3\n", "odd_heights", [[0, 0, 1], [4, 0, -9999], [0, 4, 3]]),
     ],
 )
 def test_a_doubt_is_a_warning(server, body, code, vertices):

@@ -125,6 +125,16 @@ static trigon_status read_landxml(api_call *call, const survey_body *body, const
     return TRIGON_OK;
 }
 
+/* Grids and data collectors write these where nothing was measured. */
+static bool has_no_data_height(const survey *found) {
+    for (size_t point = 0; point < found->heights.count; point++) {
+        double z = found->heights.items[point];
+        if (z == -9999 || z == -99999 || z == -999999 || z == -32767 || z == -32768)
+            return true;
+    }
+    return false;
+}
+
 #define MOVE_VECTOR(to, from)                                                                                \
     ((to)->items = TAKE((from)->items), (to)->count = (from)->count, (to)->capacity = (from)->capacity)
 
@@ -134,6 +144,9 @@ trigon_status survey_body_read(api_call *call, const survey_body *body, const op
     TRY(body->kind == SURVEY_BINARY    ? read_binary(call, &values[SURVEY_DIMENSIONS], &found)
         : body->kind == SURVEY_LANDXML ? read_landxml(call, body, source_layer, &found)
                                        : read_point_file(call, body->text, values, &found));
+    if (body->kind != SURVEY_BINARY && has_no_data_height(&found))
+        call_warn(call, "odd_heights",
+                  "a height such as -9999 or -32768 was kept; if it stands for no data, leave out its point");
     size_t flat = 0;
     while (flat < found.heights.count && isnan(found.heights.items[flat]))
         flat++;
