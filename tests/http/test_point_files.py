@@ -146,3 +146,8 @@ def test_a_binary_body_that_does_not_fit_is_refused(server):
         "point 1" in send("dimensions=3", [1, 2, 3, 4, 5, numpy.inf]).problem(422, "bad_coordinate")["detail"]
     )
     assert "format=json" in send("dimensions=3&size=1", [1, 2, 3]).problem(400, "unknown_option")["detail"]
+
+
+def test_a_boundary_beside_a_file_is_refused_with_the_way_to_add_one(server):
+    reply = server.post(f"{TRIANGULATE}?columns=PNEZD&geometry=POINT(0%200)", PNEZD)
+    assert "`vertices` as `points`" in reply.problem(400, "bad_option")["detail"]

@@ -219,6 +219,10 @@ static trigon_status read_binary(const api_call *call, trigon_mesh_input *input)
 static trigon_status read_file(api_call *call, const survey_body *survey, mesh_request *request) {
     mesh_request_free(request);
     *request = (mesh_request){.binary = survey->kind == SURVEY_BINARY, .parts.set.keeps_heights = true};
+    if (query_names(call->request, "geometry"))
+        return REFUSE(call->context, PROBLEM_BAD_OPTION, NULL,
+                      "`geometry` cannot go with a file; send the file to /v1/triangulate, and then the "
+                      "reply's `vertices` as `points`, with `geometry`, in JSON");
     option_value values[SLOT_COUNT] = {[GEOMETRY].given = true};
     TRY(read_options(call, values, true));
     TRY(take_options(call, values, request));
