@@ -17,6 +17,7 @@ from pytest import approx
 from shapely.geometry import LineString, MultiLineString, Point, Polygon, shape
 from shapely.ops import unary_union
 
+from harness import wait_until
 from shapes import box, collection, feature, polygon
 
 PYRAMID = {"points": [[0, 0, 0], [100, 0, 0], [100, 100, 0], [0, 100, 0], [50, 50, 20]]}
@@ -418,3 +419,38 @@ def test_volumes_in_both_orders_go_on_while_both_meshes_are_edited(server):
         asked = [pool.submit(ask, *pair) for pair in itertools.product(names, repeat=2)]
         assert list(pool.map(lift, names)) == [{200}] * 2
         assert [job.result() for job in asked] == [{39 * 39}] * 4
+
+
+def test_replicas_give_the_same_contours_profiles_and_volumes(start, store):
+    """The writer edits its mesh and the others replay the edits, so they lay it out differently."""
+    writer, reader = (start("--store", store.where) for _ in range(2))
+    rng = np.random.default_rng(0)
+
+    def shots(count):
+        return (rng.uniform(0, 100, (count, 3)) + [*FAR, 0]).tolist()
+
+    def answers(server):
+        ground, within = "/v1/meshes/ground", [shot[:2] for shot in route[:3]]
+        replies = [
+            server.get(f"{ground}/contours?interval=7"),
+            server.post(f"{ground}/profile", {"geometry": line(*route)}),
+            server.post(f"{ground}/volume", {"level": 50, "within": within}),
+            server.post(f"{ground}/volume", {"against": "design"}),
+            server.post("/v1/meshes/design/volume", {"against": "ground", "within": within}),
+        ]
+        assert [reply.status for reply in replies] == [200] * len(replies)
+        return [reply.body for reply in replies]
+
+    route, seen = shots(6), []
+    writer.put("/v1/meshes/design", {"points": shots(30)}).json(201)
+    writer.put("/v1/meshes/ground", {"points": shots(60), "size": 20}).json(201)
+    for step in range(3):
+        edit = {"insert": shots(5), "add_segments": [[step, 10 + step], [20, 30 + step]], "refine": True}
+        version = writer.patch("/v1/meshes/ground", edit).json()["version"]
+        wait_until(
+            lambda: [mesh["version"] for mesh in reader.get("/v1/meshes").json()["meshes"]].count(version)
+        )
+        seen.append(answers(writer))
+        assert answers(reader) == seen[-1]
+    assert all(len(set(bodies)) == len(seen) for bodies in zip(*seen))
+    assert answers(start("--store", store.where)) == seen[-1]
