@@ -33,9 +33,9 @@ def edit(server, **body):
 
 
 def read(server, version):
-    """The measures in `quality` may differ in their last digit."""
-    mesh = server.get(MESH, {"If-Match": f'"{version}"'}).json()
-    return {**mesh, "quality": mesh["quality"]["complete"]}
+    reply = server.get(MESH, {"If-Match": f'"{version}"'})
+    assert reply.status == 200
+    return reply.body
 
 
 def area_of(mesh):
@@ -127,6 +127,13 @@ def test_a_new_breakline_may_end_at_new_vertices_and_cross_a_border(server):
     assert area_of(mesh) == 64 and mesh["segments"][-2:] == [[7, 9], [9, 8]]
     for triangle, tag in tagged(mesh).items():
         assert tag == (sum(mesh["vertices"][corner][0] for corner in triangle) > 12)
+
+
+@pytest.mark.parametrize("rise, conflicts", [(0, []), (3, [{"at": [8, 4], "heights": [7, 4], "kept": 7}])])
+def test_a_new_breakline_that_crosses_a_border_at_another_height_gets_a_warning(server, rise, conflicts):
+    server.put(MESH, {"geometry": "POLYGON Z((0 0 0,8 0 0,8 8 8,0 8 8,0 0 0))"}).json(201)
+    delta = edit(server, insert=[[5, 3, 3 + rise], [11, 5, 5 + rise]], add_segments=[[4, 5]])[0]
+    assert warnings_of(delta, "height_conflict") == conflicts
 
 
 @pytest.mark.parametrize(
@@ -255,6 +262,17 @@ def test_a_replica_and_a_restart_have_the_same_mesh(start, store, keep):
         version = writer.patch(MESH, body).json()["version"]
         assert read(reader, version) == read(writer, version)
     assert read(start("--store", store.where), version) == read(first, version)
+
+
+def test_equal_triangles_have_equal_quality_whatever_edits_made_them(start, sqlite):
+    writer, reader = (start("--store", sqlite.where) for _ in range(2))
+    for seed in range(12):
+        points, replies = hills(seed, 20).tolist(), set()
+        for given in (4, 20):
+            writer.put(MESH, {"points": points[:given]})
+            version = writer.patch(MESH, {"insert": points[given:]}).json()["version"]
+            replies |= {read(writer, version), read(reader, version)}
+        assert len(replies) == 1
 
 
 @pytest.mark.parametrize("origin", [0, 5e6])

@@ -2,13 +2,13 @@
 #include "api/base/number.h"
 #include "api/base/text_set.h"
 #include "api/formats/import/signatures.h"
-#include "api/formats/survey/surface.h"
 #include "api/formats/survey/xml.h"
 #include "api/limits.h"
 #include "core/exact/predicates.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/param.h>
 
 #define GLANCE_BYTES (64U << 10)
@@ -150,15 +150,25 @@ static bool is_line(const char *name) {
     return IS(name, "Breakline") || IS(name, "Contour") || IS(name, "Boundary") || IS(name, "DataPoints");
 }
 
+static bool is_unread(const char *name) {
+    return IS(name, "PointFile") || IS(name, "Chain") || IS(name, "RetWall") || IS(name, "PntRefList");
+}
+
+static line_role boundary_role(const char *type) {
+    return !*type || strcasecmp(type, "outer") == 0 ? LINE_OUTER
+           : strcasecmp(type, "void") == 0          ? LINE_VOID
+           : strcasecmp(type, "island") == 0        ? LINE_ISLAND
+                                                    : LINE_UNREAD;
+}
+
 static trigon_status start_line(landxml_reader *reader, const char *name, const char **attributes) {
     const char *type = xml_attribute(attributes, "bndType"), *level = xml_attribute(attributes, "elev");
     text_span elevation = take_word(&level);
     reader->is_in_line = true;
-    reader->role = IS(name, "DataPoints")  ? LINE_POINTS
-                   : !IS(name, "Boundary") ? LINE_BREAK
-                   : IS(type, "void")      ? LINE_VOID
-                   : IS(type, "island")    ? LINE_ISLAND
-                                           : LINE_OUTER;
+    reader->role = IS(name, "DataPoints") ? LINE_POINTS
+                   : IS(name, "Boundary") ? boundary_role(type)
+                                          : LINE_BREAK;
+    reader->surface.has_unread_data |= reader->role == LINE_UNREAD;
     reader->elevation = NAN;
     return elevation.size ? read_number(reader->context, elevation, &reader->elevation) : TRIGON_OK;
 }
@@ -181,6 +191,7 @@ static trigon_status on_start(void *data, const char *name, const char **attribu
     }
     if (IS(name, "P"))
         return start_node(reader, xml_attribute(attributes, "id"));
+    reader->surface.has_unread_data |= is_unread(name);
     return is_line(name) ? start_line(reader, name, attributes) : TRIGON_OK;
 }
 
@@ -203,7 +214,7 @@ static trigon_status on_end(void *data, const char *name, text_span text) {
 }
 
 trigon_status landxml_read(trigon_context *context, const landxml_file *file, survey *found,
-                           bool *has_flat_faces) {
+                           surface_doubts *doubts) {
     SCOPED_BY(reader_free) landxml_reader reader = {.context = context, .wanted = file->surface};
     TRY(xml_read(context, file->text, file->is_decoded, &(xml_visitor){on_start, on_end, &reader}));
     if (file->surface && reader.match_count != 1)
@@ -218,5 +229,5 @@ trigon_status landxml_read(trigon_context *context, const landxml_file *file, su
         reader.surface.nodes = reader.loose;
         reader.loose = (survey){0};
     }
-    return surface_to_survey(context, &reader.surface, found, has_flat_faces);
+    return surface_to_survey(context, &reader.surface, found, doubts);
 }

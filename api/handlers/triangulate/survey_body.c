@@ -104,14 +104,35 @@ static trigon_status read_point_file(api_call *call, text_span text, const optio
     return TRIGON_OK;
 }
 
-static trigon_status read_landxml(api_call *call, const survey_body *body, const char *surface,
-                                  survey *found) {
-    bool has_flat_faces = false;
-    TRY(landxml_read(call->context, &(landxml_file){body->text, body->decoded.data != NULL, surface}, found,
-                     &has_flat_faces));
-    if (has_flat_faces)
+static trigon_status read_landxml(api_call *call, const survey_body *body, const char *name, survey *found) {
+    surface_doubts doubts = {0};
+    TRY(landxml_read(call->context, &(landxml_file){body->text, body->decoded.data != NULL, name}, found,
+                     &doubts));
+    if (doubts.flat_faces)
         call_warn(call, "flat_faces", "faces that have no area when seen from above were left out");
+    if (doubts.stray_breaklines)
+        call_warn(call, "stray_breaklines",
+                  "parts of breaklines or contours that follow no edge of a visible face were left out");
+    if (doubts.unread_data)
+        call_warn(call, "unread_data",
+                  "the surface has no faces, and was meshed without its point files, chains, retaining "
+                  "walls, references to points or boundaries of unknown type");
+    size_t missing = 0;
+    for (size_t point = 0; point < found->heights.count; point++)
+        missing += isnan(found->heights.items[point]) != 0;
+    if (missing > 0 && missing < found->heights.count)
+        call_warn(call, "missing_heights", "points with no height take that of the surface around them");
     return TRIGON_OK;
+}
+
+/* Grids and data collectors write these where nothing was measured. */
+static bool has_no_data_height(const survey *found) {
+    for (size_t point = 0; point < found->heights.count; point++) {
+        double z = found->heights.items[point];
+        if (z == -9999 || z == -99999 || z == -999999 || z == -32767 || z == -32768)
+            return true;
+    }
+    return false;
 }
 
 #define MOVE_VECTOR(to, from)                                                                                \
@@ -123,6 +144,9 @@ trigon_status survey_body_read(api_call *call, const survey_body *body, const op
     TRY(body->kind == SURVEY_BINARY    ? read_binary(call, &values[SURVEY_DIMENSIONS], &found)
         : body->kind == SURVEY_LANDXML ? read_landxml(call, body, source_layer, &found)
                                        : read_point_file(call, body->text, values, &found));
+    if (body->kind != SURVEY_BINARY && has_no_data_height(&found))
+        call_warn(call, "odd_heights",
+                  "a height such as -9999 or -32768 was kept; if it stands for no data, leave out its point");
     size_t flat = 0;
     while (flat < found.heights.count && isnan(found.heights.items[flat]))
         flat++;
