@@ -2,7 +2,7 @@
 #ifndef TRIGON_EDIT_LIVE_H
 #define TRIGON_EDIT_LIVE_H
 
-#include "core/edit/hints.h"
+#include "core/mesh/hints.h"
 #include "core/mesh/journal.h"
 #include "trigon/mesh.h"
 

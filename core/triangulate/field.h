@@ -2,7 +2,7 @@
 #ifndef TRIGON_TRIANGULATE_FIELD_H
 #define TRIGON_TRIANGULATE_FIELD_H
 
-#include "core/edit/hints.h"
+#include "core/mesh/hints.h"
 
 /* Zeros are valid to free. */
 typedef struct size_surface {

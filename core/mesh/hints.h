@@ -1,7 +1,7 @@
 /* Where to start a walk: a k-d tree whose leaves each remember a vertex that was in them. A hint may be
  * stale, which costs only time. */
-#ifndef TRIGON_EDIT_HINTS_H
-#define TRIGON_EDIT_HINTS_H
+#ifndef TRIGON_MESH_HINTS_H
+#define TRIGON_MESH_HINTS_H
 
 #include "core/mesh/mesh.h"
 

@@ -1,4 +1,4 @@
-#include "core/edit/hints.h"
+#include "core/mesh/hints.h"
 #include "core/space/box.h"
 
 enum {
