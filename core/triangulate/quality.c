@@ -61,8 +61,12 @@ trigon_status quality_measure(trigon_context *context, const triangle_mesh *mesh
 
 size_t quality_count_exempt(const triangle_mesh *mesh, const mesh_bounds *bounds) {
     size_t count = 0;
-    for (uint32_t slot = 0; bounds->limits_angle && slot < mesh->triangles.count; slot++)
-        for (uint32_t i = 0; i < 3 && triangle_is_inside(&mesh->triangles.items[slot]); i++) {
+    for (uint32_t slot = 0; bounds->limits_angle && slot < mesh->triangles.count; slot++) {
+        const mesh_triangle *triangle = &mesh->triangles.items[slot];
+        if (!((triangle->twins[0] | triangle->twins[1] | triangle->twins[2]) & EDGE_CONSTRAINED) ||
+            !triangle_is_inside(triangle))
+            continue;
+        for (uint32_t i = 0; i < 3; i++) {
             uint32_t edge = edge_of(slot, i);
             if (!mesh_is_constrained(mesh, edge))
                 continue;
@@ -72,5 +76,6 @@ size_t quality_count_exempt(const triangle_mesh *mesh, const mesh_bounds *bounds
             count += orientation(corner, one, other) > 0 &&
                      bounds_angle_is_sharp(bounds, point_minus(one, corner), point_minus(other, corner));
         }
+    }
     return count;
 }

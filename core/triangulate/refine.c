@@ -38,7 +38,8 @@ static inline bool has_sharp_angle(const refiner *state, uint32_t slot, const tr
            !(state->builder->runs && runs_span_small_angle(state->builder, corners[facing], corners[before]));
 }
 
-static inline flaw flaw_of(const refiner *state, uint32_t slot, const triangle_shape *shape) {
+__attribute__((always_inline)) static inline flaw flaw_of(const refiner *state, uint32_t slot,
+                                                          const triangle_shape *shape) {
     const uint32_t *links = state->mesh->triangles.items[slot].twins;
     if (builder_leaves_alone(state->builder, slot))
         return FLAW_NONE;
