@@ -103,6 +103,17 @@ static bool is_on_hull(const editor *state, const mesh_builder *builder, uint32_
     return !state->mesh->has_regions && !triangle_is_inside(mesh_face(mesh, mesh_twin(mesh, edge)));
 }
 
+static trigon_status isolate_edges(editor *state, const mesh_patch *patch) {
+    const mesh_builder *builder = &patch->builder;
+    for (uint32_t index = 0; index < builder->area.subsegments.count; index++) {
+        mesh_segment whole = builder->area.subsegments.items[index];
+        if (builder->second_vertex[index] != whole.to && whole.source != TRIGON_NONE)
+            TRY(segments_isolate(state, patch->live_vertices[whole.from], patch->live_vertices[whole.to]));
+    }
+    return TRIGON_OK;
+}
+
+/* All are bent before any is laid, since in a cusp one arc may cross the former chord of another. */
 static trigon_status divide_edges(editor *state, const mesh_patch *patch, uint32_t *numbers) {
     const mesh_builder *builder = &patch->builder;
     SCOPED index_vector via = {0};
@@ -125,7 +136,7 @@ static trigon_status divide_edges(editor *state, const mesh_patch *patch, uint32
         if (whole.source != TRIGON_NONE)
             TRY(segments_bend(state, numbers[whole.from], numbers[whole.to], &via));
     }
-    return TRIGON_OK;
+    return editor_put_in(state);
 }
 
 static trigon_status copy_back(editor *state, const mesh_patch *patch) {
@@ -133,6 +144,7 @@ static trigon_status copy_back(editor *state, const mesh_patch *patch) {
     SCOPED uint32_t *numbers = NULL;
     TRY(ALLOCATE_ZEROED(state->context, &numbers, builder->area.mesh.points.count));
     memcpy(numbers, patch->live_vertices, builder->given_vertices * sizeof *numbers);
+    TRY(isolate_edges(state, patch));
     TRY(divide_edges(state, patch, numbers));
     for (uint32_t vertex = builder->given_vertices; vertex < builder->area.mesh.points.count; vertex++)
         if (builder_added(builder, vertex)->subsegment == TRIGON_NONE)

@@ -66,13 +66,26 @@ static trigon_status bend_line(editor *state, uint32_t line, const index_vector 
     return TRIGON_OK;
 }
 
+trigon_status segments_isolate(editor *state, uint32_t from, uint32_t to) {
+    SCOPED index_vector stops = {0};
+    line_cursor cursor = lines_on_edge(state->mesh, from, to);
+    for (uint32_t line = 0; (line = lines_next(state->mesh, &cursor)) != TRIGON_NONE;) {
+        TRY(list_stops(state, line, &stops));
+        if (stops.count > 2) {
+            TRY(segments_bend(state, from, to, &(index_vector){0}));
+            return editor_put_in(state);
+        }
+    }
+    return TRIGON_OK;
+}
+
 trigon_status segments_bend(editor *state, uint32_t from, uint32_t to, const index_vector *via) {
     SCOPED index_vector stops = {0};
     for (;;) {
         line_cursor cursor = lines_on_edge(state->mesh, from, to);
         uint32_t line = lines_next(state->mesh, &cursor);
         if (line == TRIGON_NONE)
-            return editor_put_in(state);
+            return TRIGON_OK;
         TRY(list_stops(state, line, &stops));
         TRY(bend_line(state, line, &stops, (const uint32_t[]){from, to}, via));
     }
@@ -186,7 +199,8 @@ static trigon_status make_crossing(editor *state, new_segment *segment, uint32_t
         if (is_border)
             check_height(mesh, *vertex, crossed, sloped_line_slack(segment->whole), report);
     }
-    return segments_bend(state, from, to, &(index_vector){vertex, 1, 1});
+    TRY(segments_bend(state, from, to, &(index_vector){vertex, 1, 1}));
+    return editor_put_in(state);
 }
 
 /* Goes on to the next vertex toward the next goal, or sets a nearer goal. That may be a vertex that the way

@@ -1,5 +1,5 @@
-/* Adding segments to a live mesh, bending them and removing them. Nothing is lifted before or after a call.
- */
+/* Adding segments to a live mesh, bending them and removing them. Except in bending, nothing is lifted before
+ * or after a call. */
 #ifndef TRIGON_EDIT_SEGMENTS_H
 #define TRIGON_EDIT_SEGMENTS_H
 
@@ -19,8 +19,11 @@ trigon_status segments_add(editor *state, const uint32_t ids[2], uint32_t tag, r
 /* Removes the stretch between two ids from each segment that has both, however often it has been cut. */
 trigon_status segments_remove(editor *state, const uint32_t ids[2]);
 
-/* Leads the constraints on an edge through the vertices of `via`, in order from `from` to
- * `to`. Puts in the arrivals, which those may be. */
+/* Cuts the constraints on an edge so that they end where it does. Bending it then lifts no other edge. */
+trigon_status segments_isolate(editor *state, uint32_t from, uint32_t to);
+
+/* Leads the constraints on an edge through the vertices of `via`, in order from `from` to `to`. Those may be
+ * arrivals. The constraints are left lifted, for editor_put_in. */
 trigon_status segments_bend(editor *state, uint32_t from, uint32_t to, const index_vector *via);
 
 /* Warns of each vertex that the edit has put on a segment, at another height than the segment's there. */

@@ -420,6 +420,23 @@ def test_smoothing_slides_nodes_along_straight_sides_alone(server):
     assert [after.area(0), after.area(1)] == pytest.approx([before.area(0), before.area(1)], rel=1e-12)
 
 
+def cusp(diameter, **options):
+    """A disc inside one of radius 4, which it touches at the origin."""
+    return {"regions": [{"outline": [[0, 0, 1], [width, 0, 1]]} for width in (8, diameter)], **options}
+
+
+@pytest.mark.parametrize(
+    "diameter, tolerance, point", [(2, 0.1, [0.012526, 0.1]), (4, 0.01, [0.001875, 0.05])]
+)
+def test_an_edit_is_refined_where_one_arc_crosses_the_chord_of_another(server, diameter, tolerance, point):
+    target = f"/v1/meshes/cusp{diameter}"
+    server.put(target, cusp(diameter, min_angle=32, arc_tolerance=tolerance)).json(201)
+    assert server.patch(target, {"insert": [point], "refine": True}).json()["added_vertices"]
+    mesh = Mesh(server.get(target).json())
+    assert mesh.reply["quality"]["complete"] and mesh.areas.min() > 0
+    assert mesh.area(1) == pytest.approx(math.pi * diameter**2 / 4, rel=0.1)
+
+
 def test_a_stored_mesh_keeps_its_names_and_arcs(start, store, tmp_path):
     writer, replica = (start("--store", store.where) for _ in range(2))
     target = "/v1/meshes/part?format=inp&order=2"
