@@ -50,6 +50,13 @@ static void mark_curves(miss_finder *finder) {
     }
 }
 
+static bool is_beside_subsegment(const miss_finder *finder, trigon_point point) {
+    const triangle_mesh *mesh = &finder->area->mesh;
+    double share = segment_nearest_share(mesh_point(mesh, mesh_origin(mesh, finder->half_edge)),
+                                         mesh_point(mesh, mesh_target(mesh, finder->half_edge)), point);
+    return share > 0 && share < 1;
+}
+
 static void examine_closely(miss_finder *finder, uint32_t vertex, trigon_point point) {
     vertex_survey *survey = &finder->vertices[vertex];
     double gap = segment_distance_squared(finder->from, finder->to, point);
@@ -61,8 +68,9 @@ static void examine_closely(miss_finder *finder, uint32_t vertex, trigon_point p
     if (!finder->knows_curves)
         mark_curves(finder);
     /* Rounded crossings bend an edge through vertices that are not on its line. */
-    if (survey->leaves == finder->subsegment + 1 && (gap >= CURVE_SHARE * CURVE_SHARE * survey->longest ||
-                                                     (is_beside && sqrt(gap) <= finder->area->snap_error)))
+    bool is_bend = is_beside && sqrt(gap) <= finder->area->snap_error && !is_beside_subsegment(finder, point);
+    if (survey->leaves == finder->subsegment + 1 &&
+        (is_bend || gap >= CURVE_SHARE * CURVE_SHARE * survey->longest))
         return;
     /* Two vertices that miss each other get one warning. */
     for (int end = 0; end < 2; end++)

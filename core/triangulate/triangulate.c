@@ -89,10 +89,11 @@ static trigon_status triangulate(trigon_context *context, trigon_mesh_input inpu
                                   .highest_label = design->later_regions_cut,
                                   .warns_hidden = true};
     TRY(arrangement_build(context, &builder.area, &geometry, &result->warnings));
-    if (design->later_regions_cut)
-        TRY(overlaps_drop_covered(context, &geometry, &builder.area));
+    /* A covered edge counts here, since its crossings stay in the mesh. */
     if (shaping->snap == 0)
         TRY(near_misses_report(context, &builder.area, &geometry, &result->warnings));
+    if (design->later_regions_cut)
+        TRY(overlaps_drop_covered(context, &geometry, &builder.area));
     TRY(curves_place_crossings(context, &input, &rings, &builder.area));
     TRY(heights_start(context, &input, &builder.area, &field));
     TRY(given_surface_start(context, &input, &builder.area, &field, &surface));

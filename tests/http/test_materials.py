@@ -437,6 +437,24 @@ def test_an_edit_is_refined_where_one_arc_crosses_the_chord_of_another(server, d
     assert mesh.area(1) == pytest.approx(math.pi * diameter**2 / 4, rel=0.1)
 
 
+def test_a_near_miss_of_a_covered_edge_is_told(server):
+    outlines = [square(0, 0, 4, 4), square(-1, -1, 5, 2), square(1, 1, 4.0000001, 5)]
+    mesh = mesh_of(server, {"regions": [{"outline": outline} for outline in outlines]})
+    assert ("near_miss", [4.0000001, 1]) in [(item["code"], item["at"]) for item in mesh.reply["warnings"]]
+
+
+def test_a_corner_that_misses_an_edge_by_rounding_beside_an_arc_is_told(server):
+    slot = [[3.8850341525723797, 3.7291432840997416], [7.528590666454237, 2.07853856759458, 1]]
+    slot += [[8.353893024706817, 3.9003168245355093], [4.710336510824961, 5.550921541040671, 1]]
+    block = [[2.5614938449756255, 3.2309053347555676], [6.205050358857482, 1.5803006182504067]]
+    block += [[7.443003896236354, 4.312968003661799], [3.7994473823544963, 5.963572720166961]]
+    body = {"regions": [{"outline": slot}, {"outline": block}]}
+    assert [(item["code"], item["at"]) for item in mesh_of(server, body).reply["warnings"]] == [
+        ("near_miss", block[2])
+    ]
+    assert mesh_of(server, {**body, "snap": 1e-9}).areas.min() > 1e-6
+
+
 def test_a_stored_mesh_keeps_its_names_and_arcs(start, store, tmp_path):
     writer, replica = (start("--store", store.where) for _ in range(2))
     target = "/v1/meshes/part?format=inp&order=2"
