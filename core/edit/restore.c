@@ -29,26 +29,37 @@ static trigon_status find_seeds(const editor *state, bool everywhere, index_vect
     return TRIGON_OK;
 }
 
+static mesh_segment live_ends(const mesh_patch *patch, size_t subsegment) {
+    mesh_segment ends = patch->builder.area.subsegments.items[subsegment];
+    return (mesh_segment){patch->live_vertices[ends.from], patch->live_vertices[ends.to], ends.source};
+}
+
+/* The arc that an edge of the mesh is a chord of, with no bulge if none. */
+static circular_arc arc_of(const trigon_mesh *mesh, const revision_bounds *bounds, mesh_segment ends) {
+    circular_arc found = {0};
+    if (ends.source == TRIGON_NONE)
+        return found;
+    line_cursor cursor = lines_on_edge(mesh, ends.from, ends.to);
+    for (uint32_t line = 0; (line = lines_next(mesh, &cursor)) != TRIGON_NONE;) {
+        circular_arc arc =
+            bounds->find_arc(bounds->arcs, &mesh->lines.items[line], mesh_point(&mesh->net, ends.from),
+                             mesh_point(&mesh->net, ends.to));
+        if (arc.bulge != 0)
+            found = arc;
+    }
+    return found;
+}
+
 /* The room for an arc is judged in the mesh, since the patch has nothing outside the regions. */
 static trigon_status find_arcs(const editor *state, const revision_bounds *bounds, mesh_patch *patch) {
-    const trigon_mesh *mesh = state->mesh;
     mesh_builder *builder = &patch->builder;
     TRY(ALLOCATE_ZEROED(state->context, &builder->arcs, builder->area.subsegments.count));
     for (size_t index = 0; index < builder->area.subsegments.count; index++) {
-        mesh_segment ends = builder->area.subsegments.items[index];
-        if (ends.source == TRIGON_NONE)
-            continue;
-        ends.from = patch->live_vertices[ends.from];
-        ends.to = patch->live_vertices[ends.to];
-        line_cursor cursor = lines_on_edge(mesh, ends.from, ends.to);
+        mesh_segment ends = live_ends(patch, index);
+        circular_arc arc = arc_of(state->mesh, bounds, ends);
         size_t steps = 8;
-        for (uint32_t line = 0; (line = lines_next(mesh, &cursor)) != TRIGON_NONE;) {
-            circular_arc arc =
-                bounds->find_arc(bounds->arcs, &mesh->lines.items[line], mesh_point(&mesh->net, ends.from),
-                                 mesh_point(&mesh->net, ends.to));
-            if (arc.bulge != 0 && curves_has_room(&mesh->net, ends, arc, &steps))
-                builder->arcs[index] = arc;
-        }
+        if (arc.bulge != 0 && curves_has_room(&state->mesh->net, ends, arc, &steps))
+            builder->arcs[index] = arc;
         TRY(context_spend(state->context, steps));
     }
     return TRIGON_OK;
@@ -167,6 +178,11 @@ static trigon_status finish(editor *state, const mesh_revision *revision, mesh_p
                      shortfall);
     if (builder->added.count == 0)
         return TRIGON_OK;
+    for (size_t index = 0; revision->bounds->find_arc && index < builder->area.subsegments.count; index++) {
+        circular_arc arc = arc_of(state->mesh, revision->bounds, live_ends(patch, index));
+        if (arc.bulge != 0)
+            curves_check(builder, index, arc, 0, false, &report->warnings);
+    }
     TRY(heights_finish(state->context, builder, &patch->field));
     const double *heights = patch->field.heights.items;
     if (heights && !revision->bounds->keep_surface)

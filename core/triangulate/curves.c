@@ -1,4 +1,5 @@
 #include "core/triangulate/curves.h"
+#include "core/base/warnings.h"
 #include "core/exact/coordinates.h"
 #include "core/exact/predicates.h"
 #include "core/mesh/delaunay.h"
@@ -7,6 +8,8 @@
 /* An arc lies in the triangle of its chord and its tangents. This share of that triangle's height must be
  * free, which lets another edge run along a tangent. */
 #define CLEARANCE 0.999
+/* A vertex that is within this share of its chord's length from the arc gets no warning. */
+#define MOST_STRAY 1e-5
 
 /* The chord that a subsegment is part of. Its bulge is 0 on a straight edge. */
 static circular_arc chord_of(const trigon_mesh_input *input, const straight_rings *rings,
@@ -110,9 +113,13 @@ static bool is_clear(const triangle_mesh *mesh, uint32_t edge, trigon_point peak
     return true;
 }
 
+static double stray_of(circular_arc arc, trigon_point point) {
+    return point_length(point_minus(point, arc_point_beside(arc, point)));
+}
+
 static bool is_on_arc(circular_arc arc, trigon_point point) {
-    double rounding = 0x1p-46 * (box_magnitude(box_of_segment(arc.from, arc.to)) + arc_radius(arc));
-    return point_distance_squared(point, arc_point_beside(arc, point)) <= rounding * rounding;
+    return stray_of(arc, point) <=
+           0x1p-46 * (box_magnitude(box_of_segment(arc.from, arc.to)) + arc_radius(arc));
 }
 
 /* The half-edge whose triangle the arc bulges into. */
@@ -199,4 +206,35 @@ trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *in
         TRY(context_spend(context, steps));
     }
     return claims.count > 1 ? settle_claims(context, &claims, builder->arcs) : TRIGON_OK;
+}
+
+void curves_check(const mesh_builder *builder, size_t subsegment, circular_arc chord, double slack,
+                  bool with_end, trigon_warnings *warnings) {
+    uint32_t end = builder->area.subsegments.items[subsegment].to, furthest = TRIGON_NONE;
+    double most = greater(slack, MOST_STRAY * point_length(point_minus(chord.to, chord.from)));
+    for (uint32_t vertex = builder->second_vertex[subsegment]; with_end || vertex != end;
+         vertex = builder_added(builder, vertex)->next) {
+        trigon_point at = mesh_point(&builder->area.mesh, vertex);
+        if (stray_of(chord, at) > most && !is_on_arc(chord, at)) {
+            most = stray_of(chord, at);
+            furthest = vertex;
+        }
+        if (vertex == end)
+            break;
+    }
+    if (furthest != TRIGON_NONE)
+        warnings_add(warnings, TRIGON_OFF_ARC, TRIGON_NONE, mesh_point(&builder->area.mesh, furthest));
+}
+
+trigon_status curves_report(trigon_context *context, const trigon_mesh_input *input,
+                            const straight_rings *rings, const mesh_builder *builder, double slack,
+                            trigon_warnings *warnings) {
+    if (rings->bulges.count == 0 || builder->area.mesh.triangles.count == 0)
+        return TRIGON_OK;
+    for (size_t index = 0; index < builder->area.subsegments.count; index++) {
+        circular_arc chord = chord_of(input, rings, &builder->area, index);
+        if (chord.bulge != 0)
+            curves_check(builder, index, chord, slack, true, warnings);
+    }
+    return context_spend(context, builder->area.subsegments.count + builder->added.count);
 }

@@ -18,4 +18,14 @@ bool curves_has_room(const triangle_mesh *mesh, mesh_segment ends, circular_arc 
 trigon_status curves_survey(trigon_context *context, const trigon_mesh_input *input,
                             const straight_rings *rings, mesh_builder *builder);
 
+/* Warns of the vertex along a subsegment that is furthest from its chord's arc, if that is by more than
+ * `slack` and a small share of the chord. The subsegment's end counts if `with_end` is set. */
+void curves_check(const mesh_builder *builder, size_t subsegment, circular_arc chord, double slack,
+                  bool with_end, trigon_warnings *warnings);
+
+/* Does that for every chord, after refinement. */
+trigon_status curves_report(trigon_context *context, const trigon_mesh_input *input,
+                            const straight_rings *rings, const mesh_builder *builder, double slack,
+                            trigon_warnings *warnings);
+
 #endif

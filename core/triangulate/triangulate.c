@@ -108,6 +108,7 @@ static trigon_status triangulate(trigon_context *context, trigon_mesh_input inpu
     result->quality.complete = true;
     if (refines)
         TRY(improve(context, options, &builder, &field, result));
+    TRY(curves_report(context, &input, &rings, &builder, shaping->snap, &result->warnings));
     if (!has_triangles && input.regions.region_count == 0)
         warnings_add(&result->warnings, TRIGON_COLLINEAR, TRIGON_NONE, (trigon_point){NAN, NAN});
     TRY(given_surface_report(context, &input, &builder, &field, &surface));

@@ -455,6 +455,32 @@ def test_a_corner_that_misses_an_edge_by_rounding_beside_an_arc_is_told(server):
     assert mesh_of(server, {**body, "snap": 1e-9}).areas.min() > 1e-6
 
 
+def strays(mesh, diameter):
+    """The vertices of a cusp's circles that are off them."""
+    radius = numpy.where(numpy.array(mesh.reply["segment_tags"]) == 0, 4, diameter / 2)[:, None]
+    off = numpy.hypot(mesh.segments[..., 0] - radius, mesh.segments[..., 1]) - radius
+    return mesh.segments[abs(off) > 1e-9].tolist()
+
+
+def test_a_vertex_that_is_left_off_its_arc_is_told(start, store):
+    server = start("--store", store.where)
+    server.put("/v1/meshes/tight", cusp(6, min_angle=32)).json(201)
+    server.put("/v1/meshes/wide", cusp(2, min_angle=32, arc_tolerance=0.1)).json(201)
+    server.stop()
+    server = start("--store", store.where)
+    tight, wide = (Mesh(server.get(f"/v1/meshes/{name}").json()) for name in ("tight", "wide"))
+    assert set(tight.codes) == {"off_arc"} and all(
+        item["at"] in strays(tight, 6) for item in tight.reply["warnings"]
+    )
+    assert not wide.codes and not strays(wide, 2)
+    warning = server.patch("/v1/meshes/wide", {"insert": [[0.012526, 0.1]], "refine": True}).json()[
+        "warnings"
+    ][0]
+    assert warning["code"] == "off_arc" and warning["at"] in strays(
+        Mesh(server.get("/v1/meshes/wide").json()), 2
+    )
+
+
 def test_a_stored_mesh_keeps_its_names_and_arcs(start, store, tmp_path):
     writer, replica = (start("--store", store.where) for _ in range(2))
     target = "/v1/meshes/part?format=inp&order=2"

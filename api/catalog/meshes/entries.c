@@ -1,6 +1,11 @@
 #include "api/catalog/meshes/entries.h"
 #include "api/formats/geometry/warnings.h"
 
+#define COUNTED_WARNING(name, code, detail) COUNTED_##name,
+enum {
+    TRIGON_WARNINGS(COUNTED_WARNING) WARNING_KINDS
+};
+
 _Static_assert(sizeof(trigon_warning) == 24 && sizeof(trigon_constraint) == 24 &&
                    sizeof(vertex_outcome) == 32 && sizeof(line_outcome) == 28,
                "these are stored as they lie");
@@ -125,7 +130,7 @@ static trigon_status replay_base(trigon_context *context, const stored_entry *en
     if (!first || !rest.data || rest.size > 0)
         return entry_refuse(context);
     for (size_t i = 0; i < listed; i++) {
-        if (first[i].kind > TRIGON_SURFACE_CHANGED)
+        if ((unsigned)first[i].kind >= WARNING_KINDS)
             return entry_refuse(context);
         findings.warnings.first[i] = first[i];
     }

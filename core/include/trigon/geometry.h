@@ -59,7 +59,9 @@ typedef struct trigon_regions {
     X(TRIGON_HIDDEN_REGION, "hidden_region", "other regions cover all of this one, so it has no triangle")   \
     X(TRIGON_HEIGHT_CONFLICT, "height_conflict", "two heights are given for this place, and one is kept")    \
     X(TRIGON_SURFACE_CHANGED, "surface_changed",                                                             \
-      "the surface moved, and furthest here; `keep_surface` holds it")
+      "the surface moved, and furthest here; `keep_surface` holds it")                                       \
+    X(TRIGON_OFF_ARC, "off_arc",                                                                             \
+      "a vertex added here is off its arc; a smaller `arc_tolerance` brings it nearer")
 
 typedef enum trigon_warning_kind {
 #define TRIGON_WARNING_NAME(name, code, detail) name,
