@@ -481,6 +481,20 @@ def test_a_vertex_that_is_left_off_its_arc_is_told(start, store):
     )
 
 
+@pytest.mark.parametrize("body, radius", [(cusp(4, min_angle=28), 2), (cusp(8, min_angle=28), 4)])
+def test_a_deck_counts_the_midside_nodes_that_are_off_their_arcs(server, tmp_path, body, radius):
+    reply = server.post(TRIANGULATE + "?format=inp&order=2", body)
+    deck = read_deck(reply, tmp_path, "inp")
+    circles = [
+        (deck.points[deck.point_sets.get(f"BOUNDARY_{tag}", [])], size)
+        for tag, size in enumerate([4, radius])
+    ]
+    count = sum((abs(radii(nodes, size) - size) > 1e-9).sum() for nodes, size in circles)
+    assert (count > 0) == (radius < 4)
+    assert re.findall(rb"midside nodes off arcs: (\d+)", reply.body) == ([b"%d" % count] if count else [])
+    assert reply.headers["Trigon-Warnings"] == ("straight_midside" if count else None)
+
+
 def test_a_stored_mesh_keeps_its_names_and_arcs(start, store, tmp_path):
     writer, replica = (start("--store", store.where) for _ in range(2))
     target = "/v1/meshes/part?format=inp&order=2"

@@ -43,6 +43,8 @@ static trigon_status write_model(api_call *call, const export_format *format, me
     source.quadratic = source.quadratic && !format->corners_only;
     SCOPED_BY(mesh_model_free) mesh_model model = {0};
     TRY(mesh_model_build(call->context, &source, &model));
+    if (model.straight_middles)
+        call_warn(call, "straight_midside", "some midside nodes are on the chords of their arcs");
     model.unit = source.unit;
     format->write_model(&model, &(chunked_writer){.call = call, .text = reply});
     return reply->status;

@@ -46,8 +46,9 @@ circular_arc midside_arc_between(const curved_side *arc, trigon_point from, trig
     return (circular_arc){from, to, copysign(sine / (1 + sqrt(1 - sine * sine)), turn)};
 }
 
-void midside_bend(const curved_side *arc, trigon_point from, trigon_point to, trigon_point *middle) {
+bool midside_bend(const curved_side *arc, trigon_point from, trigon_point to, trigon_point *middle) {
     circular_arc piece = midside_arc_between(arc, from, to);
     if (piece.bulge != 0)
         *middle = arc_point_beside(piece, *middle);
+    return piece.bulge != 0;
 }

@@ -8,8 +8,9 @@
 /* The arc of a tag and a side, or NULL. */
 const curved_side *midside_find_arc(const mesh_legend *legend, uint32_t tag, uint32_t side);
 
-/* Moves the middle of an edge onto its arc, unless an edit has taken an end of the edge off that. */
-void midside_bend(const curved_side *arc, trigon_point from, trigon_point to, trigon_point *middle);
+/* Moves the middle of an edge onto its arc, unless an edit has taken an end of the edge off that. Returns
+ * whether it did. */
+bool midside_bend(const curved_side *arc, trigon_point from, trigon_point to, trigon_point *middle);
 
 /* Whether a triangle of three corners and then three middles is folded over at a corner, or nearly so. */
 bool midside_is_folded(const trigon_point at[6]);

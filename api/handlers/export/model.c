@@ -154,10 +154,12 @@ static trigon_status bend_arcs(const model_builder *builder) {
         uint32_t twin = find_half_edge(builder, mesh->segments[2 * segment + 1], mesh->segments[2 * segment]);
         model_node *nodes = builder->model->nodes.items;
         trigon_point *middle = &nodes[edge.nodes[2]].at, straight = *middle;
-        midside_bend(arc, nodes[edge.nodes[0]].at, nodes[edge.nodes[1]].at, middle);
-        if (is_folded(builder->model, edge.element) ||
-            (twin != TRIGON_NONE && is_folded(builder->model, twin / 3)))
+        if (!midside_bend(arc, nodes[edge.nodes[0]].at, nodes[edge.nodes[1]].at, middle) ||
+            is_folded(builder->model, edge.element) ||
+            (twin != TRIGON_NONE && is_folded(builder->model, twin / 3))) {
             *middle = straight;
+            builder->model->straight_middles++;
+        }
     }
     return context_spend(builder->context, 8 * mesh->segment_count);
 }
@@ -227,6 +229,17 @@ static trigon_status add_boundaries(model_builder *builder) {
     return add_named(builder, &named);
 }
 
+static void write_title(const trigon_triangulation *mesh, mesh_model *model) {
+    if (model->straight_middles)
+        (void)snprintf(model->title, sizeof model->title,
+                       "Trigon mesh; warnings: %zu; midside nodes off arcs: %zu%s", mesh->warnings.count,
+                       model->straight_middles, mesh->quality.complete ? "" : "; incomplete");
+    else
+        (void)snprintf(model->title, sizeof model->title, "Trigon mesh; warnings: %zu%s",
+                       mesh->warnings.count,
+                       mesh->quality.complete ? "" : "; refinement stopped short, or edits followed");
+}
+
 trigon_status mesh_model_build(trigon_context *context, const mesh_export *source, mesh_model *model) {
     const trigon_triangulation *mesh = source->mesh;
     *model = (mesh_model){.groups = source->groups,
@@ -237,8 +250,6 @@ trigon_status mesh_model_build(trigon_context *context, const mesh_export *sourc
                           .nodes_per_edge = source->quadratic ? 3 : 2,
                           .named_regions = source->legend->region_names.count,
                           .edge_count = mesh->segment_count};
-    (void)snprintf(model->title, sizeof model->title, "Trigon mesh; warnings: %zu%s", mesh->warnings.count,
-                   mesh->quality.complete ? "" : "; refinement stopped short, or edits followed");
     SCOPED_BY(free_builder)
     model_builder builder = {.context = context, .mesh = mesh, .legend = source->legend, .model = model};
     TRY(index_half_edges(&builder));
@@ -247,6 +258,7 @@ trigon_status mesh_model_build(trigon_context *context, const mesh_export *sourc
         TRY(add_middles(&builder));
     if (model->quadratic)
         TRY(bend_arcs(&builder));
+    write_title(mesh, model);
     TRY(tag_elements(&builder));
     TRY(add_regions(context, source->legend, model));
     return model->edge_count ? add_boundaries(&builder) : TRIGON_OK;

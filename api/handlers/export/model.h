@@ -66,7 +66,8 @@ typedef struct model_set {
 typedef VECTOR(model_set) model_set_vector;
 
 typedef struct mesh_model {
-    char title[72]; /* one line, which tells of warnings and of unfinished refinement */
+    char title[104]; /* one line, which tells of warnings, straight middles and unfinished refinement */
+    size_t straight_middles; /* mid-side nodes that belong on an arc, and were left on its chord */
     bool plane_stress, quadratic;
     export_unit unit;
     export_groups groups;
