@@ -29,7 +29,7 @@ SAVED = {
     "separator at the end": ("columns=NEZ", rows("{n},{e},{z},")),
     "spaces after commas": ("columns=PNEZD", rows("{p}, {n}, {e}, {z}, GND")),
     "quotes": ("columns=PNEZD", rows('"{p}","{n}","{e}","{z}","a, b"')),
-    "title and comments": ("columns=PNEZD", 'Lot "7\n#9,1,2,3,OLD\n\n' + PNEZD + "# shot 5\n,,,,\nEND\n"),
+    "title and comments": ("columns=PNEZD", 'Lot "7\n# 9,1,2,3,OLD\n\n' + PNEZD + "# shot 5\n,,,,\nEND\n"),
     "overruled header": ("columns=PNEZD", "Pt,X,Y,Z,Code\n" + PNEZD),
     "byte order mark": ("columns=NEZ", "\ufeff" + rows("{n},{e},{z}", end="\r\n")),
     "decimal commas": ("columns=PNEZD", rows("{p};{n};{e};{z};GND").replace(".", ",")),
@@ -57,6 +57,15 @@ def test_a_point_file_gives_the_mesh_of_its_points(server, name, headers):
     query, body = SAVED[name]
     expected = server.post(TRIANGULATE, {"points": POINTS}).json()
     assert server.post(f"{TRIANGULATE}?{query}", body, headers).json() == expected
+
+
+@pytest.mark.parametrize("body", ["#9,1,2,3,OLD\n" + PNEZD, "\ufeff#9,1,2,3\n" + PNEZD, PNEZD + " #9,1,2,3"])
+def test_a_comment_that_may_be_a_point_is_a_warning(server, body):
+    mesh = server.post(f"{TRIANGULATE}?columns=PNEZD", body, CSV).json()
+    assert (codes(mesh), mesh["vertices"]) == (["commented_rows"], POINTS)
+    assert (
+        codes(server.post(f"{TRIANGULATE}?columns=PNEZD", PNEZD.replace("GND", "#4 REBAR"), CSV).json()) == []
+    )
 
 
 def test_northing_comes_first_in_a_stored_mesh(server):

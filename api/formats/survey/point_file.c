@@ -2,6 +2,7 @@
 #include "api/formats/import/feature.h"
 #include "api/formats/survey/column_order.h"
 
+#include <ctype.h>
 #include <sys/param.h>
 
 /* The other columns that are read. The second tells whether a decimal comma has split a number. */
@@ -210,6 +211,21 @@ static trigon_status check_names(const point_reader *reader) {
                   "`columns=PNEZD`");
 }
 
+/* Whether a comment begins as in #12, which may instead be the name of a point. */
+static bool has_numbered_comment(text_span file) {
+    const char *end = file.data + file.size;
+    for (const char *at = file.data; (at = memchr(at, '#', (size_t)(end - at))) && at + 1 < end; at++) {
+        const char *start = at;
+        while (start > file.data && (start[-1] == ' ' || start[-1] == '\t'))
+            start--;
+        bool starts_line = start == file.data || start[-1] == '\n' || start[-1] == '\r' ||
+                           (start == file.data + 3 && start[-1] == '\xBF'); /* a byte order mark's end */
+        if (starts_line && isdigit((unsigned char)at[1]))
+            return true;
+    }
+    return false;
+}
+
 static trigon_status read_file(point_reader *reader, text_span file, const point_file_hints *hints) {
     trigon_context *context = reader->context;
     point_table *table = &reader->table;
@@ -224,6 +240,7 @@ static trigon_status read_file(point_reader *reader, text_span file, const point
     for (size_t index = 0; index < table->slices.count; index++)
         TRY(read_rows(reader, &table->slices.items[index]));
     size_t count = reader->found->points.count;
+    reader->doubts->commented_rows = table->header.is_free_form && has_numbered_comment(file);
     reader->doubts->no_heights =
         count && !reader->height_count && !hints->letters && header_width(&table->header) > AXIS_COUNT;
     reader->doubts->missing_heights = reader->height_count && reader->height_count < count;

@@ -14,7 +14,7 @@ typedef struct point_file_hints {
 
 typedef struct point_file_doubts {
     csv_doubts csv;
-    bool assumed_columns, no_heights, missing_heights, missing_places;
+    bool assumed_columns, no_heights, missing_heights, missing_places, commented_rows;
 } point_file_doubts;
 
 /* Whether a text has a header that names coordinates, or rows of numbers. It is UTF-8, padded as a body is.

@@ -99,6 +99,8 @@ static trigon_status read_point_file(api_call *call, text_span text, const optio
         call_warn(call, "no_heights", "no column was found to hold heights; `z_column` names one");
     if (doubts.missing_heights)
         call_warn(call, "missing_heights", "rows with no height take that of the surface around them");
+    if (doubts.commented_rows)
+        call_warn(call, "commented_rows", "rows that begin with # and a number were left out as comments");
     if (doubts.missing_places)
         call_warn(call, "skipped_rows", "rows with a height, but no easting or northing, were left out");
     return TRIGON_OK;
