@@ -384,6 +384,7 @@ paths:
       description: Each geometry is cached by its text, so one that repeats is prepared once.
       parameters:
         - {name: contacts, in: query, schema: {$ref: "#/components/schemas/Contacts"}}
+        - {name: within, in: query, schema: {$ref: "#/components/schemas/Within"}}
       requestBody:
         required: true
         content:
@@ -419,6 +420,10 @@ paths:
         - $ref: "#/components/parameters/Crs"
         - $ref: "#/components/parameters/Fields"
         - $ref: "#/components/parameters/Where"
+        - {name: contacts, in: query, schema: {$ref: "#/components/schemas/Contacts"}}
+        - {name: within, in: query, schema: {$ref: "#/components/schemas/Within"}}
+        - {name: boundary, in: query, schema: {$ref: "#/components/schemas/CollideBoundary"}}
+        - {name: match, in: query, schema: {$ref: "#/components/schemas/CollideMatch"}}
       requestBody:
         required: true
         content:
@@ -427,7 +432,7 @@ paths:
             example: {shapes: [{circle: {center: [1.5, 42.5], radius: 1}}], select: properties.name}
       responses:
         "200":
-          description: One list for each shape, in order. A warning's `region` is a shape's index.
+          description: An answer for each shape, in order. A warning's `region` is a shape's index.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/LayerCollideReply"}
@@ -1834,12 +1839,35 @@ components:
             radius: {type: number, minimum: 0}
         position: {$ref: "#/components/schemas/Position"}
         angle: {type: number, description: "Radians, counter-clockwise about the origin"}
+        translation:
+          $ref: "#/components/schemas/Position"
+          description: How far the shape moves during the step. A point with one is a ray.
+        radius: {type: number, minimum: 0, description: Rounds the shape. A line with one is a capsule.}
     Shapes:
-      type: array
-      items: {$ref: "#/components/schemas/Shape"}
+      description: |
+        In a FeatureCollection each Feature is a shape, and may have the members `position`, `angle`, `translation`
+        and `radius`.
+      oneOf:
+        - type: array
+          items: {$ref: "#/components/schemas/Shape"}
+        - $ref: "#/components/schemas/GeoJson"
     Contacts:
       type: boolean
-      description: Whether to add `depth`, `normal`, `point` and `minimal` to each collision. The default is false.
+      description: Whether to say where and how each pair meets, or comes closest. The default is false.
+    Within:
+      type: number
+      minimum: 0
+      description: Also lists the pairs that miss by no more than this, and gives every pair its `distance`
+    CollideBoundary:
+      type: string
+      description: Whether a shape matches a region that it only touches. The default is `include`.
+      enum: [include, exclude]
+    CollideMatch:
+      type: string
+      description: |
+        `all`, the default, gives an array for each shape. `first` gives one region or null, and passes over
+        regions that are only touched if any shape has a `translation`.
+      enum: [all, first]
     CollideRequest:
       type: object
       required: [shapes]
@@ -1851,6 +1879,7 @@ components:
           description: The pairs of different shapes to test, by index. The default is every pair.
           items: {type: array, minItems: 2, maxItems: 2, items: {type: integer, minimum: 0}}
         contacts: {$ref: "#/components/schemas/Contacts"}
+        within: {$ref: "#/components/schemas/Within"}
     Collision:
       type: object
       required: [a, b, touching]
@@ -1863,6 +1892,34 @@ components:
         normal: {$ref: "#/components/schemas/Point"}
         point: {$ref: "#/components/schemas/Point"}
         minimal: {type: boolean, description: No shorter move ends the overlap}
+        time:
+          type: number
+          minimum: 0
+          maximum: 1
+          description: |
+            If any shape has a `translation`: when the interiors begin to overlap, or else when the shapes first
+            touch, or else when they first come closest
+        distance: {type: number, minimum: 0, description: "With `within`: the least during the step; 0 if they meet"}
+        closest:
+          type: array
+          description: With `within` and `contacts`, the closest point of a and then that of b
+          minItems: 2
+          maxItems: 2
+          items: {$ref: "#/components/schemas/Point"}
+    RegionContact:
+      type: object
+      description: As a Collision, in which a is the region and b the shape
+      required: [touching, normal]
+      additionalProperties: false
+      properties:
+        touching: {type: boolean}
+        time: {type: number, minimum: 0, maximum: 1}
+        distance: {type: number, minimum: 0}
+        depth: {type: number, minimum: 0}
+        normal: {$ref: "#/components/schemas/Point"}
+        point: {$ref: "#/components/schemas/Point"}
+        minimal: {type: boolean}
+        closest: {type: array, minItems: 2, maxItems: 2, items: {$ref: "#/components/schemas/Point"}}
     CollideReply:
       allOf:
         - type: object
@@ -1883,6 +1940,10 @@ components:
         crs: {$ref: "#/components/schemas/Crs"}
         fields: {$ref: "#/components/schemas/Fields"}
         where: {$ref: "#/components/schemas/Where"}
+        contacts: {$ref: "#/components/schemas/Contacts"}
+        within: {$ref: "#/components/schemas/Within"}
+        boundary: {$ref: "#/components/schemas/CollideBoundary"}
+        match: {$ref: "#/components/schemas/CollideMatch"}
     LayerCollideReply:
       allOf:
         - type: object
@@ -1891,9 +1952,17 @@ components:
             matches:
               type: array
               items:
-                type: array
-                description: The selected value of each region that the shape meets, in layer order
-                items: {}
+                description: |
+                  An array with the selected value of each region that the shape meets, in order of time and then in
+                  layer order. With `match=first`, one value or null.
+            contacts:
+              type: array
+              description: If they were asked for, a contact in the place of each match
+              items:
+                oneOf:
+                  - {type: array, items: {$ref: "#/components/schemas/RegionContact"}}
+                  - $ref: "#/components/schemas/RegionContact"
+                  - type: "null"
             version: {$ref: "#/components/schemas/Version"}
         - $ref: "#/components/schemas/Warnings"
     OverlapUnits:

@@ -17,7 +17,7 @@ static const trigon_shape disc = {
 static trigon_status check_body(trigon_context *context, const trigon_body *body) {
     if (!isfinite(body->angle) || !point_in_range(body->position))
         return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT, "the angle or position is not a number in range");
-    if (!body->shape && !(body->radius >= 0 && body->radius <= TRIGON_MAX_MAGNITUDE))
+    if (!(body->radius >= 0 && body->radius <= TRIGON_MAX_MAGNITUDE))
         return CONTEXT_FAIL(context, TRIGON_BAD_ARGUMENT, "the radius must be from 0 to 2^120");
     return TRIGON_OK;
 }
@@ -71,13 +71,13 @@ trigon_status body_place(trigon_context *context, const trigon_body *body, place
     const trigon_shape *shape = body->shape ? body->shape : &disc;
     *placed = (placed_body){.box = BOX_EMPTY, .points = shape->points, .shape = shape};
     TRY(check_body(context, body));
+    placed->radius = coordinate_flush(body->radius);
     bool moves = !body->shape || body->angle != 0 || body->position.x != 0 || body->position.y != 0;
     TRY(ALLOCATE(context, &placed->boxes, shape->cell_count + (moves ? shape->point_count / 2 + 1 : 0)));
     if (!moves)
         return make_boxes(context, placed);
     trigon_point *points = (trigon_point *)(placed->boxes + shape->cell_count);
     placed->points = points;
-    placed->radius = body->shape ? 0 : coordinate_flush(body->radius);
     TRY(move_points(context, body, body->shape ? shape->points : &body->centre, shape->point_count, points));
     if (!cells_are_convex(placed)) {
         TRY(shape_remake(context, shape, points, &placed->remade));
@@ -91,7 +91,20 @@ trigon_status body_place(trigon_context *context, const trigon_body *body, place
 
 trigon_status body_place_numbered(trigon_context *context, const trigon_body *bodies, size_t index,
                                   placed_body *placed) {
-    trigon_status status = body_place(context, &bodies[index], placed);
+    trigon_body body = body_unrounded(bodies[index]);
+    return body_blame(context, index, body_place(context, &body, placed));
+}
+
+trigon_status body_place_point(trigon_context *context, const trigon_body *body, trigon_point *point) {
+    const trigon_shape *shape = body->shape ? body->shape : &disc;
+    *point = (trigon_point){NAN, NAN};
+    if (body->radius != 0 || shape->point_count != 1 || shape->cells->boundary_only)
+        return TRIGON_OK;
+    TRY(check_body(context, body));
+    return move_points(context, body, body->shape ? shape->points : &body->centre, 1, point);
+}
+
+trigon_status body_blame(trigon_context *context, size_t index, trigon_status status) {
     if (status == TRIGON_BAD_ARGUMENT || status == TRIGON_BAD_COORDINATE || status == TRIGON_TOO_LARGE)
         context->error.region = (uint32_t)index;
     return status;

@@ -19,10 +19,21 @@ typedef struct placed_body {
 
 /* The body must be freed even after a failure. Linear time, unless rounding spoils a cell. */
 trigon_status body_place(trigon_context *context, const trigon_body *body, placed_body *placed);
-/* The same for one of many, whose index becomes an error's region. */
+/* The same for one of many, whose index becomes an error's region. It rounds no shape, whatever its radius.
+ */
 trigon_status body_place_numbered(trigon_context *context, const trigon_body *bodies, size_t index,
                                   placed_body *placed);
+/* For a body that is one point with no radius, sets *point to where that comes to lie. For others, to NaN. */
+trigon_status body_place_point(trigon_context *context, const trigon_body *body, trigon_point *point);
+/* Passes on the status of placing a body, with its index as an error's region. */
+trigon_status body_blame(trigon_context *context, size_t index, trigon_status status);
 void placed_body_free(placed_body *placed);
+
+/* For the public functions that take no notice of a shape's radius. */
+static inline trigon_body body_unrounded(trigon_body body) {
+    body.radius = body.shape ? 0 : body.radius;
+    return body;
+}
 
 /* Replaces `found` with the cells whose boxes meet `box`. */
 trigon_status body_find_cells(trigon_context *context, const placed_body *body, trigon_box box,
@@ -31,7 +42,7 @@ trigon_status body_find_cells(trigon_context *context, const placed_body *body, 
 static inline convex_cell body_cell(const placed_body *body, uint32_t index) {
     shape_cell cell = body->shape->cells[index];
     return (convex_cell){body->points + cell.first, body->shape->open + cell.first, cell.count,
-                         cell.boundary_only, body->radius};
+                         cell.boundary_only && body->radius == 0, body->radius};
 }
 
 /* Scratch for working on two bodies' cells. Starts as zeros. */

@@ -1,5 +1,6 @@
 #include "core/collide/convex.h"
 #include "core/base/assert.h"
+#include "core/collide/cast.h"
 #include "core/exact/distance.h"
 #include "core/exact/predicates.h"
 
@@ -97,6 +98,9 @@ static relation relate_without_discs(const convex_cell *a, const convex_cell *b)
 
 relation convex_relate(const convex_cell *a, const convex_cell *b) {
     ASSERT(a->count > 0 && b->count > 0);
+    double time = 0;
+    if ((a->radius > 0 && a->count > 1) || (b->radius > 0 && b->count > 1))
+        return convex_cast(a, b, (directed_line){0}, &time);
     relation result = b->radius > 0   ? relate_to_disc(a, b)
                       : a->radius > 0 ? relate_to_disc(b, a)
                                       : relate_without_discs(a, b);

@@ -12,7 +12,7 @@ typedef struct convex_cell {
     const bool *open;
     uint32_t count;
     bool boundary_only; /* a spike or a collapsed ring */
-    double radius;      /* above 0, it makes a point a disc */
+    double radius;      /* by which it is rounded: it makes a point a disc */
 } convex_cell;
 
 typedef enum relation {

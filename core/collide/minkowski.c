@@ -1,21 +1,5 @@
 #include "core/collide/minkowski.h"
-#include "core/exact/predicates.h"
-
-static uint32_t extreme_corner(const convex_cell *cell, bool last) {
-    uint32_t found = 0;
-    for (uint32_t i = 1; i < cell->count; i++)
-        if (point_before(cell->points[i], cell->points[found]) != last)
-            found = i;
-    return found;
-}
-
-/* Whether one edge comes before another on the way round from a convex polygon's first point. */
-static bool turns_sooner(const trigon_point one[2], const trigon_point other[2]) {
-    bool outward = point_before(one[0], one[1]);
-    if (outward != point_before(other[0], other[1]))
-        return outward;
-    return cross_sign(one[0], one[1], other[0], other[1]) >= 0;
-}
+#include "core/collide/minkowski_walk.h"
 
 /* Joins two parallel edges if either is on a cut: a line that slides along a cut stays on it for the length
  * of both. */
@@ -27,28 +11,20 @@ static bool join_along_cut(minkowski_edge *edge, const minkowski_edge *next) {
     return true;
 }
 
-/* The Minkowski sum of a and -b, by merging their edges in order of direction. */
 trigon_status minkowski_build(trigon_context *context, const convex_cell *a, const convex_cell *b,
                               minkowski_edge_vector *edges, minkowski_difference *built) {
-    uint32_t a_left = a->count > 1 ? a->count : 0, b_left = b->count > 1 ? b->count : 0;
-    uint32_t i = extreme_corner(a, false), j = extreme_corner(b, true);
+    minkowski_walk walk = minkowski_walk_start(a, b);
     *built = (minkowski_difference){.first = edges->count, .box = BOX_EMPTY};
-    TRY(VECTOR_RESERVE(context, edges, edges->count + a_left + b_left + 1));
-    for (uint32_t left = a_left + b_left > 0 ? a_left + b_left : 1; left > 0; left--) {
+    TRY(VECTOR_RESERVE(context, edges, edges->count + walk.left));
+    while (walk.left > 0) {
         minkowski_edge *edge = &edges->items[built->first + built->count];
-        const trigon_point of_a[2] = {a->points[i], a->points[convex_next(a, i)]};
-        const trigon_point of_b[2] = {b->points[convex_next(b, j)], b->points[j]};
-        bool takes_a = b_left == 0 || (a_left > 0 && turns_sooner(of_a, of_b));
-        const trigon_point *taken = takes_a ? of_a : of_b;
-        edge->on_cut =
-            takes_a ? a->count > 2 && b->count < 3 && a->open[i] : b->count > 2 && a->count < 3 && b->open[j];
-        edge->on_a = a->points[i];
-        edge->from = point_minus(a->points[i], b->points[j]);
-        i = takes_a ? convex_next(a, i) : i;
-        j = takes_a ? j : convex_next(b, j);
-        *(takes_a ? &a_left : &b_left) -= 1;
-        edge->to = point_minus(a->points[i], b->points[j]);
-        edge->normal = point_direction(point_left(point_minus(taken[0], taken[1])));
+        minkowski_step step = minkowski_walk_next(&walk);
+        const convex_cell *own = step.is_of_a ? a : b, *other = step.is_of_a ? b : a;
+        edge->on_cut = own->count > 2 && other->count < 3 && own->open[step.corner];
+        edge->on_a = step.on_a;
+        edge->from = point_minus(step.on_a, step.on_b);
+        edge->to = point_minus(a->points[walk.i], b->points[walk.j]);
+        edge->normal = point_direction(point_left(point_minus(step.along.from, step.along.to)));
         built->box = box_add(built->box, edge->from);
         if (built->count == 0 || !join_along_cut(edge - 1, edge))
             built->count++;
@@ -57,8 +33,8 @@ trigon_status minkowski_build(trigon_context *context, const convex_cell *a, con
     return context_spend(context, built->count);
 }
 
-static const minkowski_edge *nearest_edge(const minkowski_edge *edges, size_t count, trigon_point move,
-                                          double *distance) {
+const minkowski_edge *minkowski_nearest_edge(const minkowski_edge *edges, size_t count, trigon_point move,
+                                             double *distance) {
     const minkowski_edge *nearest = edges;
     double least = INFINITY;
     for (const minkowski_edge *edge = edges; edge < edges + count; edge++) {
@@ -83,7 +59,7 @@ double minkowski_distance(const minkowski_edge *edges, size_t count, trigon_poin
     }
     if (furthest < -4 * ROUNDING * size)
         return furthest;
-    nearest_edge(edges, count, move, &furthest);
+    minkowski_nearest_edge(edges, count, move, &furthest);
     return furthest;
 }
 
@@ -114,7 +90,7 @@ void minkowski_find_contact(const minkowski_edge *edges, size_t count, double a_
                             trigon_point *point, trigon_point *normal) {
     const trigon_point origin = {0, 0};
     double gap = 0;
-    const minkowski_edge *edge = nearest_edge(edges, count, origin, &gap);
+    const minkowski_edge *edge = minkowski_nearest_edge(edges, count, origin, &gap);
     *normal = edge->normal;
     if (minkowski_distance(edges, count, origin, INFINITY) < 0) {
         *point = inner_contact(edges, count);

@@ -27,6 +27,9 @@ typedef struct minkowski_difference {
 trigon_status minkowski_build(trigon_context *context, const convex_cell *a, const convex_cell *b,
                               minkowski_edge_vector *edges, minkowski_difference *built);
 
+const minkowski_edge *minkowski_nearest_edge(const minkowski_edge *edges, size_t count, trigon_point move,
+                                             double *distance);
+
 /* How far a move is outside the edges: negative inside. Only a lower bound where that is `enough` or more. */
 double minkowski_distance(const minkowski_edge *edges, size_t count, trigon_point move, double enough);
 

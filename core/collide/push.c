@@ -64,7 +64,7 @@ static bool is_known(translation_search *search, const uint32_t cells[2]) {
 static trigon_status try_cells(const pusher *state, const uint32_t cells[2], trigon_point move,
                                blockage *found) {
     translation_search *search = &state->room->search;
-    if (state->a->shape->cells[cells[0]].boundary_only || state->b->shape->cells[cells[1]].boundary_only)
+    if (body_cell(state->a, cells[0]).boundary_only || body_cell(state->b, cells[1]).boundary_only)
         return TRIGON_OK;
     minkowski_difference built;
     TRY(build_difference(state, cells, &built));

@@ -1,7 +1,7 @@
 #include "core/collide/shape.h"
 #include "core/base/warnings.h"
+#include "core/collide/joints.h"
 #include "core/decompose/ears.h"
-#include "core/space/point_set.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@ struct trigon_shape_maker {
     arrangement area;
     partition pieces;
     VECTOR(shape_cell) cells;
-    point_vector points, line_ends;
+    point_vector points;
     VECTOR(bool) open;
     trigon_warnings warnings;
 };
@@ -25,7 +25,6 @@ void trigon_shape_maker_destroy(trigon_shape_maker *maker) {
     partition_free(&maker->pieces);
     VECTOR_FREE(&maker->cells);
     VECTOR_FREE(&maker->points);
-    VECTOR_FREE(&maker->line_ends);
     VECTOR_FREE(&maker->open);
     trigon_memory_free(maker);
 }
@@ -115,46 +114,6 @@ static trigon_status add_regions(trigon_context *context, trigon_shape_maker *ma
     return add_polygons(context, maker);
 }
 
-/* Leaves the points at which an odd number of paths end, as a set: those are the lines' boundary. */
-static trigon_status find_line_ends(trigon_context *context, const trigon_paths *paths, point_vector *ends) {
-    ends->count = 0;
-    for (size_t path = 0; path < paths->count; path++)
-        for (uint32_t end = 0; end < 2 && paths->starts[path] < paths->starts[path + 1]; end++)
-            TRY(VECTOR_PUSH(context, ends, point_flush(paths->points[paths->starts[path + end] - end])));
-    points_sort(ends->items, ends->count);
-    size_t kept = 0;
-    for (size_t i = 0; i < ends->count; i++)
-        if (kept > 0 && point_equal(ends->items[kept - 1], ends->items[i]))
-            kept--;
-        else
-            ends->items[kept++] = ends->items[i];
-    ends->count = kept;
-    return TRIGON_OK;
-}
-
-static trigon_status add_paths(trigon_context *context, trigon_shape_maker *maker,
-                               const trigon_paths *paths) {
-    TRY(coordinates_check(context, paths->points + paths->starts[0],
-                          paths->starts[paths->count] - paths->starts[0]));
-    const point_vector *line_ends = &maker->line_ends;
-    TRY(find_line_ends(context, paths, &maker->line_ends));
-    for (size_t path = 0; path < paths->count; path++) {
-        size_t cells_before = maker->cells.count;
-        for (uint32_t at = paths->starts[path], end = paths->starts[path + 1]; at < end; at++) {
-            const trigon_point ends[2] = {point_flush(paths->points[at]),
-                                          point_flush(paths->points[at + 1 < end ? at + 1 : at])};
-            if (point_equal(ends[0], ends[1]) && (at + 1 < end || maker->cells.count > cells_before))
-                continue;
-            bool open[2];
-            for (int i = 0; i < 2; i++)
-                open[i] = points_find(line_ends->items, line_ends->count, ends[i]) == line_ends->count;
-            TRY(add_segment(context, maker, ends, open, false));
-        }
-        TRY(context_spend(context, maker->cells.count - cells_before + 1));
-    }
-    return TRIGON_OK;
-}
-
 static void *copy_to(char **cursor, const void *source, size_t bytes) {
     void *place = *cursor;
     if (bytes > 0)
@@ -181,6 +140,52 @@ static trigon_status finish(trigon_context *context, const trigon_shape_maker *m
     for (size_t cell = 0; cell < maker->cells.count; cell++)
         made->has_thin_cells |= maker->cells.items[cell].count < 3 && !maker->cells.items[cell].boundary_only;
     *shape = made;
+    return TRIGON_OK;
+}
+
+/* Equal ends make a point. */
+static trigon_status add_line(trigon_context *context, trigon_shape_maker *maker, line_joints *joints,
+                              trigon_point from, trigon_point to) {
+    TRY(joints_find_stops(context, joints, from, to));
+    for (const trigon_point *ends = joints->stops.items; ends + 1 < joints->stops.items + joints->stops.count;
+         ends++) {
+        bool closed[2], boundary_only = false;
+        for (int i = 0; i < 2; i++)
+            TRY(joints_is_boundary(context, joints, ends[i], ends[i], &closed[i]));
+        if (closed[0] && closed[1])
+            TRY(joints_is_boundary(context, joints, ends[0], ends[1], &boundary_only));
+        TRY(add_segment(context, maker, ends, (const bool[]){!closed[0], !closed[1]}, boundary_only));
+    }
+    return TRIGON_OK;
+}
+
+static void release_shape_at(trigon_shape **shape) {
+    trigon_shape_release(*shape);
+}
+
+/* Comes after the polygons. */
+static trigon_status add_paths(trigon_context *context, trigon_shape_maker *maker,
+                               const trigon_paths *paths) {
+    TRY(coordinates_check(context, paths->points + paths->starts[0],
+                          paths->starts[paths->count] - paths->starts[0]));
+    SCOPED_BY(release_shape_at) trigon_shape *polygons = NULL;
+    SCOPED_BY(placed_body_free) placed_body area = {0};
+    SCOPED_BY(joints_free) line_joints joints = {0};
+    if (maker->cells.count > 0) {
+        TRY(finish(context, maker, &polygons));
+        TRY(body_place(context, &(trigon_body){.shape = polygons}, &area));
+    }
+    TRY(joints_start(context, &joints, paths, polygons ? &area : NULL));
+    for (size_t path = 0; path < paths->count; path++) {
+        size_t cells_before = maker->cells.count;
+        for (uint32_t at = paths->starts[path], end = paths->starts[path + 1]; at < end; at++) {
+            trigon_point from = point_flush(paths->points[at]),
+                         to = point_flush(paths->points[at + 1 < end ? at + 1 : at]);
+            if (!point_equal(from, to) || (at + 1 == end && maker->cells.count == cells_before))
+                TRY(add_line(context, maker, &joints, from, to));
+        }
+        TRY(context_spend(context, maker->cells.count - cells_before + 1));
+    }
     return TRIGON_OK;
 }
 

@@ -47,8 +47,10 @@ static trigon_status test_edges(edge_search *search, uint32_t first, uint32_t la
         trigon_point a = points[edge], b = points[edge + 1];
         if (!boxes_meet(search->box, box_of_segment(a, b)))
             continue;
-        if (search->is_box)
+        if (search->is_box && !search->lists_box)
             search->box_is_met = line_meets_box(a, b, search->box);
+        else if (search->is_box)
+            TRY(VECTOR_PUSH(search->context, &search->found, (found_edge){.edge = edge, .region = region}));
         else if (!point_equal(a, b) && boxed_segments_meet(segment.from, segment.to, a, b))
             TRY(VECTOR_PUSH(search->context, &search->found,
                             (found_edge){&search->segment, gate_of(segment, a, b), edge, region}));
@@ -104,7 +106,6 @@ trigon_status edge_search_polygons(edge_search *search, uint32_t region, trigon_
 }
 
 static trigon_status search_trees(edge_search *search, uint32_t region) {
-    search->found.count = 0;
     TRY(edge_search_polygons(search, region, search->box, search->is_box ? NULL : &search->segment));
     for (size_t i = 0; i < search->polygons.count && !search->box_is_met; i++)
         TRY(test_polygon(search, search->polygons.items[i]));
@@ -178,19 +179,34 @@ trigon_status edge_search_segment(edge_search *search, uint32_t region, directed
     return context_spend(search->context, 1 + 64 * search->found.count);
 }
 
-trigon_status edge_search_box(edge_search *search, trigon_box box, bool *is_met) {
+static trigon_status search_box(edge_search *search, trigon_box box, bool lists) {
     const flat_index *index = search->view.index;
     search->segment = (directed_line){box.min, box.max};
     search->box = box;
     search->is_box = true;
+    search->lists_box = lists;
     search->box_is_met = false;
     double scale = index->edges.frame.scale;
     bool is_wide =
         ((box.max.x - box.min.x) * scale + 1) * ((box.max.y - box.min.y) * scale + 1) > WIDE_BOX_CELLS;
-    if (boxes_meet(box, index->box))
-        TRY(index->edges.root && !is_wide ? search_grid(search) : search_trees(search, TRIGON_NONE));
+    if (!boxes_meet(box, index->box))
+        return TRIGON_OK;
+    return index->edges.root && !is_wide ? search_grid(search) : search_trees(search, TRIGON_NONE);
+}
+
+trigon_status edge_search_box(edge_search *search, trigon_box box, bool *is_met) {
+    search->found.count = 0;
+    TRY(search_box(search, box, false));
     *is_met = search->box_is_met;
     return TRIGON_OK;
+}
+
+trigon_status edge_search_boxes(edge_search *search, const trigon_box *boxes, size_t count) {
+    search->found.count = 0;
+    for (size_t i = 0; i < count; i++)
+        TRY(search_box(search, boxes[i], true));
+    make_set(search);
+    return context_spend(search->context, count + 8 * search->found.count);
 }
 
 static int compare_along(const void *left, const void *right) {

@@ -1,4 +1,4 @@
-/* The one search for an index's edges: those that a segment meets, or whether any meets a box. */
+/* The one search for an index's edges: those that a segment meets, or those that meet a box. */
 #ifndef TRIGON_LOCATE_EDGES_H
 #define TRIGON_LOCATE_EDGES_H
 
@@ -23,7 +23,7 @@ typedef struct edge_search {
     index_view view;
     directed_line segment;
     trigon_box box;
-    bool is_box, box_is_met;
+    bool is_box, lists_box, box_is_met;
     index_vector entries, polygons;
     VECTOR(found_edge) found;
 } edge_search;
@@ -33,6 +33,9 @@ void edge_search_free(edge_search *search);
 /* Sets `found` to the edges with length that the closed segment meets, ascending. */
 trigon_status edge_search_segment(edge_search *search, uint32_t region, directed_line segment);
 trigon_status edge_search_box(edge_search *search, trigon_box box, bool *is_met);
+/* Sets `found` to the edges, with length or not, that meet any of the boxes, and perhaps some beside them,
+ * ascending. They have no gates. */
+trigon_status edge_search_boxes(edge_search *search, const trigon_box *boxes, size_t count);
 /* Sets `polygons` to those whose boxes meet `box`. If `along` is not NULL, those that miss it may be left
  * out. */
 trigon_status edge_search_polygons(edge_search *search, uint32_t region, trigon_box box,

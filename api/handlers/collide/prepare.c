@@ -35,6 +35,7 @@ typedef struct prepare_job {
     const uint32_t *chunk_starts;
     const region_layer *layer;
     coordinate_system *crs;
+    const char *measure;
     atomic_bool is_ballpark, has_converted, passes_pole;
 } prepare_job;
 
@@ -71,6 +72,12 @@ static trigon_status convert_body(trigon_context *context, prepare_job *job, tri
         job->has_converted = true;
     if (converter_is_ballpark(converter))
         job->is_ballpark = true;
+    if (converter && job->measure)
+        return REFUSE(
+            context, PROBLEM_UNUSABLE, at,
+            "`%s` cannot be converted from another coordinate system; send the shapes in the layer's, "
+            "without `crs`",
+            job->measure);
     if (converter && !set && body->radius > 0)
         return REFUSE(
             context, PROBLEM_UNUSABLE, at,
@@ -119,6 +126,9 @@ static trigon_status make_shape(trigon_context *context, const void *data, share
     TRY(geometry_read(&scanner, set));
     stage_timer_enter(API_COMPUTE);
     trigon_box box = geometry_set_extent(set);
+    const char *inherited = order->job->scene->collection.crs;
+    if (order->body && inherited && !set->crs)
+        TRY(geometry_set_declare_crs(context, set, text_of(inherited)));
     if (order->body)
         TRY(convert_body(context, order->job, order->body, set, order->geometry.data));
     if (order->body && order->job->layer->wraps)
@@ -158,7 +168,8 @@ static trigon_status prepare_body(trigon_context *context, prepare_job *job, wor
                                   uint32_t index) {
     shape_source *source = &job->scene->sources.items[index];
     trigon_body *body = &job->scene->bodies.items[index];
-    bool converts = job->layer && job->crs, wraps = job->layer && job->layer->wraps;
+    bool converts = job->layer && (job->crs || job->scene->collection.crs),
+         wraps = job->layer && job->layer->wraps;
     if (!source->geometry.data)
         return converts || wraps ? convert_body(context, job, body, NULL, source->at) : TRIGON_OK;
     shape_order order = {tools, source->geometry, job, NULL};
@@ -174,9 +185,10 @@ static trigon_status prepare_body(trigon_context *context, prepare_job *job, wor
     }
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): api_error_blame never returns TRIGON_OK
     body->shape = ((prepared_shape *)source->prepared)->shape;
-    if (job->layer && ((prepared_shape *)source->prepared)->has_radius)
+    if (job->layer && !source->is_feature && ((prepared_shape *)source->prepared)->has_radius)
         return REFUSE(context, PROBLEM_UNUSABLE, source->geometry.data,
-                      "a shape cannot be a Feature with a radius; send it as a `circle`, or locate its point "
+                      "a `geometry` cannot be a Feature with a radius; give the shape a `radius`, send a "
+                      "`circle`, or locate the point "
                       "with `nearest_m`");
     return context_spend(context, 1 + source->geometry.size / 64);
 }
@@ -210,7 +222,7 @@ static bool looks_like_degrees(const shape_scene *scene, const region_layer *lay
 }
 
 trigon_status scene_prepare(api_call *call, shape_scene *scene, const region_layer *layer,
-                            coordinate_system *crs) {
+                            coordinate_system *crs, const char *measure) {
     stage_timer_enter(API_COMPUTE);
     SCOPED index_vector starts = {0};
     TRY(VECTOR_PUSH(call->context, &starts, 0));
@@ -221,7 +233,7 @@ trigon_status scene_prepare(api_call *call, shape_scene *scene, const region_lay
         TRY(VECTOR_PUSH(call->context, &starts, (uint32_t)end));
         bytes = 0;
     }
-    prepare_job job = {call->service->cache, scene, starts.items, layer, .crs = crs};
+    prepare_job job = {call->service->cache, scene, starts.items, layer, .crs = crs, .measure = measure};
     TRY(stage_timer_parallel(call->context, starts.count - 1, prepare_chunk, &job));
     if (job.is_ballpark)
         call_warn(call, BALLPARK_CODE, BALLPARK_DETAIL);

@@ -1,4 +1,5 @@
-/* Whether shapes meet, decided exactly, and the shortest move that separates them. */
+/* Whether shapes meet, decided exactly, as they stand or as they move; how far apart they are; and the
+ * shortest move that separates them. */
 #ifndef TRIGON_COLLIDE_H
 #define TRIGON_COLLIDE_H
 
@@ -47,7 +48,7 @@ void trigon_shape_add_warnings(const trigon_shape *shape, uint32_t region, trigo
 typedef struct trigon_body {
     const trigon_shape *shape;
     trigon_point centre;
-    double radius;
+    double radius; /* of the disc; the trigon_sweep functions also round a shape by it */
     trigon_point position;
     double angle; /* radians */
 } trigon_body;
@@ -96,6 +97,57 @@ void trigon_collisions_free(trigon_collisions *collisions);
 trigon_status trigon_collide_regions(trigon_context *context, const trigon_index *index,
                                      const trigon_body *bodies, size_t count, size_t match_limit,
                                      trigon_matches *matches);
+
+/* All zeros are the defaults. */
+typedef struct trigon_sweep_options {
+    /* NULL, or how far each body moves during the step. A single point that moves is a ray. Past something
+     * that stands still, its end is rounded as a vertex is; no other move is rounded. */
+    const trigon_point *translations;
+    double within; /* pairs that miss by no more than this are listed too */
+    bool contacts;
+    size_t hit_limit;    /* more hits are TRIGON_TOO_LARGE; 0 is no limit */
+    uint64_t push_steps; /* 0 is TRIGON_PUSH_STEPS */
+    /* For trigon_sweep only, as in trigon_collide_options. */
+    const uint32_t *pairs;
+    size_t pair_count;
+    /* For trigon_sweep_regions only. */
+    bool exclude_boundary; /* leaves out the pairs that only touch */
+    /* Keeps each body's first hit or, if it meets nothing, its nearest miss. With translations, it passes
+     * over pairs that only touch. */
+    bool first;
+} trigon_sweep_options;
+
+/* Each array is NULL or has an item for each pair. Which pairs are listed, and which only touch, is exact.
+ * The numbers are rounded. */
+typedef struct trigon_hits {
+    size_t count;
+    trigon_collision *pairs; /* `touching` if they meet, but their interiors never do */
+    /* With translations, from 0 to 1: when the interiors begin to overlap; or else when the bodies first
+     * touch; or else when they first come closest. */
+    double *times;
+    double *distances; /* if `within` is above 0: the least during the step, which is 0 just if they meet */
+    /* If they were asked for: each as it is at that time, with the normal from a to b. The depth is 0 unless
+     * the bodies overlap at the start. For a miss, the point is the closest of a. */
+    trigon_contact *contacts;
+    trigon_segment *closest; /* with both of those: from the closest point of a to that of b */
+} trigon_hits;
+
+/* As trigon_collide, for bodies that may be rounded, move or nearly meet. A translation or `within` that is
+ * out of range is TRIGON_BAD_ARGUMENT. The caller frees *hits, which is empty after a failure. Uses the
+ * context's executor. */
+trigon_status trigon_sweep(trigon_context *context, const trigon_body *bodies, size_t count,
+                           trigon_sweep_options options, trigon_hits *hits);
+
+/* The same between regions and bodies: a is the region, and b the body. Hits are in order of body, then of
+ * time, then of region.
+ *
+ * A body costs time for the edges near its path. A region is also cut into convex pieces, once in a call, if
+ * a body meets a ring of it that is not clear of all others, or meets it with a line that has no radius, or
+ * overlaps it at the start and contacts are asked for. */
+trigon_status trigon_sweep_regions(trigon_context *context, const trigon_index *index,
+                                   const trigon_body *bodies, size_t count, trigon_sweep_options options,
+                                   trigon_hits *hits);
+void trigon_hits_free(trigon_hits *hits);
 
 #ifdef __cplusplus
 }
