@@ -60,11 +60,11 @@ static void meet_edge(const region_caster *caster, directed_line ray, uint32_t r
     trigon_point a = edge.line.from, b = edge.line.to;
     int a_side = orientation(ray.from, ray.to, a), b_side = orientation(ray.from, ray.to, b);
     hit->kind = APART;
-    if (a_side == 0 && box_holds(box_of_segment(ray.from, ray.to), a)) {
+    hit->time = 0;
+    if (a_side == 0 && box_holds(box_of_segment(ray.from, ray.to), a))
         meet_corner(ray, edge_before(regions, ring, vertex, inward), edge, hit);
-        return;
-    }
-    if (b_side == 0 && (a_side != 0 || !strictly_between(a, b, ray.from)))
+    bool starts_along = a_side == 0 && b_side == 0 && strictly_between(a, b, ray.from);
+    if (hit->kind == OVERLAPPING || (a_side * b_side == 0 && !starts_along))
         return;
     double before = offset_cross(edge.line, (exact_offset){.gap = {a, ray.from}});
     double after = offset_cross(edge.line, (exact_offset){.gap = {a, ray.to}});

@@ -5,7 +5,7 @@ target_compile_options(trigon_api PRIVATE -fsanitize=fuzzer-no-link)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 set(oracles editing editing_model editing_random locating meeting mesh_check mesh_cover mesh_quality meshing
-  overlapping rational shapes tiling tracking figures)
+  overlapping rational shapes tiling tracking figures sweeping)
 list(TRANSFORM oracles REPLACE .+ ../core/support/\\0.c)
 add_library(fuzz_support STATIC ${support_sources} ${oracles})
 target_include_directories(fuzz_support PUBLIC support)

@@ -279,7 +279,7 @@ def test_a_bad_pair_is_pointed_at(server, pair, code, pointer):
         (COLLIDE, '{"shapes":[],"contacts":"yes"}', 400, "wrong_type"),
         (f"{COLLIDE}?contacts=yes", '{"shapes":[]}', 400, "bad_option"),
         ("/v1/layers/world/collide", '{"shapes":[],"select":"name"}', 400, "bad_option"),
-        ("/v1/layers/world/collide", '{"shapes":[],"contacts":true}', 400, "unknown_option"),
+        ("/v1/layers/world/collide", '{"shapes":[],"pairs":[]}', 400, "unknown_option"),
         ("/v1/layers/absent/collide", '{"shapes":[]}', 404, "layer_not_found"),
     ],
 )

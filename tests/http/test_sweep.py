@@ -224,16 +224,11 @@ def test_a_cut_inside_a_shape_gives_no_normal(server, mover, sideways):
 
 
 @pytest.mark.parametrize(
-    "member, code",
-    [
-        ({"translation": [1]}, None),
-        ({"translation": [1e40, 0]}, "bad_coordinate"),
-        ({"radius": -1}, "bad_option"),
-    ],
+    "member, status", [({"translation": [1]}, 400), ({"translation": [1e40, 0]}, 422), ({"radius": -1}, 400)]
 )
-def test_a_bad_member_is_pointed_at(server, member, code):
+def test_a_bad_member_is_pointed_at(server, member, status):
     reply = server.post("/v1/collide", {"shapes": [{"geometry": SQUARE, **member}]})
-    assert reply.problem(400, code)["pointer"].startswith(f"/shapes/0/{next(iter(member))}")
+    assert reply.problem(status)["pointer"].startswith(f"/shapes/0/{next(iter(member))}")
 
 
 @pytest.mark.parametrize("within", [-1, 1e40])

@@ -96,7 +96,7 @@ def test_regions_are_met_as_shapes_are(server, scene, options):
     for index, (matches, hits) in enumerate(zip(reply["matches"], expected)):
         assert sorted(matches) == sorted(hits), shapes[index]
         times = [hits[region]["time"] for region in matches]
-        assert times == pytest.approx(sorted(times), abs=1e-7)
+        assert times == pytest.approx(sorted(times), abs=1e-7), (shapes[index], matches, times)
         stops = [region for region in matches if not hits[region]["touching"]]
         gaps = [hits[region].get("distance", 0) for region in stops]
         assert firsts[index] in (

@@ -37,13 +37,13 @@ class Collisions:
         return {(a, b) for a, b in rows.tolist()}
 
 
-def scene(count: int = SHAPES) -> Regions:
+def scene(count: int = SHAPES, area: float = AREA_PER_SHAPE) -> Regions:
     """Six-pointed stars, no two alike, strewn over a square. Their rings are closed."""
     random = np.random.default_rng(3)
     steps = np.arange(VERTICES) + random.uniform(-0.25, 0.25, (count, VERTICES))
     turns = steps / VERTICES + random.random((count, 1))
     radii = np.tile([1, 0.5], VERTICES // 2) * random.uniform(0.8, 1.1, (count, VERTICES))
-    centres = random.uniform(0, np.sqrt(count * AREA_PER_SHAPE), (count, 1, 2))
+    centres = random.uniform(0, np.sqrt(count * area), (count, 1, 2))
     rings = centres + radii[..., None] * np.stack(
         [np.cos(2 * np.pi * turns), np.sin(2 * np.pi * turns)], axis=-1
     )
