@@ -1,5 +1,6 @@
 #include "core/collide/body.h"
 #include "core/exact/predicates.h"
+#include "core/space/plane.h"
 
 #include <string.h>
 
@@ -131,6 +132,21 @@ trigon_status body_find_cells(trigon_context *context, const placed_body *body, 
     }
     found->count = count;
     return context_spend(context, body->shape->cell_count);
+}
+
+void body_put_nearest_first(const placed_body *body, trigon_point point, index_vector *cells) {
+    if (cells->count < 2)
+        return;
+    size_t nearest = 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < cells->count; i++) {
+        double square = point_distance_squared(box_centre(body->boxes[cells->items[i]]), point);
+        nearest = square < least ? i : nearest;
+        least = lesser(square, least);
+    }
+    uint32_t first = cells->items[0];
+    cells->items[0] = cells->items[nearest];
+    cells->items[nearest] = first;
 }
 
 void cell_lists_free(cell_lists *lists) {

@@ -39,6 +39,9 @@ static inline trigon_body body_unrounded(trigon_body body) {
 trigon_status body_find_cells(trigon_context *context, const placed_body *body, trigon_box box,
                               index_vector *found);
 
+/* Moves the listed cell whose box has the nearest centre to the front. */
+void body_put_nearest_first(const placed_body *body, trigon_point point, index_vector *cells);
+
 static inline convex_cell body_cell(const placed_body *body, uint32_t index) {
     shape_cell cell = body->shape->cells[index];
     return (convex_cell){body->points + cell.first, body->shape->open + cell.first, cell.count,

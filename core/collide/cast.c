@@ -177,12 +177,15 @@ bool convex_approach(const convex_cell *a, const convex_cell *b, directed_line m
     trigon_point end = line_vector(move);
     bool moves = !point_equal(end, origin);
     double least = INFINITY, size = taxicab_length(end) + a->radius + b->radius, slack = 0;
-    *closest = (closest_approach){INFINITY, 0};
+    *closest = (closest_approach){.distance = INFINITY};
     for (minkowski_walk walk = minkowski_walk_start(a, b); walk.left > 0;) {
         minkowski_step step = minkowski_walk_next(&walk);
         trigon_point corner = point_minus(step.on_a, step.on_b), start = point_minus(origin, corner);
         trigon_point along = line_vector(step.along);
-        double square = segment_distance_squared(origin, along, start);
+        double share = point_dot(start, along) / greater(point_dot(along, along), DBL_MIN);
+        trigon_point across = point_along(start, along, -greater(0, lesser(share, 1)));
+        double square = point_dot(across, across);
+        closest->axis = square < least ? across : closest->axis;
         least = lesser(square, least);
         slack = greater(slack, LENGTH_ERROR * (size + taxicab_length(corner) + taxicab_length(along)));
         if (!moves)

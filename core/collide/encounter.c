@@ -17,6 +17,7 @@ void encounter_start(encounter *self, const placed_body *b, directed_line move) 
     self->margin = MARGIN * (greater(0, box_magnitude(b->box)) + taxicab_length(self->step));
     self->kind = APART;
     self->time = self->distance = 0;
+    self->axis = (trigon_point){0, 0};
     self->others.count = 0;
 }
 
@@ -51,6 +52,8 @@ static trigon_status find_cells(encounter *self, trigon_box box, double until, d
     if (!boxes_meet(back, self->b->box) || !is_in_lane(self, box, self->b->box, slack))
         return context_spend(self->context, 1);
     TRY(body_find_cells(self->context, self->b, back, &self->cells));
+    if (self->step.x == 0 || self->step.y == 0)
+        return TRIGON_OK;
     size_t kept = 0;
     for (size_t i = 0; i < self->cells.count; i++) {
         uint32_t cell = self->cells.items[kept] = self->cells.items[i];
@@ -90,17 +93,43 @@ static double distance_to_beat(const encounter *self) {
     return self->distance > 0 ? self->distance : self->within;
 }
 
+/* Whether two cells stay further apart than `reach` along an axis. That is far quicker than their distance.
+ */
+static bool stay_beyond(const encounter *self, const convex_cell *a, const convex_cell *b, trigon_point axis,
+                        double reach) {
+    double front = 0, back = INFINITY, size = 0;
+    for (uint32_t i = 1; i < a->count; i++) {
+        trigon_point offset = point_minus(a->points[i], a->points[0]);
+        front = greater(front, point_dot(axis, offset));
+        size = greater(size, taxicab_length(offset));
+    }
+    for (uint32_t i = 0; i < b->count; i++)
+        back = lesser(back, point_dot(axis, point_minus(b->points[i], a->points[0])));
+    double gap = back - front + lesser(0, point_dot(axis, self->step));
+    reach = (reach + a->radius + b->radius) * (1 + MARGIN) + MARGIN * size;
+    return (gap > 0) & (gap * gap > reach * reach * point_dot(axis, axis));
+}
+
 trigon_status encounter_measure(encounter *self, const convex_cell *cell, trigon_box box) {
-    TRY(find_cells(self, box, 1, distance_to_beat(self)));
     trigon_box back = box_union(box, box_shifted(box, self->step, -1));
+    double reach = widening(self, distance_to_beat(self)), slack = self->margin / 8;
+    if (box_gap_squared(back, self->b->box) > reach * reach)
+        return context_spend(self->context, 1);
+    TRY(find_cells(self, box, 1, distance_to_beat(self)));
+    body_put_nearest_first(self->b, box_centre(box), &self->cells);
     for (size_t i = 0; i < self->cells.count; i++) {
-        double reach = widening(self, distance_to_beat(self)), slack = self->margin / 8;
-        if (box_gap_squared(back, self->b->boxes[self->cells.items[i]]) > reach * reach)
-            continue;
+        trigon_box around = self->b->boxes[self->cells.items[i]];
         convex_cell of_b = body_cell(self->b, self->cells.items[i]);
+        reach = widening(self, distance_to_beat(self));
+        TRY(context_spend(self->context, cell->count + of_b.count));
+        if (box_gap_squared(back, around) > reach * reach ||
+            stay_beyond(self, cell, &of_b, self->axis, reach))
+            continue;
         closest_approach closest;
-        TRY(context_spend(self->context, 4 * (size_t)(cell->count + of_b.count)));
-        if (!convex_approach(cell, &of_b, self->move, self->within, &closest))
+        bool is_near = convex_approach(cell, &of_b, self->move, self->within, &closest);
+        if (self->distance == 0 || (is_near && closest.distance < self->distance))
+            self->axis = closest.axis;
+        if (!is_near)
             continue;
         if (self->distance == 0 || closest.distance < self->distance - slack ||
             (closest.distance <= self->distance + slack && closest.time < self->time)) {

@@ -23,8 +23,9 @@ typedef struct encounter {
     trigon_point step;  /* the same, rounded */
     double margin;      /* wider than any rounding of a place */
     relation kind;
-    double time, distance;    /* the distance is 0 until a near miss is found */
-    cell_pair deciding;       /* the cells that gave them */
+    double time, distance; /* the distance is 0 until a near miss is found */
+    cell_pair deciding;    /* the cells that gave them */
+    trigon_point axis;     /* that parted the nearest cells so far, and so may part others; of any length */
     VECTOR(cell_pair) others; /* for contacts: all that meet about as early */
     index_vector cells;
     minkowski_edge_vector edges;

@@ -61,6 +61,7 @@ static trigon_status pass_cells(pair_room *room, const placed_body *a, bool meas
     index_vector *cells = &room->push.lists.of_a;
     TRY(body_find_cells(passing->context, a, encounter_box(passing, 0, 1, measures ? passing->within : 0),
                         cells));
+    body_put_nearest_first(a, box_centre(passing->b->box), cells);
     for (size_t i = 0; i < cells->count && !encounter_is_settled(passing); i++) {
         convex_cell cell = body_cell(a, cells->items[i]);
         trigon_box box = a->boxes[cells->items[i]];

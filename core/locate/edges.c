@@ -40,10 +40,27 @@ static directed_line gate_of(directed_line segment, trigon_point a, trigon_point
     return turn < 0 ? (directed_line){a, b} : (directed_line){b, a};
 }
 
+/* A bit for each of up to 31 edges, unless both its ends are surely on one side of the segment's line. */
+static uint32_t edges_near_line(directed_line line, const trigon_point *points, uint32_t count) {
+    double dx = line.to.x - line.from.x, dy = line.to.y - line.from.y;
+    uint32_t on_left = 0, on_right = 0;
+    for (uint32_t i = 0; i <= count; i++) {
+        double left = dx * (points[i].y - line.from.y), right = dy * (points[i].x - line.from.x);
+        double error = CROSS_ERROR * (fabs(left) + fabs(right));
+        on_left |= (uint32_t)(left - right > error) << i;
+        on_right |= (uint32_t)(right - left > error) << i;
+    }
+    return ~((on_left & on_left >> 1) | (on_right & on_right >> 1)) & ((1U << count) - 1);
+}
+
+/* For a run or a chain. */
 static trigon_status test_edges(edge_search *search, uint32_t first, uint32_t last, uint32_t region) {
     const trigon_point *points = search->view.index->regions.points;
     directed_line segment = search->segment;
-    for (uint32_t edge = first; edge < last && !search->box_is_met; edge++) {
+    uint32_t edges =
+        search->is_box ? (1U << (last - first)) - 1 : edges_near_line(segment, points + first, last - first);
+    for (; edges && !search->box_is_met; edges &= edges - 1) {
+        uint32_t edge = first + (uint32_t)__builtin_ctz(edges);
         trigon_point a = points[edge], b = points[edge + 1];
         if (!boxes_meet(search->box, box_of_segment(a, b)))
             continue;
@@ -67,6 +84,20 @@ static trigon_status test_polygon(edge_search *search, uint32_t polygon) {
     for (const outline_chain *chain = NULL; !search->box_is_met && (chain = outline_next_chain(&cursor));)
         TRY(test_edges(search, chain->first, chain->last, set->regions[polygon]));
     return context_spend(search->context, cursor.steps);
+}
+
+/* A segment's leaves lie apart in memory, so their points are fetched together. */
+static void fetch_runs(const edge_search *search) {
+    const flat_index *index = search->view.index;
+    for (size_t i = 0; i < search->entries.count; i++) {
+        uint32_t entry = search->entries.items[i];
+        const grid_leaf *leaf = &index->edges.leaves[entry_index(entry)];
+        for (uint32_t row = 0; entry_kind_of(entry) == ENTRY_LEAF && row < leaf->count; row++) {
+            edge_run run = leaf_run(leaf, row);
+            __builtin_prefetch(index->regions.points + run.first);
+            __builtin_prefetch(index->regions.points + run.first + run.edges);
+        }
+    }
 }
 
 static trigon_status test_runs(edge_search *search, const grid_leaf *leaf) {
@@ -123,6 +154,8 @@ static trigon_status search_grid(edge_search *search) {
             : grid_traverse(search->context, &index->edges, segment.from, segment.to, &search->entries));
     if (search->entries.count == 0)
         return TRIGON_OK;
+    if (!search->is_box)
+        fetch_runs(search);
     for (size_t i = 0; i < search->entries.count && !search->box_is_met; i++) {
         uint32_t entry = search->entries.items[i];
         const grid_leaf *leaf = &index->edges.leaves[entry_index(entry)];

@@ -16,7 +16,7 @@ from ..report import Report
 from .collide import NODE_CAPACITIES, SHAPES, VERTICES, scene
 
 RAYS = 1_000_000
-GEOS_RAYS = 10_000  # which takes as long as the million
+GEOS_RAYS = 10_000  # the first of them, since it is slow
 RAY_DEGREES = 1.0
 SPARSE_AREA = 12  # for each shape, at which most pairs that meet begin apart
 STEP = 3.0  # the longest translation along each axis; a shape is 2 wide
@@ -96,20 +96,18 @@ def sweep_bodies(report: Report, shapes: Regions) -> None:
     report.check("the times of impact", late + len(found.keys() - near.keys()), quiet=True)
 
 
-def measure_pairs(report: Report, shapes: Regions) -> None:
-    def trigon() -> Rows:
-        return Sweeper(_trigon, "sweeper_of_shapes", shapes.view).hits(None, WITHIN)
-
-    def geos(capacity: int, is_prepared: int) -> Rows:
-        peer = Sweeper(_geos, "sweeper_create", shapes.view, capacity)
-        return peer.peer_hits("measure", np.array([WITHIN]), is_prepared)
-
-    peers = [partial(geos, capacity, is_prepared) for capacity in NODE_CAPACITIES for is_prepared in (0, 1)]
-    ours, *theirs = report.race(trigon, *peers)
-    report.table(f"{SHAPES:,} concave {VERTICES}-gons within {WITHIN:g}", geos_name())
-    note = f"each is near {2 * len(trigon()) / SHAPES:.1f} others"
-    report.versus("all distances, preparation included", ours * 1e3, min(theirs) * 1e3, "ms", 5, note)
-    report.check("the distances", differences(trigon(), peers[0]()), quiet=True)
+def measure_pairs(report: Report, name: str, shapes: Regions) -> None:
+    trigon = Sweeper(_trigon, "sweeper_of_shapes", shapes.view)
+    peers = [
+        partial(peer.peer_hits, "measure", np.array([WITHIN]), is_prepared)
+        for peer in (Sweeper(_geos, "sweeper_create", shapes.view, capacity) for capacity in NODE_CAPACITIES)
+        for is_prepared in (0, 1)
+    ]
+    ours, *theirs = report.race(partial(trigon.run, None, WITHIN), *peers, slow=True)
+    hits = trigon.hits(None, WITHIN)
+    note = f"each is near {2 * len(hits) / SHAPES:.1f} others"
+    report.versus(f"{name}: all pairs, with distances", ours * 1e3, min(theirs) * 1e3, "ms", 5, note)
+    report.check(f"the distances of the {name} scene", differences(hits, peers[0]()), quiet=True)
 
 
 def run(report: Report) -> None:
@@ -119,4 +117,6 @@ def run(report: Report) -> None:
     cast_rays(report, "from anywhere", countries, points.uniform(countries, RAYS))
     shapes = scene(SHAPES, SPARSE_AREA)
     sweep_bodies(report, shapes)
-    measure_pairs(report, shapes)
+    report.table(f"{SHAPES:,} concave {VERTICES}-gons within {WITHIN:g}", geos_name())
+    measure_pairs(report, "sparse", shapes)
+    measure_pairs(report, "crowded", scene())
