@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-enum {
-    /* Up to this many cells are searched one by one. */
-    FEW_CELLS = 24
-};
-
 /* A disc is a point with a radius. */
 static const shape_cell disc_cell = {.count = 1};
 static const bool disc_is_open = true;

@@ -6,6 +6,11 @@
 #include "core/collide/shape.h"
 #include "core/space/box_tree.h"
 
+enum {
+    /* Up to this many cells are searched one by one. */
+    FEW_CELLS = 24
+};
+
 /* Zeros are valid to free. */
 typedef struct placed_body {
     trigon_box box;

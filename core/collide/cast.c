@@ -185,7 +185,6 @@ bool convex_approach(const convex_cell *a, const convex_cell *b, directed_line m
         double share = point_dot(start, along) / greater(point_dot(along, along), DBL_MIN);
         trigon_point across = point_along(start, along, -greater(0, lesser(share, 1)));
         double square = point_dot(across, across);
-        closest->axis = square < least ? across : closest->axis;
         least = lesser(square, least);
         slack = greater(slack, LENGTH_ERROR * (size + taxicab_length(corner) + taxicab_length(along)));
         if (!moves)

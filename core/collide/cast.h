@@ -13,7 +13,6 @@ relation convex_cast(const convex_cell *a, const convex_cell *b, directed_line m
 
 typedef struct closest_approach {
     double distance, time;
-    trigon_point axis; /* from a to b where they are closest at the start; of any length */
 } closest_approach;
 
 /* For cells that stay apart: whether they come within a distance and, if so, how near and first when. The

@@ -17,7 +17,6 @@ void encounter_start(encounter *self, const placed_body *b, directed_line move) 
     self->margin = MARGIN * (greater(0, box_magnitude(b->box)) + taxicab_length(self->step));
     self->kind = APART;
     self->time = self->distance = 0;
-    self->axis = (trigon_point){0, 0};
     self->others.count = 0;
 }
 
@@ -93,50 +92,79 @@ static double distance_to_beat(const encounter *self) {
     return self->distance > 0 ? self->distance : self->within;
 }
 
-/* Whether two cells stay further apart than `reach` along an axis. That is far quicker than their distance.
- */
-static bool stay_beyond(const encounter *self, const convex_cell *a, const convex_cell *b, trigon_point axis,
-                        double reach) {
-    double front = 0, back = INFINITY, size = 0;
-    for (uint32_t i = 1; i < a->count; i++) {
-        trigon_point offset = point_minus(a->points[i], a->points[0]);
-        front = greater(front, point_dot(axis, offset));
-        size = greater(size, taxicab_length(offset));
-    }
-    for (uint32_t i = 0; i < b->count; i++)
-        back = lesser(back, point_dot(axis, point_minus(b->points[i], a->points[0])));
-    double gap = back - front + lesser(0, point_dot(axis, self->step));
-    reach = (reach + a->radius + b->radius) * (1 + MARGIN) + MARGIN * size;
-    return (gap > 0) & (gap * gap > reach * reach * point_dot(axis, axis));
+static double reach_to_beat(const encounter *self) {
+    return widening(self, distance_to_beat(self));
 }
 
-trigon_status encounter_measure(encounter *self, const convex_cell *cell, trigon_box box) {
-    trigon_box back = box_union(box, box_shifted(box, self->step, -1));
-    double reach = widening(self, distance_to_beat(self)), slack = self->margin / 8;
-    if (box_gap_squared(back, self->b->box) > reach * reach)
-        return context_spend(self->context, 1);
-    TRY(find_cells(self, box, 1, distance_to_beat(self)));
-    body_put_nearest_first(self->b, box_centre(box), &self->cells);
-    for (size_t i = 0; i < self->cells.count; i++) {
-        trigon_box around = self->b->boxes[self->cells.items[i]];
-        convex_cell of_b = body_cell(self->b, self->cells.items[i]);
-        reach = widening(self, distance_to_beat(self));
-        TRY(context_spend(self->context, cell->count + of_b.count));
-        if (box_gap_squared(back, around) > reach * reach ||
-            stay_beyond(self, cell, &of_b, self->axis, reach))
-            continue;
-        closest_approach closest;
-        bool is_near = convex_approach(cell, &of_b, self->move, self->within, &closest);
-        if (self->distance == 0 || (is_near && closest.distance < self->distance))
-            self->axis = closest.axis;
-        if (!is_near)
-            continue;
+static trigon_status measure_pair(encounter *self, const convex_cell *cell, uint32_t index) {
+    convex_cell of_b = body_cell(self->b, index);
+    closest_approach closest;
+    double slack = self->margin / 8;
+    if (convex_approach(cell, &of_b, self->move, self->within, &closest)) {
         if (self->distance == 0 || closest.distance < self->distance - slack ||
             (closest.distance <= self->distance + slack && closest.time < self->time)) {
             self->time = closest.time;
             self->deciding = (cell_pair){*cell, of_b, closest.time};
         }
         self->distance = lesser(closest.distance, distance_to_beat(self));
+    }
+    return context_spend(self->context, 4 * (size_t)(cell->count + of_b.count));
+}
+
+/* Whether a cell of b may come nearer to a box than the best so far. */
+static bool may_be_nearer(const encounter *self, trigon_box box, uint32_t cell) {
+    trigon_box back = box_union(box, box_shifted(box, self->step, -1));
+    return box_gap_squared(back, self->b->boxes[cell]) <= reach_to_beat(self) * reach_to_beat(self);
+}
+
+trigon_status encounter_measure(encounter *self, const convex_cell *cell, trigon_box box) {
+    TRY(find_cells(self, box, 1, distance_to_beat(self)));
+    body_put_nearest_first(self->b, box_centre(box), &self->cells);
+    for (size_t i = 0; i < self->cells.count; i++)
+        if (may_be_nearer(self, box, self->cells.items[i]))
+            TRY(measure_pair(self, cell, self->cells.items[i]));
+    return TRIGON_OK;
+}
+
+/* How far each cell reaches from a point along an axis. Returns the cell that reaches furthest. */
+static uint32_t project_cells(const placed_body *body, trigon_point base, trigon_point axis, double *fronts) {
+    uint32_t foremost = 0;
+    double furthest = -INFINITY;
+    for (uint32_t index = 0; index < body->shape->cell_count; index++) {
+        shape_cell cell = body->shape->cells[index];
+        const trigon_point *points = body->points + cell.first;
+        double front = -INFINITY;
+        for (uint32_t i = 0; i < cell.count; i++)
+            front = greater(front, point_dot(axis, point_minus(points[i], base)));
+        fronts[index] = front + body->radius;
+        foremost = front > furthest ? index : foremost;
+        furthest = greater(front, furthest);
+    }
+    return foremost;
+}
+
+/* The gap between two cells along the line of the bodies' centres is a lower bound of their distance. */
+trigon_status encounter_measure_small(encounter *self, const placed_body *a) {
+    const placed_body *b = self->b;
+    trigon_point base = box_centre(b->box), axis = point_direction(point_minus(base, box_centre(a->box)));
+    double fronts[FEW_CELLS], backs[FEW_CELLS];
+    uint32_t first = project_cells(a, base, axis, fronts);
+    uint32_t second = project_cells(b, base, (trigon_point){-axis.x, -axis.y}, backs);
+    TRY(context_spend(self->context, a->shape->point_count + b->shape->point_count));
+    double allowance = MARGIN * box_magnitude(a->box) - lesser(0, point_dot(axis, self->step));
+    if (-backs[second] - fronts[first] > reach_to_beat(self) + allowance)
+        return TRIGON_OK;
+    convex_cell cell = body_cell(a, first);
+    TRY(measure_pair(self, &cell, second));
+    for (uint32_t i = 0; i < a->shape->cell_count; i++) {
+        double least = -fronts[i] - reach_to_beat(self) - allowance;
+        uint32_t rivals = 0;
+        for (uint32_t j = 0; backs[second] >= least && j < b->shape->cell_count; j++)
+            rivals |= (uint32_t)(backs[j] >= least) << j;
+        cell = body_cell(a, i);
+        for (rivals &= ~((uint32_t)(i == first) << second); rivals; rivals &= rivals - 1)
+            if (may_be_nearer(self, a->boxes[i], (uint32_t)__builtin_ctz(rivals)))
+                TRY(measure_pair(self, &cell, (uint32_t)__builtin_ctz(rivals)));
     }
     return TRIGON_OK;
 }

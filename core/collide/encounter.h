@@ -23,9 +23,8 @@ typedef struct encounter {
     trigon_point step;  /* the same, rounded */
     double margin;      /* wider than any rounding of a place */
     relation kind;
-    double time, distance; /* the distance is 0 until a near miss is found */
-    cell_pair deciding;    /* the cells that gave them */
-    trigon_point axis;     /* that parted the nearest cells so far, and so may part others; of any length */
+    double time, distance;    /* the distance is 0 until a near miss is found */
+    cell_pair deciding;       /* the cells that gave them */
     VECTOR(cell_pair) others; /* for contacts: all that meet about as early */
     index_vector cells;
     minkowski_edge_vector edges;
@@ -46,6 +45,8 @@ trigon_box encounter_box(const encounter *self, double from, double to, double d
  * for after the first has found all cells apart. */
 trigon_status encounter_cast(encounter *self, const convex_cell *cell, trigon_box box);
 trigon_status encounter_measure(encounter *self, const convex_cell *cell, trigon_box box);
+/* Measures all the cells of a body, where both have from one to FEW_CELLS. */
+trigon_status encounter_measure_small(encounter *self, const placed_body *a);
 
 /* The contact has no depth, so it does not suit bodies that overlap at the start. `a_translation` carries its
  * points to where they are at the time. */

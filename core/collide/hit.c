@@ -45,10 +45,12 @@ static trigon_status reserve(trigon_context *context, hit_list *list, hit_column
 }
 
 #define APPEND_COLUMN(column)                                                                                \
-    (list->column.count ? VECTOR_APPEND(context, &all->column, list->column.items, list->column.count)       \
-                        : TRIGON_OK)
+    (run.count > 0 && list->column.count > 0                                                                 \
+         ? VECTOR_APPEND(context, &all->column, list->column.items + run.first, run.count)                   \
+         : TRIGON_OK)
 
-static trigon_status append(trigon_context *context, hit_list *all, const hit_list *list) {
+static trigon_status append(trigon_context *context, hit_list *all, const hit_lists *lists, hit_run run) {
+    const hit_list *list = &lists->items[run.list];
     TRY(APPEND_COLUMN(pairs));
     TRY(APPEND_COLUMN(times));
     TRY(APPEND_COLUMN(distances));
@@ -56,15 +58,15 @@ static trigon_status append(trigon_context *context, hit_list *all, const hit_li
     return APPEND_COLUMN(closest);
 }
 
-trigon_status hit_lists_join(trigon_context *context, const hit_lists *lists, hit_columns columns,
-                             trigon_hits *hits) {
+trigon_status hit_lists_join(trigon_context *context, const hit_lists *lists, const hit_run *runs,
+                             size_t run_count, hit_columns columns, trigon_hits *hits) {
     SCOPED_BY(hit_list_free) hit_list all = {0};
     size_t total = 0;
     for (size_t i = 0; i < lists->count; i++)
         total += lists->items[i].pairs.count;
     TRY(reserve(context, &all, columns, total));
-    for (size_t i = 0; i < lists->count; i++)
-        TRY(append(context, &all, &lists->items[i]));
+    for (size_t i = 0; i < (runs ? run_count : lists->count); i++)
+        TRY(append(context, &all, lists, runs ? runs[i] : (hit_run){i, 0, lists->items[i].pairs.count}));
     *hits = (trigon_hits){total,
                           TAKE(all.pairs.items),
                           TAKE(all.times.items),

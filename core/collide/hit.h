@@ -37,8 +37,15 @@ trigon_status hit_lists_create(trigon_context *context, size_t count, hit_lists 
 void hit_lists_free(hit_lists *lists);
 trigon_status hit_list_add(trigon_context *context, hit_list *list, hit_columns columns, uint32_t a,
                            uint32_t b, const pair_hit *hit);
-/* Joins the lists in order. *hits is empty after a failure. */
-trigon_status hit_lists_join(trigon_context *context, const hit_lists *lists, hit_columns columns,
-                             trigon_hits *hits);
+
+/* Some neighbouring hits of one list. */
+typedef struct hit_run {
+    size_t list, first, count;
+} hit_run;
+
+/* Joins the lists in order or, if `runs` is not NULL, in the order of those, which must hold every hit once.
+ */
+trigon_status hit_lists_join(trigon_context *context, const hit_lists *lists, const hit_run *runs,
+                             size_t run_count, hit_columns columns, trigon_hits *hits);
 
 #endif

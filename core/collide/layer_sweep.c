@@ -241,7 +241,7 @@ trigon_status layer_sweep_bodies(trigon_context *context, swept_layer layer, con
     TRY(region_shapes_create(context, count, &job.shapes));
     TRY(hit_lists_create(context, (count + BODIES_A_TASK - 1) / BODIES_A_TASK, &job.found));
     TRY(context_parallel(context, job.found.count, sweep_some, &job));
-    return hit_lists_join(context, &job.found, job.columns, hits);
+    return hit_lists_join(context, &job.found, NULL, 0, job.columns, hits);
 }
 
 trigon_status trigon_sweep_regions(trigon_context *context, const trigon_index *index,

@@ -32,7 +32,8 @@ trigon_status pair_read_translation(trigon_context *context, const trigon_sweep_
 
 directed_line pair_move_of(const moving_body *body) {
     const placed_body *placed = body->placed;
-    if (placed->shape->point_count == 1 && placed->radius == 0)
+    if (point_equal(placed->box.min, placed->box.max) && placed->shape->point_count == 1 &&
+        placed->radius == 0)
         return (directed_line){placed->points[0], ray_end(placed->points[0], body->translation)};
     return (directed_line){still, body->translation};
 }
@@ -59,6 +60,10 @@ static trigon_status add_push(pair_room *room, const moving_body *a, const movin
 static trigon_status pass_cells(pair_room *room, const placed_body *a, bool measures) {
     encounter *passing = &room->passing;
     index_vector *cells = &room->push.lists.of_a;
+    if (a->shape->cell_count == 0 || passing->b->shape->cell_count == 0)
+        return TRIGON_OK;
+    if (measures && !a->tree && !passing->b->tree)
+        return encounter_measure_small(passing, a);
     TRY(body_find_cells(passing->context, a, encounter_box(passing, 0, 1, measures ? passing->within : 0),
                         cells));
     body_put_nearest_first(a, box_centre(passing->b->box), cells);

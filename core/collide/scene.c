@@ -20,6 +20,9 @@ typedef struct {
     box_tree tree;           /* of the boxes that the bodies sweep */
     size_t items, task_size; /* pairs, or first bodies of pairs */
     hit_lists found;         /* by each task */
+    /* Without pairs, bodies are taken in the tree's order, which keeps their neighbours in the cache. This
+     * says where each body's hits are. */
+    hit_run *runs;
     _Atomic size_t total;
 } scene;
 
@@ -29,6 +32,7 @@ static void scene_free(scene *world) {
     trigon_memory_free(world->placed);
     box_tree_free(&world->tree);
     hit_lists_free(&world->found);
+    trigon_memory_free(world->runs);
 }
 
 static trigon_status check_pairs(trigon_context *context, const scene *world) {
@@ -78,6 +82,7 @@ static trigon_status index_bodies(trigon_context *context, scene *world) {
     TRY(ALLOCATE(context, &boxes, world->count));
     for (size_t i = 0; i < world->count; i++)
         boxes[i] = swept_box(world, i);
+    TRY(ALLOCATE(context, &world->runs, world->count));
     return box_tree_build(context, boxes, world->count, &world->tree);
 }
 
@@ -115,8 +120,10 @@ static trigon_status test_some(trigon_context *context, void *data, size_t task)
     for (size_t i = task * world->task_size; i < (task + 1) * world->task_size && i < world->items; i++) {
         size_t before = out->pairs.count;
         TRY(pairs ? test_pair(context, world, pairs[2 * i], pairs[2 * i + 1], &room, out)
-                  : test_neighbours(context, world, (uint32_t)i, &near, &room, out));
+                  : test_neighbours(context, world, world->tree.items[i], &near, &room, out));
         size_t added = out->pairs.count - before;
+        if (!pairs)
+            world->runs[world->tree.items[i]] = (hit_run){task, before, added};
         if (limit && added && atomic_fetch_add(&world->total, added) + added > limit)
             return CONTEXT_FAIL(context, TRIGON_TOO_LARGE, "there are more than %zu collisions", limit);
     }
@@ -138,7 +145,7 @@ static trigon_status sweep(trigon_context *context, const trigon_body *bodies, s
         (size_t)(options.pairs ? PAIRS_A_TASK : BODIES_A_TASK) / (options.contacts ? CONTACTS_SHARE : 1);
     TRY(hit_lists_create(context, (world.items + world.task_size - 1) / world.task_size, &world.found));
     TRY(context_parallel(context, world.found.count, test_some, &world));
-    return hit_lists_join(context, &world.found, world.columns, hits);
+    return hit_lists_join(context, &world.found, world.runs, count, world.columns, hits);
 }
 
 trigon_status trigon_sweep(trigon_context *context, const trigon_body *bodies, size_t count,
