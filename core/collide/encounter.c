@@ -148,6 +148,7 @@ trigon_status encounter_measure_small(encounter *self, const placed_body *a) {
     const placed_body *b = self->b;
     trigon_point base = box_centre(b->box), axis = point_direction(point_minus(base, box_centre(a->box)));
     double fronts[FEW_CELLS], backs[FEW_CELLS];
+    fronts[0] = backs[0] = 0;
     uint32_t first = project_cells(a, base, axis, fronts);
     uint32_t second = project_cells(b, base, (trigon_point){-axis.x, -axis.y}, backs);
     TRY(context_spend(self->context, a->shape->point_count + b->shape->point_count));

@@ -28,7 +28,7 @@ void scene_free(shape_scene *scene);
 
 /* Reads an array of shapes, or a FeatureCollection, into a shape_scene. Geometries are only stepped over, for
  * scene_prepare. */
-trigon_status scene_read_shapes(json_scanner *scanner, void *scene);
+trigon_status scene_read_shapes(json_scanner *scanner, void *target);
 
 /* Reads an array of pairs, which need not be checked yet, as two indexes each. `items` is then not NULL. */
 trigon_status scene_read_pairs(trigon_context *context, const shape_scene *scene, text_span json,
