@@ -40,6 +40,8 @@ static trigon_status take(copier *state, uint32_t slot) {
 static trigon_status gather_triangles(copier *state, const index_vector *seeds, size_t size) {
     for (size_t i = 0; i < seeds->count; i++)
         TRY(take(state, seeds->items[i]));
+    for (uint32_t slot = 0; size == SIZE_MAX && slot < state->mesh->net.triangles.count; slot++)
+        TRY(take(state, slot));
     for (size_t head = 0; head < state->slots.count && state->slots.count < size; head++)
         for (uint32_t i = 0; i < 3; i++)
             TRY(take(state,

@@ -14,8 +14,9 @@ typedef struct mesh_patch {
     mesh_segment_vector cuts; /* the half-edges, by their ends, beyond which the mesh goes on */
 } mesh_patch;
 
-/* Copies the labelled triangles in `seeds`, and those nearest to them until there are `size` in all. Only the
- * seeds are to be refined. With `keeps_surface`, creases are constrained. */
+/* Copies the labelled triangles in `seeds`, and those nearest to them until there are `size` in all. SIZE_MAX
+ * takes every one, connected or not. Only the seeds are to be refined. With `keeps_surface`, creases are
+ * constrained. */
 trigon_status patch_copy(trigon_context *context, trigon_mesh *mesh, const index_vector *seeds, size_t size,
                          bool keeps_surface, mesh_patch *patch);
 

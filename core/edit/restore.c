@@ -202,7 +202,10 @@ trigon_status restore_bounds(editor *state, const mesh_revision *revision, revis
     TRY(bounds_from_options(state->context, &revision->bounds->options, &bounds));
     TRY(bounds_add_design(state->context, &revision->bounds->design, revision->bounds->region_count, &sizes,
                           &bounds));
-    for (size_t size = 2 * seeds.count + FIRST_MARGIN; seeds.count > 0; size *= PATCH_GROWTH) {
+    /* A circumcircle can reach across a gap, to triangles that are far away by their neighbours. */
+    bool takes_all = revision->bounds->conforming && state->mesh->has_regions;
+    for (size_t size = takes_all ? SIZE_MAX : 2 * seeds.count + FIRST_MARGIN; seeds.count > 0;
+         size *= PATCH_GROWTH) {
         SCOPED_BY(patch_free) mesh_patch patch = {.builder.bounds = bounds};
         trigon_point shortfall;
         TRY(patch_copy(state->context, state->mesh, &seeds, size, revision->bounds->keep_surface, &patch));

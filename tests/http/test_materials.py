@@ -455,6 +455,21 @@ def test_a_corner_that_misses_an_edge_by_rounding_beside_an_arc_is_told(server):
     assert mesh_of(server, {**body, "snap": 1e-9}).areas.min() > 1e-6
 
 
+def test_a_mesh_conforms_across_a_gap_after_an_edit(server):
+    regions = [{"outline": square(0, 0, 4, 4)}, {"outline": square(5, 1, 7, 3)}]
+    server.put("/v1/meshes/gap", {"regions": regions, "conforming": True}).json(201)
+    server.patch("/v1/meshes/gap", {"insert": [[3.9, 2.1]], "refine": True}).json()
+    mesh = Mesh(server.get("/v1/meshes/gap").json())
+    assert mesh.reply["quality"]["complete"]
+    offsets = mesh.corners[:, None] - mesh.vertices[None, :, None]
+    assert (
+        numpy.linalg.det(
+            numpy.concatenate([offsets, (offsets**2).sum(axis=3, keepdims=True)], axis=3)
+        ).max()
+        < 1e-9
+    )
+
+
 def strays(mesh, diameter):
     """The vertices of a cusp's circles that are off them."""
     radius = numpy.where(numpy.array(mesh.reply["segment_tags"]) == 0, 4, diameter / 2)[:, None]
