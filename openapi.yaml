@@ -2127,7 +2127,7 @@ components:
       required: [touching, normal]
       additionalProperties: false
       properties:
-        touching: {type: boolean}
+        touching: {type: boolean, description: Also false where a ray has polygons on both sides at once}
         time: {type: number, minimum: 0, maximum: 1}
         distance: {type: number, minimum: 0}
         depth: {type: number, minimum: 0}

@@ -1,6 +1,6 @@
 /* Takes each body to each index, and puts its hits in order. */
 #include "core/collide/layer_sweep.h"
-#include "core/collide/region_cast.h"
+#include "core/collide/seam.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -74,6 +74,8 @@ static trigon_status cast(sweep_task *task, size_t number, moving_body body, boo
     directed_line ray = {task->starts[number], ray_end(task->starts[number], body.translation)};
     if (is_ray && !point_in_range(ray.to))
         return CONTEXT_FAIL(context, TRIGON_BAD_COORDINATE, "the ray ends beyond 2^120");
+    size_t before = caster->hits.count;
+    caster->meets_vertex = false;
     body.placed = placed;
     if (!is_ray && !placed->shape)
         TRY(body_place(context, &body.given, placed));
@@ -90,7 +92,11 @@ static trigon_status cast(sweep_task *task, size_t number, moving_body body, boo
             TRY(body_place(context, &body.given, placed));
         TRY(region_cast_finish(caster, &body, first));
     }
-    return TRIGON_OK;
+    if (is_ray && !caster->meets_vertex)
+        return TRIGON_OK;
+    if (!placed->shape)
+        TRY(body_place(context, &body.given, placed));
+    return seams_stop_body(caster, &body, before);
 }
 
 /* Casts a copy of the body for each further period that it reaches into. */

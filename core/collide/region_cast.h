@@ -26,6 +26,7 @@ typedef struct region_caster {
     const swept_index *index;
     VECTOR(region_hit) hits; /* a region may have several, of which the closest relation counts */
     index_vector discs;
+    bool meets_vertex; /* set when a ray meets an edge that starts on its line */
 } region_caster;
 
 void region_caster_free(region_caster *caster);

@@ -78,11 +78,13 @@ static void meet_edge(const region_caster *caster, directed_line ray, uint32_t r
 /* Takes the edges of one region from *next on. */
 static trigon_status meet_region(region_caster *caster, directed_line ray, const found_edge **next) {
     const found_edge *end = caster->search.found.items + caster->search.found.count;
+    const trigon_point *points = caster->index->view.index->regions.points;
     uint32_t region = (*next)->region;
     TRY(region_caster_add(caster, region, APART, false));
     region_hit *best = &caster->hits.items[caster->hits.count - 1];
     for (; *next < end && (*next)->region == region; ++*next) {
         uint32_t ring = 0;
+        caster->meets_vertex |= orientation(ray.from, ray.to, points[(*next)->edge]) == 0;
         unsigned side = region_edge_side(caster->index->view.index, *next, &ring);
         best->needs_cells |= side == 0;
         if (best->needs_cells)

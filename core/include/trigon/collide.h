@@ -139,7 +139,8 @@ trigon_status trigon_sweep(trigon_context *context, const trigon_body *bodies, s
                            trigon_sweep_options options, trigon_hits *hits);
 
 /* The same between regions and bodies: a is the region, and b the body. Hits are in order of body, then of
- * time, then of region.
+ * time, then of region. A point, or a line that moves along itself, cannot pass where it has polygons on both
+ * sides at once: those that close its way are not `touching`, and have a depth of 0.
  *
  * A body costs time for the edges near its path. A region is also cut into convex pieces, once in a call, if
  * a body meets a ring of it that is not clear of all others, or meets it with a line that has no radius, or
