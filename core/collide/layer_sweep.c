@@ -1,5 +1,6 @@
 /* Takes each body to each index, and puts its hits in order. */
 #include "core/collide/layer_sweep.h"
+#include "core/collide/corner.h"
 #include "core/collide/seam.h"
 
 #include <stdlib.h>
@@ -96,6 +97,8 @@ static trigon_status cast(sweep_task *task, size_t number, moving_body body, boo
         return TRIGON_OK;
     if (!placed->shape)
         TRY(body_place(context, &body.given, placed));
+    if (task->job->options.contacts)
+        TRY(corners_correct_normals(caster, task->job->layer, &body, before, task->job->options.first));
     return seams_stop_body(caster, &body, before);
 }
 

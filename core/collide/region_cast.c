@@ -161,9 +161,10 @@ static trigon_status add_discs(region_caster *caster, const moving_body *body) {
         moving_body round = {.given = {.centre = disc->centre, .radius = disc->radius}, .placed = &placed};
         TRY(body_place(caster->context, &round.given, &placed));
         TRY(region_caster_add(caster, disc->region, APART, false));
-        pair_hit *hit = &caster->hits.items[caster->hits.count - 1].hit;
-        TRY(pair_sweep(&caster->room, &round, body, hit));
-        caster->hits.count -= !hit_is_listed(hit);
+        region_hit *found = &caster->hits.items[caster->hits.count - 1];
+        found->is_disc = true;
+        TRY(pair_sweep(&caster->room, &round, body, &found->hit));
+        caster->hits.count -= !hit_is_listed(&found->hit);
     }
     return TRIGON_OK;
 }

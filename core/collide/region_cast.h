@@ -12,7 +12,7 @@
 
 typedef struct region_hit {
     uint32_t region; /* in its index */
-    bool needs_cells;
+    bool needs_cells, is_disc;
     const swept_index *index;
     pair_hit hit;
 } region_hit;
@@ -39,6 +39,7 @@ static inline trigon_status region_caster_add(region_caster *caster, uint32_t re
     region_hit *added = &caster->hits.items[caster->hits.count++];
     added->region = region;
     added->needs_cells = needs_cells;
+    added->is_disc = false;
     added->index = caster->index;
     added->hit.kind = kind;
     added->hit.time = added->hit.distance = 0;

@@ -89,3 +89,18 @@ def test_a_ray_along_the_floor_is_stopped_by_the_wall_that_stands_on_it(server):
     assert sweep(server, shapes, boundary="exclude")["matches"] == [["wall"]]
     hit = sweep(server, shapes, match="first", contacts=True)["contacts"][0]
     assert (hit["time"], hit["normal"]) == (0.5, [-1, 0])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("height", [0, 1])
+@pytest.mark.parametrize("step", [(4, -0.125), (2, -2), (0.25, -2), (-4, -0.125), (-2, -2)])
+def test_a_corner_that_lands_on_a_seam_gets_the_normal_of_the_floor(server, order, height, step):
+    load(server, *(block(x, x, -1, x + 1, 0) for x in range(-4, 4)[::order]))
+    movers = [box(0, 0, 1, 1), "POINT(0 0)", "LINESTRING(0 0,1 0)", "LINESTRING(0 0,0 1)"]
+    start = [-height * each / 2 for each in step]
+    shapes = [{"geometry": mover, "position": start, "translation": step} for mover in movers]
+    time = height / 2
+    firsts = sweep(server, shapes, match="first", contacts=True)["contacts"]
+    assert [(hit["time"], hit["normal"]) for hit in firsts] == [(time, [0, 1])] * len(movers)
+    for hits in sweep(server, shapes, boundary="exclude", contacts=True)["contacts"]:
+        assert {tuple(hit["normal"]) for hit in hits if hit["time"] == time} == {(0, 1)}
