@@ -195,6 +195,14 @@ def test_warnings_name_each_shape_even_if_its_geometry_was_cached(server, target
     assert (len(reply["warnings"]), reply["warning_count"]) == (100, 122)
 
 
+@pytest.mark.parametrize("member", ["radius", "radius_m"])
+def test_a_radius_inside_a_geometry_is_warned_of(server, member):
+    dot, square = ({**feature(each), member: 2} for each in (point(9, 9), polygon(box(0, 0, 1, 1))))
+    for target, geometry in [(COLLIDE, dot), (COLLIDE, square), ("/v1/layers/world/collide", square)]:
+        reply = server.post(target, {"shapes": [SQUARE, {"geometry": geometry}]}).json()
+        assert [(item["code"], item["region"]) for item in reply["warnings"]] == [("radius_ignored", 1)]
+
+
 def test_a_layer_lists_the_regions_that_geos_finds(server):
     generator = random.Random(3)
     geometries = [lattice_geometry(generator) for _ in range(300)]

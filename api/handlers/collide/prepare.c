@@ -13,7 +13,7 @@ typedef struct {
     shared_object shared;
     trigon_shape *shape;
     trigon_box box; /* as it was given */
-    bool declares_crs, has_radius;
+    bool declares_crs, has_rings, has_radius;
 } prepared_shape;
 
 /* What one chunk reuses from shape to shape. A chunk that finds everything cached allocates none of it. */
@@ -146,7 +146,8 @@ static trigon_status make_shape(trigon_context *context, const void *data, share
     prepared->box = box;
     prepared->declares_crs = order->tools->set.crs != NULL;
     const geometry_set *given = &order->tools->set;
-    for (size_t index = 0; given->rings.points.count == 0 && index < given->features.count; index++)
+    prepared->has_rings = given->rings.points.count > 0;
+    for (size_t index = 0; index < given->features.count; index++)
         prepared->has_radius |=
             given->features.items[index].radius.data || given->features.items[index].radius_m.data;
     *object = &TAKE(prepared)->shared;
@@ -183,9 +184,10 @@ static trigon_status prepare_body(trigon_context *context, prepare_job *job, wor
         order.body = body;
         TRY(make_shape(context, &order, &source->prepared));
     }
+    const prepared_shape *prepared = (prepared_shape *)source->prepared;
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): api_error_blame never returns TRIGON_OK
-    body->shape = ((prepared_shape *)source->prepared)->shape;
-    if (job->layer && !source->is_feature && ((prepared_shape *)source->prepared)->has_radius)
+    body->shape = prepared->shape;
+    if (job->layer && !source->is_feature && prepared->has_radius && !prepared->has_rings)
         return REFUSE(context, PROBLEM_UNUSABLE, source->geometry.data,
                       "a `geometry` cannot be a Feature with a radius; give the shape a `radius`, send a "
                       "`circle`, or locate the point "
@@ -256,6 +258,9 @@ void scene_write_warnings(const api_call *call, const shape_scene *scene, text_b
             continue;
         if (prepared->box.min.x > prepared->box.max.x)
             warning_list_add(&warnings, "empty_shape", "the shape has no vertex, so it meets nothing", index);
+        if (prepared->has_radius && !scene->sources.items[index].is_feature)
+            warning_list_add(&warnings, "radius_ignored",
+                             "a radius inside a `geometry` is not read; give the shape a `radius`", index);
         trigon_shape_add_warnings(prepared->shape, index, &repairs);
     }
     warning_list_add_repairs(&warnings, &repairs);
