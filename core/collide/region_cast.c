@@ -178,6 +178,7 @@ trigon_status region_cast_finish(region_caster *caster, const moving_body *body,
             continue;
         TRY(region_shapes_find(caster->context, caster->shapes, index->regions, found->region,
                                caster->index->first_number + found->region, &region));
+        found->cells = region.placed;
         TRY(pair_sweep(&caster->room, &region, body, &found->hit));
     }
     if (caster->room.passing.within > 0)

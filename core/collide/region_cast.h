@@ -13,6 +13,7 @@
 typedef struct region_hit {
     uint32_t region; /* in its index */
     bool needs_cells, is_disc;
+    const placed_body *cells; /* once they have settled the hit; or NULL */
     const swept_index *index;
     pair_hit hit;
 } region_hit;
@@ -40,6 +41,7 @@ static inline trigon_status region_caster_add(region_caster *caster, uint32_t re
     added->region = region;
     added->needs_cells = needs_cells;
     added->is_disc = false;
+    added->cells = NULL;
     added->index = caster->index;
     added->hit.kind = kind;
     added->hit.time = added->hit.distance = 0;

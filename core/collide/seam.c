@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-/* Wider than the rounding of a time. What meets the path this soon before it enters a region is the entry. */
+/* Of a time, and wider than its rounding. An edge met this soon before a region is entered is the entry. */
 #define TIME_ERROR 0x1p-36
 
 /* Where an edge lies on the path: all along itself, or at one end. */
@@ -21,6 +21,7 @@ typedef struct {
     directed_line move;
     trigon_point heading, axis; /* the second is the direction along an axis that is nearest to the first */
     trigon_point rear, front;
+    trigon_box box; /* holds the whole path */
     VECTOR(flank) flanks;
 } cell_path;
 
@@ -54,7 +55,7 @@ static trigon_status add_edge(cell_path *path, region_hit *found, trigon_point f
     flank added = {place_of(path, near), place_of(path, is_along ? far : near), near,
                    .is_left = is_along ? starts_at_from : from_side + to_side > 0, .found = found};
     if (added.high < place_of(path, path->rear) || !is_passed(path, near) ||
-        (found->hit.kind == OVERLAPPING && time_at(path, added.low) > found->hit.time - TIME_ERROR))
+        (found->hit.kind == OVERLAPPING && time_at(path, added.low) > found->hit.time * (1 - TIME_ERROR)))
         return TRIGON_OK;
     if (!is_along)
         added.arm = point_direction(point_minus(far, near));
@@ -68,13 +69,11 @@ static trigon_status add_edge(cell_path *path, region_hit *found, trigon_point f
 static trigon_status add_cells(cell_path *path, region_hit *found) {
     region_caster *caster = path->caster;
     index_vector *cells = &caster->room.push.lists.of_a;
-    moving_body region;
-    TRY(region_shapes_find(caster->context, caster->shapes, found->index->view.index->regions, found->region,
-                           found->index->first_number + found->region, &region));
-    TRY(body_find_cells(caster->context, region.placed, encounter_box(&caster->room.passing, 0, 1, 0),
-                        cells));
+    if (!boxes_meet(found->cells->box, path->box))
+        return TRIGON_OK;
+    TRY(body_find_cells(caster->context, found->cells, path->box, cells));
     for (size_t i = 0; i < cells->count; i++) {
-        convex_cell cell = body_cell(region.placed, cells->items[i]);
+        convex_cell cell = body_cell(found->cells, cells->items[i]);
         for (uint32_t corner = 0; cell.count > 2 && corner < cell.count; corner++)
             if (!cell.open[corner])
                 TRY(add_edge(path, found, cell.points[corner], cell.points[convex_next(&cell, corner)]));
@@ -113,7 +112,7 @@ static trigon_status find_flanks(cell_path *path, size_t first, bool is_ray) {
             TRY(edge_search_segment(&caster->search, TRIGON_NONE, path->move));
             next = 0;
         }
-        if (found->needs_cells)
+        if (found->cells)
             TRY(add_cells(path, found));
         else if (is_ray)
             TRY(add_found_edges(path, found, &next));
@@ -186,6 +185,8 @@ trigon_status seams_stop_body(region_caster *caster, const moving_body *body, si
         bool leads = place_of(&path, one) > place_of(&path, other);
         path.front = leads ? one : other;
         path.rear = leads ? other : one;
+        path.box = box_widen(box_of_segment(path.rear, point_along(path.front, step, 1)),
+                             caster->room.passing.margin);
         TRY(find_flanks(&path, first, placed->shape->point_count == 1));
         close_seams(&path);
     }

@@ -104,3 +104,12 @@ def test_a_corner_that_lands_on_a_seam_gets_the_normal_of_the_floor(server, orde
     assert [(hit["time"], hit["normal"]) for hit in firsts] == [(time, [0, 1])] * len(movers)
     for hits in sweep(server, shapes, boundary="exclude", contacts=True)["contacts"]:
         assert {tuple(hit["normal"]) for hit in hits if hit["time"] == time} == {(0, 1)}
+
+
+@pytest.mark.parametrize("length", [16, 2.0**60])
+def test_a_seam_stops_a_ray_before_it_would_enter_the_regions_themselves(server, length):
+    hooks = [[(4, 0), (8, 0), (8, -y), (9, -y), (9, y), (4, y), (4, 0)] for y in (1, -1)]
+    load(server, *(feature({"type": "Polygon", "coordinates": [ring]}, i) for i, ring in enumerate(hooks)))
+    shapes = [{"geometry": "POINT(0 0)", "translation": [length, 0]}]
+    hit = sweep(server, shapes, match="first", contacts=True)["contacts"][0]
+    assert (hit["time"], hit["point"]) == (4 / length, [4, 0])
