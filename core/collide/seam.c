@@ -107,7 +107,7 @@ static trigon_status find_flanks(cell_path *path, size_t first, bool is_ray) {
         region_hit *found = &caster->hits.items[i];
         if (found->hit.kind == APART || (found->hit.kind == OVERLAPPING && found->hit.time == 0))
             continue;
-        if (is_ray && found->index != searched) {
+        if (is_ray && (!searched || found->index != searched)) {
             region_caster_aim(caster, searched = found->index);
             TRY(edge_search_segment(&caster->search, TRIGON_NONE, path->move));
             next = 0;
