@@ -12,7 +12,8 @@
 
 typedef struct region_hit {
     uint32_t region; /* in its index */
-    bool needs_cells;
+    bool needs_cells, is_disc;
+    const placed_body *cells; /* once they have settled the hit; or NULL */
     const swept_index *index;
     pair_hit hit;
 } region_hit;
@@ -26,6 +27,7 @@ typedef struct region_caster {
     const swept_index *index;
     VECTOR(region_hit) hits; /* a region may have several, of which the closest relation counts */
     index_vector discs;
+    bool meets_vertex; /* set when a ray meets an edge that starts on its line */
 } region_caster;
 
 void region_caster_free(region_caster *caster);
@@ -38,6 +40,8 @@ static inline trigon_status region_caster_add(region_caster *caster, uint32_t re
     region_hit *added = &caster->hits.items[caster->hits.count++];
     added->region = region;
     added->needs_cells = needs_cells;
+    added->is_disc = false;
+    added->cells = NULL;
     added->index = caster->index;
     added->hit.kind = kind;
     added->hit.time = added->hit.distance = 0;
