@@ -617,6 +617,33 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         default: {$ref: "#/components/responses/Other"}
+    post:
+      operationId: makeTemporaryLayer
+      tags: [Layers]
+      summary: Prepare a layer without storing it
+      description: |
+        Takes what the PUT of a layer takes, and needs no right to write. The summary's `name` works in every query for
+        as long as this server's cache holds the layer. After a 404, send the same request again: it gives the same name.
+      parameters:
+        - $ref: "#/components/parameters/IdProperty"
+        - $ref: "#/components/parameters/Crs"
+        - $ref: "#/components/parameters/ToCrs"
+        - $ref: "#/components/parameters/Antimeridian"
+        - $ref: "#/components/parameters/Radius"
+        - $ref: "#/components/parameters/RadiusMetres"
+        - $ref: "#/components/parameters/SourceLayer"
+        - $ref: "#/components/parameters/CsvXColumn"
+        - $ref: "#/components/parameters/CsvYColumn"
+        - $ref: "#/components/parameters/CsvDecimal"
+      requestBody: {$ref: "#/components/requestBodies/Layer"}
+      responses:
+        "200": {$ref: "#/components/responses/Layer"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Unusable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Other"}
 
   /v1/layers/{name}:
     parameters:
@@ -644,10 +671,7 @@ paths:
         Each Feature is one region, in order; any other geometry is one region. The status is 201 for a new
         layer and 200 for a replaced one. A Point Feature with a member `radius`, or `radius_m` in metres, is a circle.
       parameters:
-        - name: id_property
-          in: query
-          description: The property that holds each region's id
-          schema: {type: string, maxLength: 255}
+        - $ref: "#/components/parameters/IdProperty"
         - $ref: "#/components/parameters/Crs"
         - $ref: "#/components/parameters/ToCrs"
         - $ref: "#/components/parameters/Antimeridian"
@@ -657,19 +681,7 @@ paths:
         - $ref: "#/components/parameters/CsvXColumn"
         - $ref: "#/components/parameters/CsvYColumn"
         - $ref: "#/components/parameters/CsvDecimal"
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: {$ref: "#/components/schemas/Geometry"}
-          application/geo+json:
-            schema: {$ref: "#/components/schemas/Geometry"}
-          application/geo+json-seq:
-            schema: {type: string, description: "One Feature a line, with or without record separators"}
-          text/plain:
-            schema: {type: string, description: "WKT or hexadecimal WKB, one region a line"}
-          "*/*":
-            schema: {$ref: "#/components/schemas/File"}
+      requestBody: {$ref: "#/components/requestBodies/Layer"}
       security: [{}, {writeToken: []}]
       responses:
         "200": {$ref: "#/components/responses/Layer"}
@@ -747,6 +759,7 @@ paths:
         - $ref: "#/components/parameters/Where"
         - $ref: "#/components/parameters/Fields"
         - $ref: "#/components/parameters/WithGeometry"
+        - $ref: "#/components/parameters/WithIndex"
         - $ref: "#/components/parameters/Simplify"
         - name: bbox
           in: query
@@ -795,6 +808,7 @@ paths:
         - $ref: "#/components/parameters/Where"
         - $ref: "#/components/parameters/Fields"
         - $ref: "#/components/parameters/WithGeometry"
+        - $ref: "#/components/parameters/WithIndex"
         - $ref: "#/components/parameters/Simplify"
       responses:
         "200":
@@ -1317,6 +1331,16 @@ components:
       description: The layer's or mesh's name
       schema: {$ref: "#/components/schemas/Name"}
       example: world
+    IdProperty:
+      name: id_property
+      in: query
+      description: The property that holds each region's id
+      schema: {type: string, maxLength: 255}
+    WithIndex:
+      name: index
+      in: query
+      description: Adds to each Feature its position in the layer, as the member `index`
+      schema: {type: boolean, default: false}
     Select:
       name: select
       in: query
@@ -1608,10 +1632,26 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
 
+  requestBodies:
+    Layer:
+      required: true
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Geometry"}
+        application/geo+json:
+          schema: {$ref: "#/components/schemas/Geometry"}
+        application/geo+json-seq:
+          schema: {type: string, description: "One Feature a line, with or without record separators"}
+        text/plain:
+          schema: {type: string, description: "WKT or hexadecimal WKB, one region a line"}
+        "*/*":
+          schema: {$ref: "#/components/schemas/File"}
+
   schemas:
     Name:
       type: string
-      pattern: "^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$"
+      description: The form that begins with `~` is a temporary layer's, which cannot be written to
+      pattern: "^([A-Za-z0-9][A-Za-z0-9._-]{0,127}|~[0-9a-f]{32})$"
     Version:
       type: string
       description: Changes with the content
@@ -2806,6 +2846,7 @@ components:
               minItems: 4
               maxItems: 4
               items: {type: number}
+            antimeridian: {type: string, const: wrap, description: Present if the layer wraps}
             bytes: {type: integer, minimum: 0, description: "What the layer holds, mapped or not, without prepared triangles"}
             error: {$ref: "#/components/schemas/LoadError"}
             stale: {type: boolean, const: true, description: "Present if the store has a later version, which is not loaded"}
@@ -2844,6 +2885,7 @@ components:
       properties:
         type: {type: string, const: Feature}
         id: {type: [string, number]}
+        index: {type: integer, minimum: 0, description: "With `index=true`, its position in the layer"}
         crs: {$ref: "#/components/schemas/NamedCrs"}
         properties: {type: [object, "null"]}
         geometry: {type: [object, "null"]}

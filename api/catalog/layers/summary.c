@@ -76,6 +76,8 @@ void layer_write_summary(const region_layer *layer, warning_list *warnings, text
     json_write_name(out, "crs");
     (void)json_add_value(out, crs_kind_of(layer->crs) == CRS_UNKNOWN ? json_null()
                                                                      : json_string(layer->crs->name));
+    if (layer->wraps)
+        json_write_word(out, "antimeridian", "wrap");
     json_write_integer(out, "bytes", layer->item.shared.bytes);
     if (atomic_load(&layer->item.is_stale))
         json_write_boolean(out, "stale", true);

@@ -136,7 +136,7 @@ trigon_status layer_upload(trigon_context *context, segment_manager *manager, re
     SCOPED_BY(uploader_free)
     layer_uploader upload = {
         options,
-        {.wraps = options.wraps, .keeps_geometry = options.home != HOME_MEMORY, .radii = options.radii},
+        {.wraps = options.wraps, .keeps_geometry = !options.is_for_points, .radii = options.radii},
         {.manager = manager, .home = options.home},
         .hash = options.wraps,
         .read = read,

@@ -8,7 +8,8 @@
 typedef struct upload_options {
     const char *id_property; /* or NULL */
     bool wraps;
-    segment_home home; /* a layer in memory serves one request's queries, and keeps only what those need */
+    segment_home home;
+    bool is_for_points;        /* it only serves one request's points, and keeps only what those need */
     coordinate_system *crs;    /* the source's, in place of any that it declares; or NULL */
     coordinate_system *to_crs; /* to convert it to; or NULL */
     bool ignores_declared_crs;

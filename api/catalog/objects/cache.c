@@ -220,6 +220,11 @@ trigon_status cache_obtain(object_cache *cache, trigon_context *context, const c
     return status;
 }
 
+bool cache_has_room_for(const object_cache *cache, const cache_key *key, const shared_object *object) {
+    size_t entry_bytes = sizeof(cache_entry) + key->kind.size + key->content.size;
+    return object->bytes + 2 * entry_bytes <= cache->byte_limit; /* twice allows for the allocator's share */
+}
+
 trigon_status cache_put(object_cache *cache, trigon_context *context, const cache_key *key,
                         shared_object *object) {
     cache_entry *fresh = NULL;

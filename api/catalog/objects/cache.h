@@ -31,6 +31,8 @@ void cache_destroy(object_cache *cache);
 trigon_status cache_obtain(object_cache *cache, trigon_context *context, const cache_key *key,
                            cache_maker make, const void *data, shared_object **object);
 
+/* Whether the object is within the limit, so that it would be kept. */
+bool cache_has_room_for(const object_cache *cache, const cache_key *key, const shared_object *object);
 /* Keeps an object that was made without being asked for, unless the key has one. Counts as no miss. */
 trigon_status cache_put(object_cache *cache, trigon_context *context, const cache_key *key,
                         shared_object *object);

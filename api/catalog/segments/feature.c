@@ -98,6 +98,8 @@ trigon_status feature_write(const segment_contents *contents, uint32_t region, f
     json_write_word(out, "type", "Feature");
     TRY(declared_crs_write(style.crs, out));
     json_write_raw(out, "id", contents_id(contents, region));
+    if (style.index)
+        json_write_integer(out, "index", *style.index);
     json_write_name(out, "properties");
     if (style.properties.data)
         text_add_span(out, style.properties);

@@ -10,6 +10,7 @@ typedef struct feature_style {
     crs_converter *converter;
     coordinate_system *crs; /* to be named in a `crs` member */
     text_span properties;   /* JSON in place of the region's own; or absent */
+    const uint32_t *index;  /* for a member `index`; or NULL */
     bool omits_geometry;
 } feature_style;
 

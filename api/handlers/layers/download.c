@@ -21,16 +21,23 @@ enum {
     FIELDS,
     GEOMETRY,
     SIMPLIFY,
+    INDEX,
     SLOT_COUNT
 };
 
 /* One region takes the rows from TO_CRS on. */
 static const option_row table[] = {
-    {"bbox", BBOX, .kind = OPTION_TEXT},           {"crs", CRS, .kind = OPTION_TEXT},
-    {"limit", LIMIT, OPTION_WHOLE, .least = 1},    {"after", AFTER, .kind = OPTION_NUMBER},
-    {"to_crs", TO_CRS, .kind = OPTION_TEXT},       WHERE_OPTION(WHERE),
-    {"fields", FIELDS, .kind = OPTION_LIST},       {"geometry", GEOMETRY, .kind = OPTION_BOOLEAN},
-    {"simplify", SIMPLIFY, .kind = OPTION_NUMBER}, {0},
+    {"bbox", BBOX, .kind = OPTION_TEXT},
+    {"crs", CRS, .kind = OPTION_TEXT},
+    {"limit", LIMIT, OPTION_WHOLE, .least = 1},
+    {"after", AFTER, .kind = OPTION_NUMBER},
+    {"to_crs", TO_CRS, .kind = OPTION_TEXT},
+    WHERE_OPTION(WHERE),
+    {"fields", FIELDS, .kind = OPTION_LIST},
+    {"geometry", GEOMETRY, .kind = OPTION_BOOLEAN},
+    {"simplify", SIMPLIFY, .kind = OPTION_NUMBER},
+    {"index", INDEX, .kind = OPTION_BOOLEAN},
+    {0},
 };
 
 typedef struct {
@@ -77,6 +84,11 @@ static trigon_status read_options(api_call *call, const option_row *rows, region
 static trigon_status write_region(region_writer *writer, uint32_t handle, text_buffer *out) {
     region_place place = layer_place(*writer->layers.items, handle);
     feature_style style = writer->style;
+    uint32_t index;
+    if (writer->options[INDEX].choice) {
+        index = (uint32_t)layer_position(*writer->layers.items, (int32_t)handle);
+        style.index = &index;
+    }
     if (writer->options[FIELDS].given) {
         writer->properties.size = 0;
         json_begin_document(&writer->properties);

@@ -2,6 +2,7 @@
 #include "api/catalog/layers/entries.h"
 #include "api/catalog/layers/summary.h"
 #include "api/catalog/layers/upload.h"
+#include "api/catalog/objects/temporary.h"
 #include "api/formats/geometry/antimeridian.h"
 #include "api/formats/import/signatures.h"
 #include "api/handlers/layers/query_crs.h"
@@ -62,7 +63,8 @@ trigon_status layers_describe(api_call *call) {
     return call_is_unmodified(call, &layer->item) ? TRIGON_OK : layers_send_summary(call, &layer->item);
 }
 
-static trigon_status put_layer(api_call *call, bool read_only) {
+/* Makes a layer with no name from the body. Only one that is to be stored must go to files. */
+static trigon_status read_layer(api_call *call, segment_home home, region_layer **layer) {
     enum {
         ID_PROPERTY,
         ANTIMERIDIAN,
@@ -97,25 +99,30 @@ static trigon_status put_layer(api_call *call, bool read_only) {
     radius_rule radii;
     TRY(radius_rule_read(call->context, option_text(&values[RADIUS]), option_text(&values[RADIUS_M]),
                          &radii));
-    if (!read_only)
+    if (home == HOME_FILE)
         TRY(resource_check(call, &layers_kind));
 
-    SCOPED_LAYER region_layer *layer = NULL;
     bool is_ballpark = false;
     upload_options options = {option_text(&values[ID_PROPERTY]),
                               values[ANTIMERIDIAN].choice == ANTIMERIDIAN_WRAP,
-                              read_only ? HOME_FILE_OR_MEMORY : HOME_FILE,
-                              crs,
-                              to_crs,
+                              home,
+                              .crs = crs,
+                              .to_crs = to_crs,
                               .is_ballpark = &is_ballpark,
                               .radii = &radii};
     body_file file = {call, option_text(&values[SOURCE_LAYER]),
                       body_csv_hints(&values[X_COLUMN], &values[Y_COLUMN], &values[DECIMAL])};
     file.csv.values = values_of(crs);
     stage_timer_enter(API_PARSE);
-    TRY(layer_upload(call->context, &call->service->segments, body_read_geometry, &file, options, &layer));
+    TRY(layer_upload(call->context, &call->service->segments, body_read_geometry, &file, options, layer));
     if (is_ballpark)
         call_warn(call, BALLPARK_CODE, BALLPARK_DETAIL);
+    return TRIGON_OK;
+}
+
+static trigon_status put_layer(api_call *call, bool read_only) {
+    SCOPED_LAYER region_layer *layer = NULL;
+    TRY(read_layer(call, read_only ? HOME_FILE_OR_MEMORY : HOME_FILE, &layer));
     memcpy(layer->item.name, call->name, sizeof call->name);
     layer->item.read_only = read_only;
     TRY(layers_send_summary(call, &layer->item));
@@ -128,6 +135,32 @@ trigon_status layers_put(api_call *call) {
 
 trigon_status layers_put_read_only(api_call *call) {
     return put_layer(call, true);
+}
+
+/* All but the body that decides how it is read. */
+static void write_reading_options(const api_call *call, text_buffer *out) {
+    const api_request *request = call->request;
+    for (const api_pair *pair = request->query; pair < request->query + request->query_count; pair++) {
+        text_add(out, pair->name);
+        text_add(out, "=");
+        text_add(out, pair->value ? pair->value : "");
+        text_add(out, "&");
+    }
+    text_add(out, "\n");
+    text_add(out, call_body_is(call, MEDIA_CSV) ? call_header(call, "Content-Type") : "");
+}
+
+trigon_status layers_post_temporary(api_call *call) {
+    SCOPED_LAYER region_layer *layer = NULL;
+    TRY(read_layer(call, HOME_MEMORY, &layer));
+    SCOPED text_buffer options = {.context = call->context};
+    write_reading_options(call, &options);
+    TRY(options.status);
+    TRY(temporary_set_name(call->context, &layer->item, (text_span){options.data, options.size},
+                           (text_span){call->request->body, call->request->body_size}));
+    call_add_etag(call, &layer->item);
+    TRY(layers_send_summary(call, &layer->item));
+    return temporary_keep(call->service->cache, call->context, layers_kind.singular, &layer->item);
 }
 
 trigon_status layers_delete(api_call *call) {

@@ -12,6 +12,7 @@ trigon_status layers_describe(api_call *call);
 trigon_status layers_get_regions(api_call *call);
 trigon_status layers_put(api_call *call);
 trigon_status layers_put_read_only(api_call *call);
+trigon_status layers_post_temporary(api_call *call);
 trigon_status layers_patch(api_call *call);
 trigon_status layers_delete(api_call *call);
 trigon_status layers_get_region(api_call *call);

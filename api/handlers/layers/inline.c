@@ -16,9 +16,11 @@ static trigon_status read_value(trigon_context *context, const void *value, geom
 static trigon_status prepare(trigon_context *context, const void *data, shared_object **object) {
     const layer_order *order = data;
     region_layer *layer = NULL;
-    TRY(layer_upload(context, order->manager, read_value, order->key.content.data,
-                     (upload_options){.wraps = order->wraps, .home = HOME_MEMORY, .radii = &(radius_rule){0}},
-                     &layer));
+    TRY(layer_upload(
+        context, order->manager, read_value, order->key.content.data,
+        (upload_options){
+            .wraps = order->wraps, .home = HOME_MEMORY, .is_for_points = true, .radii = &(radius_rule){0}},
+        &layer));
     catalog_item_stamp(&layer->item, order->key.hash);
     *object = &layer->item.shared;
     return TRIGON_OK;

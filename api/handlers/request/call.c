@@ -1,4 +1,5 @@
 #include "api/handlers/request/call.h"
+#include "api/catalog/objects/temporary.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -27,7 +28,11 @@ bool call_decode(text_span encoded, char *out, size_t capacity) {
 }
 
 trigon_status call_set_name(api_call *call, text_span encoded) {
-    if (call_decode(encoded, call->name, sizeof call->name) && catalog_name_is_allowed(call->name))
+    const char *method = call->request->method;
+    bool is_write =
+        strcmp(method, "PUT") == 0 || strcmp(method, "PATCH") == 0 || strcmp(method, "DELETE") == 0;
+    if (call_decode(encoded, call->name, sizeof call->name) &&
+        (catalog_name_is_allowed(call->name) || (!is_write && temporary_is_name(call->name))))
         return TRIGON_OK;
     return REFUSE(call->context, PROBLEM_BAD_NAME, NULL,
                   "`%.*s` is not a name: use up to %d letters, digits, `.`, `_` and `-`, beginning with a "

@@ -1,4 +1,5 @@
 #include "api/handlers/request/resource.h"
+#include "api/catalog/objects/temporary.h"
 #include "api/catalog/resources/replay.h"
 #include "api/formats/json/strings.h"
 #include "api/formats/json/writer.h"
@@ -9,7 +10,17 @@ static trigon_status refuse_missing(api_call *call, const resource_kind *kind) {
                   kind->singular, call->name, kind->plural);
 }
 
+static trigon_status find_temporary(api_call *call, const resource_kind *kind, catalog_item **item) {
+    if ((*item = temporary_find(call->service->cache, kind->singular, call->name)))
+        return TRIGON_OK;
+    return REFUSE(call->context, kind->missing, NULL,
+                  "the temporary %s `%.40s` is not in this server's cache; upload it again", kind->singular,
+                  call->name);
+}
+
 trigon_status resource_find(api_call *call, const resource_kind *kind, catalog_item **item) {
+    if (temporary_is_name(call->name))
+        return find_temporary(call, kind, item);
     catalog_item *found = catalog_find(kind->catalog_of(call->service), call->name);
     if (!found)
         return refuse_missing(call, kind);
@@ -25,7 +36,7 @@ trigon_status resource_find(api_call *call, const resource_kind *kind, catalog_i
 }
 
 trigon_status resource_find_to_read(api_call *call, const resource_kind *kind, catalog_item **item) {
-    if (call_header(call, "If-Match")) {
+    if (call_header(call, "If-Match") && !temporary_is_name(call->name)) {
         SCOPED_CHANGE resource_change change = {0};
         TRY(change_begin(call->context, call->service, kind, call->name, &change));
         TRY(replay_catch_up_to_read(&change));

@@ -40,6 +40,7 @@ static const route routes[] = {
     {"POST", "/v1/triangulate", triangulate_input, 0},
     {"POST", "/v1/sample", sample_triangles, 0},
     {"GET", "/v1/layers", layers_list, 0},
+    {"POST", "/v1/layers", layers_post_temporary, 0},
     {"GET", "/v1/layers/*", layers_describe, 0},
     {"PUT", "/v1/layers/*", layers_put, STREAMS_BODY},
     {"PATCH", "/v1/layers/*", layers_patch, 0},
