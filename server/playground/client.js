@@ -1,106 +1,93 @@
-// Requests to the server, and the panel that shows each as a curl command beside its reply.
-import { Problem, control, element, formatCount, setText, shorten } from "./page.js";
+// Requests to the server.
+/** @import {Call, Exchange, Summary} from "./types.js" */
+import { Problem, control, shorten } from "./page.js";
 
-// Linux takes no argument over 128 KiB, and a character may be three bytes.
-const LONGEST_ARGUMENT = 40_000;
-const LONGEST_SHOWN = 50_000;
+// Behind a load balancer, each try may reach a replica that has not had the upload yet.
+const MOST_UPLOADS = 12;
 
 const tokenField = control("token", HTMLInputElement);
-let command = "";
+/** @type {Map<string, Call>} What made each temporary layer, by its name. */
+const uploads = new Map();
 
-/** @param {string} text */
-const quote = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+export const hasToken = () => Boolean(tokenField.value.trim());
 
-/** @param {string} path Relative to the page, so that a proxy may put both under a prefix. */
-const addressOf = (path) => new URL(path, location.origin + location.pathname).href;
-
-/** @param {string} path @param {string} body One line of JSON. */
-function curlCommand(path, body) {
-    const header = tokenField.value.trim() ? ' -H "Authorization: Bearer $TOKEN"' : "";
-    const start = `curl ${quote(addressOf(path))}${header}`;
-    if (body.length > LONGEST_ARGUMENT) return `${start} --data-binary @- <<'JSON'\n${body}\nJSON`;
-    return `${start} \\\n  -d ${quote(body)}`;
+/** Relative to the page, so that a proxy may put both under a prefix. @param {Call} call */
+export function addressOf({ path, query = {} }) {
+    const address = new URL(path, location.origin + location.pathname);
+    for (const [name, value] of Object.entries(query))
+        if (value !== undefined) address.searchParams.append(name, String(value));
+    return address.href;
 }
 
-/** @param {string | null} header A Server-Timing header. */
-function describeTiming(header) {
-    const stages = [...(header ?? "").matchAll(/(\w+);dur=([\d.]+)/g)];
-    return stages.length ? `${stages.map(([, name, time]) => `${name} ${time}`).join(" · ")} ms` : "";
-}
+/** The uploads of the temporary layers that a call names. @param {Call} call */
+export const uploadsFor = ({ path, query }) =>
+    [path.split("/")[2], String(query?.layer)].flatMap((name) => uploads.get(name) ?? []);
 
-/** @param {Response} response @param {string} text */
-function problemOf(response, text) {
+/** @param {Exchange} exchange @param {Response} response */
+function problemOf(exchange, response) {
     if (!response.headers.get("Content-Type")?.startsWith("application/problem+json"))
-        return new Problem(`HTTP ${response.status}`, shorten(text, 300));
-    const { title, detail, pointer } = JSON.parse(text);
+        return new Problem(`HTTP ${response.status}`, shorten(exchange.text, 300), exchange);
+    const { title, detail, pointer, code } = JSON.parse(exchange.text);
     const advice = response.status === 401 ? ". Put the token in the field at the top." : "";
-    return new Problem(title, `${detail}${pointer ? ` (at ${pointer})` : ""}${advice}`);
+    return new Problem(title, `${detail}${pointer ? ` (at ${pointer})` : ""}${advice}`, exchange, code);
 }
 
-/** @param {string} path @param {RequestInit} options */
-async function exchange(path, options) {
+/** @param {Call} call @param {AbortSignal} [signal] @returns {Promise<Exchange>} */
+async function sendOnce(call, signal) {
     const token = tokenField.value.trim();
     if (/[^ -~]/.test(token)) throw new Problem("The token cannot be sent", "It must be printable ASCII.");
     const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
+    if (call.type) headers.set("Content-Type", call.type);
+    const options = { method: call.body === undefined ? "GET" : "POST", body: call.body, headers, signal };
+    let response, blob;
     try {
-        const response = await fetch(addressOf(path), { ...options, headers });
-        return { response, text: await response.text() };
+        response = await fetch(addressOf(call), options);
+        blob = await response.blob();
     } catch {
-        throw new Problem("The server did not answer", `Check that it is running at ${location.origin}.`);
+        const unanswered = { call, response: null, blob: new Blob(), text: "" };
+        throw new Problem("The server did not answer", `Check that it is running at ${location.origin}.`, unanswered);
+    }
+    const exchange = { call, response, blob, text: await blob.text() };
+    if (!response.ok) throw problemOf(exchange, response);
+    return exchange;
+}
+
+/** Uploads again the temporary layers that the server has dropped. @param {Call} call @param {AbortSignal} [signal] */
+export async function send(call, signal) {
+    for (let tries = 0; ; tries++) {
+        try {
+            return await sendOnce(call, signal);
+        } catch (error) {
+            const isMissing = error instanceof Problem && error.code === "layer_not_found";
+            if (!isMissing || !uploadsFor(call).length || tries === MOST_UPLOADS) throw error;
+        }
+        // Round-robin over an even number of replicas would send single uploads and tries to different ones for ever.
+        for (let copy = 0; copy <= tries % 2; copy++) for (const each of uploadsFor(call)) await sendOnce(each, signal);
     }
 }
 
-/** Gives the reply's text, and leaves the panel alone. @param {string} path @param {AbortSignal} signal */
-export async function get(path, signal) {
-    const { response, text } = await exchange(path, { signal });
-    if (!response.ok) throw problemOf(response, text);
-    return text;
-}
-
-/** @param {string} path @param {string} body @param {Response | null} response @param {string} text */
-function show(path, body, response, text) {
-    command = path && curlCommand(path, body);
-    const cut = `# Cut short here. Copy gives all ${formatCount(command.length)} characters.\n`;
-    setText("curl", command.length > LONGEST_SHOWN ? cut + shorten(command, 2000) : command);
-    setText("copy", "Copy");
-    setText("status", response ? `${response.status} ${response.statusText}` : "");
-    element("status").classList.toggle("failed", !response?.ok);
-    setText("timing", describeTiming(response?.headers.get("Server-Timing") ?? null));
-    setText("reply", shorten(text, LONGEST_SHOWN));
-}
-
-export function clearExchange() {
-    show("", "", null, "");
-}
-
 /**
- * @param {string} path
- * @param {Record<string, string | number | boolean | undefined>} members Values as JSON; undefined is left out.
- * @param {AbortSignal} signal
- * @returns {Promise<any>}
+ * Keeps the digits of an id or a property that a double would round.
+ * @this {unknown} @param {string} _name @param {unknown} value @param {{source: string}} [context]
  */
-export async function post(path, members, signal) {
-    const given = Object.entries(members).filter(([, value]) => value !== undefined);
-    const body = `{${given.map(([name, value]) => `"${name}":${value}`).join(",")}}`;
-    const { response, text } = await exchange(path, { method: "POST", body, signal }).catch((error) => {
-        if (!signal.aborted) show(path, body, null, "");
-        throw error;
-    });
-    show(path, body, response, text);
-    if (!response.ok) throw problemOf(response, text);
-    return JSON.parse(text);
+function keepDigits(_name, value, context) {
+    const rounded = Number.isInteger(value) && !Number.isSafeInteger(value) && !Array.isArray(this);
+    return rounded && context ? /** @type {any} */ (JSON).rawJSON(context.source) : value;
 }
 
-// navigator.clipboard is missing on plain HTTP beyond localhost, where this server often is.
-element("copy").addEventListener("click", () => {
-    /** @param {ClipboardEvent} event */
-    const fill = (event) => {
-        event.clipboardData?.setData("text/plain", command);
-        event.preventDefault();
-    };
-    getSelection()?.selectAllChildren(element("curl"));
-    document.addEventListener("copy", fill);
-    if (document.execCommand("copy")) setText("copy", "Copied");
-    document.removeEventListener("copy", fill);
-    getSelection()?.removeAllRanges();
-});
+/** @param {string} text @returns {any} */
+export const parse = (text) => JSON.parse(text, /":\s*-?\d{16}/.test(text) ? keepDigits : undefined);
+
+/** For a reply in JSON. @param {Call} call @param {AbortSignal} [signal] */
+export async function ask(call, signal) {
+    const exchange = await send(call, signal);
+    return { exchange, reply: parse(exchange.text) };
+}
+
+/** Makes a temporary layer. @param {Omit<Call, "path">} contents @returns {Promise<Summary>} */
+export async function upload(contents) {
+    const call = { path: "v1/layers", ...contents };
+    const { reply } = await ask(call);
+    uploads.set(reply.name, call);
+    return reply;
+}

@@ -1,7 +1,8 @@
 // Turns pointers, the wheel and keys into clicks, drags, pans and zooms.
-/** @import {Point, View} from "./types.js" */
+/** @import {Point, Scene} from "./types.js" */
 import { canvas, move, pointAt } from "./canvas.js";
 import { element, formatPoint, setText } from "./page.js";
+import { distance } from "./shapes.js";
 
 const CLICK_SLACK = 4;
 const ZOOM_STEP = 1.5;
@@ -18,8 +19,8 @@ const KEYS = {
 
 /**
  * @typedef {object} Listener
- * @property {(at: Point) => void} click
- * @property {NonNullable<View["grab"]>} grab Where it grabs nothing, a drag pans.
+ * @property {(at: Point) => void} click The space bar gives one too, in the middle of the canvas.
+ * @property {NonNullable<Scene["grab"]>} grab Where it grabs nothing, a drag pans.
  * @property {(at: Point) => void} hover
  * @property {() => void} repaint
  */
@@ -27,8 +28,7 @@ const KEYS = {
 /** @param {MouseEvent} event @returns {Point} */
 const pixelOf = (event) => [event.offsetX, event.offsetY];
 
-/** @param {Point} from @param {Point} to */
-export const distance = (from, to) => Math.hypot(to[0] - from[0], to[1] - from[1]);
+const middle = () => [canvas.clientWidth / 2, canvas.clientHeight / 2];
 
 /** One finger moves and another rests. @param {Point} from @param {Point} to @param {Point} resting */
 function pinch(from, to, resting) {
@@ -45,6 +45,7 @@ function watchPointers(listener) {
 
     canvas.addEventListener("pointerdown", (event) => {
         if (event.button !== 0) return;
+        element("crosshair").hidden = true;
         canvas.setPointerCapture(event.pointerId);
         pressed.set(event.pointerId, pixelOf(event));
         isClick = pressed.size === 1;
@@ -74,10 +75,14 @@ function watchPointers(listener) {
 /** @param {Listener} listener */
 export function watchGestures(listener) {
     /** @param {number[]} step As in KEYS. */
-    const nudge = ([across, down, zoom]) => {
-        const centre = [canvas.clientWidth / 2, canvas.clientHeight / 2];
-        move(centre, [centre[0] + across, centre[1] + down], zoom);
+    const nudge = ([across, down, zoom], share = 1) => {
+        move(middle(), [middle()[0] + share * across, middle()[1] + share * down], zoom);
         listener.repaint();
+    };
+    const showCrosshair = () => {
+        element("crosshair").hidden = false;
+        setText("cursor", formatPoint(pointAt(middle())));
+        listener.hover(pointAt(middle()));
     };
     watchPointers(listener);
     canvas.addEventListener("wheel", (event) => {
@@ -86,12 +91,18 @@ export function watchGestures(listener) {
         move(pixelOf(event), pixelOf(event), Math.exp(-pixels / 400));
         listener.repaint();
     });
+    canvas.addEventListener("keyup", ({ key }) => key === "Tab" && showCrosshair());
+    canvas.addEventListener("blur", () => (element("crosshair").hidden = true));
     canvas.addEventListener("keydown", (event) => {
         const step = KEYS[event.key];
-        if (!step || event.ctrlKey || event.metaKey || event.altKey) return;
+        if ((!step && event.key !== " ") || event.ctrlKey || event.metaKey || event.altKey) return;
         event.preventDefault();
-        nudge(step);
+        if (step) nudge(step, event.shiftKey ? 0.1 : 1);
+        else listener.click(pointAt(middle()));
+        showCrosshair();
     });
     element("zoom-in").addEventListener("click", () => nudge([0, 0, ZOOM_STEP]));
     element("zoom-out").addEventListener("click", () => nudge([0, 0, 1 / ZOOM_STEP]));
+    // A button that was pressed with a pointer hands the keys back to the canvas.
+    element("zoom").addEventListener("click", ({ detail }) => detail > 0 && canvas.focus());
 }

@@ -1,143 +1,203 @@
-// The view that locates points on a layer.
-/** @import {Fact, Point, Report, View} from "./types.js" */
-import { ALERT, INK, colourOf, paintDot, paintLabel, paintPolygon } from "./canvas.js";
-import { post } from "./client.js";
-import { fetchLayer, layerOfShape, listLayers, menu, offerShape } from "./layers.js";
-import { announceChange, counted, element, formatCount, formatPoint, shorten } from "./page.js";
-import { cities, island } from "./samples.js";
-import { polygonsOf, roundTo, sizeOf } from "./shapes.js";
+// The view that locates points on a layer, and colours its regions by their totals.
+/** @import {Answer, Fact, Point, View} from "./types.js" */
+/** @import {Layer} from "./layers.js" */
+/** @import {Batch, Matches} from "./points.js" */
+import { ALERT, INK, RAMP, colourOf, paintDots, paintLabel } from "./canvas.js";
+import { ask } from "./client.js";
+import { nameAfter, tableDownload } from "./downloads.js";
+import { memo } from "./jobs.js";
+import { acceptRegions, currentLayer, sceneOn } from "./layers.js";
+import {
+    Problem,
+    counted,
+    fillMenu,
+    formatCount,
+    formatNumber,
+    formatPoint,
+    onPress,
+    shorten,
+    textOf,
+} from "./page.js";
+import { batchOf, locateBatch, numberColumns, readBatch, tableOf, taggedDownload, totalBatch } from "./points.js";
+import { SAMPLE_WORK, samplePoints } from "./samples.js";
+import { readShape, summaryOf } from "./sources.js";
+import { aboutFile, doubtsOf } from "./warnings.js";
+import { change, work } from "./work.js";
+import { wrapPoint } from "./wrap.js";
 
 const MOST_LABELS = 12;
 const MOST_PROPERTIES = 50;
+const SAMPLE_GREY = "#6f7f94";
 
-/** @typedef {{at: Point, match: unknown, index: number | undefined, onBoundary: boolean}} Answer */
+const batches = memo(2);
+const answers = memo(4);
 
-let own = layerOfShape(island);
-let layer = own;
-let listed = false;
-/** @type {Point[] | null} Null until some are chosen to suit the layer. */
-let points = null;
-/** @type {Answer[]} */
-let answers = [];
-
-/** Spreads points evenly over the layer's box, by the R2 sequence. @param {number} count @param {number} skip */
-function scatter(count, skip) {
-    const { box } = layer;
-    return Array.from({ length: count }, (_, index) =>
-        [0.7548776662, 0.569840291].map((step, axis) => {
-            const share = (0.5 + step * (index + skip)) % 1;
-            return roundTo(box[axis] + share * (box[axis + 2] - box[axis]), sizeOf(box) / 1000);
-        }),
-    );
-}
-
-/** @param {unknown} value */
-const textOf = (value) => (typeof value === "string" ? value : JSON.stringify(value));
-
-/** @param {Answer} answer */
-function nameOf({ match, index }) {
-    if (match === null) return "No region";
-    if (layer.select !== "index") return textOf(match);
-    const region = layer.regions[index ?? -1];
-    return textOf(region?.properties.name ?? region?.id ?? `Region ${match}`);
-}
-
-/** @param {Report["repairs"]} repairs @returns {Report} */
-function report(repairs) {
-    const last = answers.at(-1);
-    if (!last) return { headline: "Click to add a point", facts: [], repairs };
-    const matched = answers.filter(({ match }) => match !== null).length;
-    const properties = Object.entries(layer.regions[last.index ?? -1]?.properties ?? {});
-    /** @type {Fact[]} */
-    const facts = [["Last point", formatPoint(last.at)]];
-    if (last.onBoundary) facts.push(["On the boundary", "yes"]);
-    for (const [name, value] of properties.slice(0, MOST_PROPERTIES)) facts.push([name, textOf(value)]);
-    facts.push(["Matched", `${formatCount(matched)} of ${counted(answers.length, "point")}`]);
-    if (layer.select === "id") facts.push(["Regions", "too large to draw"]);
-    return { headline: nameOf(last), facts, repairs };
-}
-
-/** @param {AbortSignal} signal */
-async function ask(signal) {
-    const { name, json, select, indexes } = layer;
-    const asked = (points ??= name === "world" ? cities.toReversed() : scatter(7, 0).reverse());
-    const members = { points: JSON.stringify(asked), select: JSON.stringify(select), regions: json };
-    const reply = await post(name ? `v1/layers/${name}/locate` : "v1/locate", members, signal);
-    const onBoundary = new Set(reply.on_boundary);
-    answers = asked.map((at, place) => {
-        const match = reply.matches[place];
-        return { at, match, index: indexes.get(match), onBoundary: onBoundary.has(place) };
+/** @param {Layer} layer @param {Batch} batch @param {(string | null)[]} names @param {boolean} isSample */
+function paintPoints({ map }, { places }, names, isSample) {
+    const placed = map.wraps ? places.map((at) => at && wrapPoint(at)) : places;
+    const few = places.length <= MOST_LABELS;
+    const colour = isSample ? SAMPLE_GREY : ALERT;
+    // A crowd of large dots would hide the regions' colours.
+    const [radius, width] = few ? [5, 1.5] : places.length <= 3000 ? [2.5, 0.5] : [0.6, 0];
+    /** @param {boolean} isMatched @returns {Point[]} */
+    const those = (isMatched) => placed.flatMap((at, place) => (at && Boolean(names[place]) === isMatched ? [at] : []));
+    map.paintMarks(() => {
+        const ring = { fill: "white", stroke: isSample ? colour : INK, width: width || 0.5, dashed: isSample };
+        paintDots(those(false), Math.max(radius, 1.5), ring);
+        paintDots(those(true), radius, { fill: colour, stroke: "white", width });
+        if (!few || !names.length) return;
+        placed.forEach((at, place) => {
+            if (at) paintLabel(at, shorten(names[place] ?? "No region", 30), isSample ? colour : INK);
+        });
     });
-    return reply;
 }
 
-/** @param {Point[]} more */
-function addPoints(more) {
-    points = [...(points ?? []), ...more];
-    announceChange();
+/** Bands of equal width from the least total to the greatest. @param {{index: number, value: number}[]} totals */
+function shade(totals) {
+    const [most, least] = [totals[0]?.value ?? 0, totals.at(-1)?.value ?? 0];
+    const band = (/** @type {number} */ value) => (most > least ? (value - least) / (most - least) : 0.5) * RAMP.length;
+    return new Map(totals.map(({ index, value }) => [index, RAMP[Math.min(RAMP.length - 1, Math.floor(band(value)))]]));
+}
+
+/** @param {Layer} layer @param {Matches} matches @param {string} title @param {AbortSignal} signal */
+async function describeLast({ summary }, { batch, onBoundary }, title, signal) {
+    const [x, y] = batch.places.at(-1) ?? [];
+    const call = { path: `v1/layers/${summary.name}/locate`, query: { x, y, select: "properties" } };
+    const properties = Object.entries((await ask(call, signal)).reply.match ?? {}).slice(0, MOST_PROPERTIES);
+    /** @type {Fact[]} */
+    const facts = [[title, formatPoint([x, y])]];
+    if (onBoundary.has(batch.places.length - 1)) facts.push(["On the boundary", "yes"]);
+    return facts.concat(properties.map(([name, value]) => [name, textOf(value)]));
+}
+
+/** @param {Matches[]} all @returns {Fact[]} */
+function countMatches(all) {
+    const [names, places] = [all.flatMap((each) => each.names), all.flatMap(({ batch }) => batch.places)];
+    const missing = places.filter((at) => !at).length;
+    /** @type {Fact[]} */
+    const facts = [["Matched", `${formatCount(names.filter(Boolean).length)} of ${counted(names.length, "point")}`]];
+    return missing ? [...facts, ["With no coordinates", formatCount(missing)]] : facts;
+}
+
+/** Adds what only a file has. @param {Answer} answer @param {Layer} layer @param {Matches} matches */
+async function addFile(answer, layer, matches) {
+    const { source, from, features } = matches.batch;
+    if (!source) return;
+    const summary = await summaryOf(source);
+    answer.facts.push(["Points from", source.name]);
+    if (from) answer.facts.push(["Converted from", from]);
+    if (source.type?.includes("charset")) answer.facts.push(["Text read as", "Windows-1252"]);
+    answer.doubts.push(doubtsOf(aboutFile(summary), source.name));
+    answer.downloads?.unshift(taggedDownload(matches, source, layer));
+    if (summary.regions > features.length)
+        answer.remark =
+            `Only the first ${formatCount(features.length)} of ${counted(summary.regions, "row")} are drawn and ` +
+            "listed. The totals and the tagged file have them all.";
+}
+
+/** Fills the menu, and gives the choice if it still applies. @param {Batch | undefined} opened */
+function chooseColouring(opened) {
+    const sums = opened ? numberColumns(opened).map((name) => [`sum ${name}`, `the sum of ${name}`]) : [];
+    const choices = [["match", "whether they hold a point"], ["count", "their number of points"], ...sums];
+    return (fillMenu("colouring", choices).value = choices.some(([value]) => value === work.colouring)
+        ? work.colouring
+        : "count");
+}
+
+/**
+ * A file is located once. A click then sends only the points that were placed by hand.
+ * @param {Layer} layer
+ * @param {Batch | undefined} opened
+ * @param {Batch} placed The clicks, or else the samples.
+ * @param {boolean} isSample
+ * @param {AbortSignal} signal
+ * @returns {Promise<Answer>}
+ */
+async function locateAll(layer, opened, placed, isSample, signal) {
+    const key = [layer.summary.name, layer.summary.version, opened?.source];
+    const inFile = opened && (await answers(key, () => locateBatch(opened, layer)));
+    const byHand = inFile && !placed.places.length ? undefined : await locateBatch(placed, layer, signal);
+    const all = [inFile, byHand].flatMap((each) => each ?? []);
+    const hit = new Set(all.flatMap(({ indexes }) => indexes));
+    /** @type {(index: number) => string | undefined} */
+    let colourAt = (index) => (hit.has(index) ? colourOf(index) : undefined);
+    const [table, counts, last] = [tableOf(all), countMatches(all), byHand?.names.length ? byHand : undefined];
+    const title = isSample ? "Last sample point" : "Last point";
+    /** @type {Answer} */
+    const answer = {
+        headline: last
+            ? (last.names.at(-1) ?? "No region")
+            : inFile
+              ? `${formatCount(inFile.names.filter(Boolean).length)} matched`
+              : "Click to add a point",
+        facts: [...counts, ...(last ? await describeLast(layer, last, title, signal) : [])],
+        doubts: [layer.doubts, ...all.map(({ repairs, batch }) => doubtsOf(repairs, batch.source?.name ?? "Points"))],
+        exchange: all[all.length - 1].exchange,
+        table,
+        downloads: [tableDownload(nameAfter(opened?.source ?? null, "located.csv"), table)],
+        paint() {
+            layer.map.paint(colourAt);
+            for (const each of all) paintPoints(layer, each.batch, each.names, each === byHand && isSample);
+        },
+    };
+    if (inFile) await addFile(answer, layer, inFile);
+    const colouring = chooseColouring(opened);
+    if (colouring === "match") return answer;
+
+    const sum = colouring === "count" ? undefined : colouring.slice("sum ".length);
+    const { totals, exchange, downloads } = await (opened
+        ? answers([...key, colouring], () => totalBatch(opened, layer, sum))
+        : totalBatch(placed, layer, sum));
+    const colours = shade(totals);
+    colourAt = (index) => colours.get(index);
+    const listed = totals.length > MOST_LABELS ? [...totals.slice(0, MOST_LABELS - 1), ...totals.slice(-1)] : totals;
+    answer.facts.push([sum ? `Sum of ${sum}` : "Points", `in ${counted(totals.length, "region")}`]);
+    for (const { name, value, index } of listed) answer.facts.push([name, formatNumber(value), colours.get(index)]);
+    if (opened && last) answer.remark ??= "The totals are those of the file, without the points that you placed.";
+    return { ...answer, exchange: last ? answer.exchange : exchange, downloads: answer.downloads?.concat(downloads) };
 }
 
 /** @type {View} */
 export const locate = {
-    hint: "Click to locate a point. Drag to pan, scroll to zoom, or drop a file of regions or points.",
-    frame: () => layer.box,
-    click: (at) => addPoints([at]),
-
-    accept(shape) {
-        if (!polygonsOf(shape).length && shape.points.length) {
-            points = shape.points;
-            return;
-        }
-        layer = own = layerOfShape(shape);
-        offerShape(shape);
-        [points, answers] = [null, []];
+    hint: "Click to locate a point, or drop a file of regions or of points.",
+    sample: {
+        points: null,
+        clicks: [],
+        samplePoints: SAMPLE_WORK.samplePoints,
+        regions: SAMPLE_WORK.regions,
+        layer: null,
     },
 
-    reset: () => locate.accept(island),
-
-    async refresh(signal) {
-        if (!listed) {
-            const first = await listLayers(signal);
-            if (own.json === island.json) menu.value = first;
-            listed = true;
-        }
-        if (menu.value !== layer.name) {
-            layer = menu.value ? await fetchLayer(menu.value, signal) : own;
-            [points, answers] = [null, []];
-        }
-        let reply = await ask(signal);
-        if (layer.name && reply.version !== layer.version) {
-            layer = await fetchLayer(layer.name, signal);
-            reply = await ask(signal);
-        }
-        return report(layer.name ? layer.repairs : reply);
+    async accept(given, slot) {
+        const source = slot === "points" ? { ...given, isPoints: true } : given;
+        const asRegions = await acceptRegions(source, slot);
+        if (asRegions) return asRegions;
+        const { regions } = await readShape(source);
+        if (regions.some(({ polygons, lines }) => polygons.length || lines.length))
+            throw new Problem("It has more than points", "Route and Shares take lines, and Shares takes polygons.");
+        return { points: source, samplePoints: 0 };
     },
 
-    forget() {
-        answers = [];
-    },
-
-    paint() {
-        const hit = new Set(answers.map(({ index }) => index));
-        const [left, bottom, right, top] = layer.box;
-        if (!layer.regions.length)
-            paintPolygon([[[left, bottom], [right, bottom], [right, top], [left, top]]], { dashed: true });
-        layer.regions.forEach(({ polygons }, index) => {
-            const style = hit.has(index) ? { fill: colourOf(index) } : { fill: "#dde5ee", stroke: "#9aa9bb" };
-            for (const polygon of polygons) paintPolygon(polygon, { ...style, width: 0.7 });
-        });
-        const few = answers.length <= MOST_LABELS;
-        for (const { at, match } of answers) {
-            const style = match === null ? { fill: "white", stroke: INK } : { fill: ALERT, stroke: "white" };
-            paintDot(at, few ? 5 : 2.5, { ...style, width: few ? 1.5 : 0.5 });
-        }
-        for (const answer of few ? answers : answers.slice(-1)) paintLabel(answer.at, shorten(nameOf(answer), 30));
+    async prepare(signal) {
+        const layer = await currentLayer(signal);
+        const { points, clicks, samplePoints: count } = work;
+        const key = [points, layer.summary.name, layer.summary.version];
+        const opened = points ? await batches(key, () => readBatch(points, layer)) : undefined;
+        const placed = batchOf(count ? samplePoints(layer.map.box, count) : clicks);
+        const scene = sceneOn(layer, opened);
+        return {
+            ...scene,
+            samples: count ? [...scene.samples, "The grey points"] : scene.samples,
+            place: (at) => change("locate", { clicks: [...work.clicks, at], samplePoints: 0 }),
+            answer: (given) => locateAll(layer, opened, placed, count > 0, given),
+            paint() {
+                layer.map.paint();
+                for (const batch of [opened ?? [], placed].flat())
+                    paintPoints(layer, batch, [], batch === placed && count > 0);
+            },
+        };
     },
 };
 
-offerShape(island);
-element("scatter").addEventListener("click", () => addPoints(scatter(1000, points?.length ?? 0)));
-element("clear").addEventListener("click", () => {
-    points = [];
-    announceChange();
-});
+onPress("scatter", () => change("locate", { samplePoints: 1000 * (Math.floor(work.samplePoints / 1000) + 1) }));
+onPress("clear", () => change("locate", { points: null, clicks: [], samplePoints: 0 }));

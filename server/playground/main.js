@@ -1,41 +1,57 @@
-// Joins the views to the page: tabs, drawing, files and repainting.
-/** @import {Box, Report, Shape, View} from "./types.js" */
-import { canvas, clear, fit, paintRepairs } from "./canvas.js";
-import { clearExchange } from "./client.js";
-import { collide } from "./collide.js";
+// Joins the views to the page: tabs, controls, drawing and repainting.
+/** @import {Answer, Point, Scene, Sketch, Source, View, Work} from "./types.js" */
+import { aim, canvas, clear, holdCamera, releaseCamera } from "./canvas.js";
+import { collide, showBodies } from "./collide.js";
 import { decompose } from "./decompose.js";
+import { showExchange } from "./exchange.js";
+import { watchFiles } from "./files.js";
 import { watchGestures } from "./gestures.js";
-import { abandon, schedule } from "./jobs.js";
+import { abandon, schedule, whileBusy } from "./jobs.js";
 import { locate } from "./locate.js";
 import { mesh } from "./mesh.js";
-import { control, element, setText, showProblem, showReport } from "./page.js";
-import { makeShape, readFile } from "./shapes.js";
-import { Sketch } from "./sketch.js";
+import { Problem, control, element, elements, onPress, setText, showNotice, showProblem } from "./page.js";
+import { showReport } from "./report.js";
+import { route } from "./route.js";
+import { shares } from "./shares.js";
+import { SKETCH_HINT, canFinish, isAtEnd, paintSketch, sourceOfSketch } from "./sketch.js";
+import { forgetAll } from "./storage.js";
+import { canUndo, change, losses, set, undo, watchWork, work } from "./work.js";
 
 /** @type {Record<string, View>} */
-const VIEWS = { locate, decompose, collide, mesh };
-/** @type {Report} */
-const NO_REPORT = { headline: "", facts: [], repairs: {} };
+const VIEWS = { locate, route, shares, decompose, collide, mesh };
+const CONTROLS = /** @type {const} */ (["colouring", "units", "method", "corners", "angle", "size", "shading"]);
+const MOST_TRIES = 3;
 
-let view = locate;
-let report = NO_REPORT;
-/** @type {Sketch | null} */
-let sketch = null;
-/** @type {Box | null} The frame that the camera was last fitted to. */
-let fitted = null;
+let name = "locate";
+/** @type {Scene | undefined} */
+let scene;
+/** @type {Answer | undefined} */
+let answer;
+/** @type {Point | undefined} */
+let pointer;
 let paintIsDue = false;
+let answerFailed = false;
+/** Whether the next scene shows a drawing, which stays where it was drawn. */
+let keepsCamera = false;
+
+const sketch = () => work.sketches[name];
 
 function paint() {
     paintIsDue = false;
-    if (fitted !== view.frame()) fit((fitted = view.frame()));
+    if (scene) aim(scene.key, scene.box);
     clear();
-    if (sketch) {
-        sketch.paint();
-        return;
-    }
-    view.paint();
-    // Warnings give places in a shape's own coordinates, and collide moves its shapes.
-    if (view === decompose || view === mesh) paintRepairs(report.repairs);
+    (answer ?? scene)?.paint();
+    const drawn = sketch();
+    if (drawn && scene) paintSketch(drawn, pointer);
+    setText(
+        "samples",
+        scene?.samples.length
+            ? `Only a sample: ${scene.samples.join(", ").toLowerCase().replaceAll("a sample", "the")}`
+            : "",
+    );
+    setText("caption", scene?.caption?.() ?? "");
+    const fetching = scene?.follow?.();
+    if (fetching) whileBusy(fetching.then(repaint, (error) => (error.code ? refresh() : showProblem(error))));
 }
 
 function repaint() {
@@ -43,132 +59,193 @@ function repaint() {
     paintIsDue = true;
 }
 
-function refit() {
-    fitted = null;
-    repaint();
-}
-
-/** @param {Report} given @param {unknown} error */
-function present(given, error) {
-    report = given;
-    showReport(report);
-    showProblem(error);
+/** A file's refusal stays until it is closed. @param {Scene} [next] @param {Answer} [given] @param {unknown} [error] */
+function present(next, given, error) {
+    if (next && keepsCamera) holdCamera(next.key);
+    [scene, answer, keepsCamera] = [next, given, false];
+    showReport(answer);
+    showExchange(error instanceof Problem ? error.exchange : answer?.exchange);
+    if (error || answerFailed) showProblem(error ?? null);
+    answerFailed = Boolean(error);
     repaint();
 }
 
 function refresh() {
     schedule(async (signal) => {
-        try {
-            present(await view.refresh(signal), null);
-        } catch (error) {
-            if (signal.aborted) return;
-            view.forget();
-            present(NO_REPORT, error);
+        for (let tries = 1; ; tries++) {
+            let next;
+            try {
+                next = await VIEWS[name].prepare(signal);
+                signal.throwIfAborted();
+                const given = await next.answer(signal);
+                signal.throwIfAborted();
+                return present(next, given);
+            } catch (error) {
+                if (signal.aborted) return undefined;
+                const mayPass = error instanceof Problem && ["changed", "layer_not_found"].includes(error.code ?? "");
+                if (!mayPass || tries === MOST_TRIES) return present(next, undefined, error);
+            }
         }
     });
 }
 
-/** @param {Sketch | null} given */
-function setSketch(given) {
-    sketch = given;
-    element("draw").setAttribute("aria-pressed", String(Boolean(sketch)));
-    setText("draw", sketch ? "Finish" : "Draw a polygon");
-    setText("hint", (sketch ?? view).hint);
-    if (sketch) canvas.focus();
+function showWork() {
+    const drawn = sketch();
+    for (const id of CONTROLS) Object.assign(element(id), { value: work[id] });
+    element("drawing").hidden = !drawn;
+    element("sample").hidden = Boolean(drawn);
+    element("finish").toggleAttribute("disabled", !drawn || !canFinish(drawn));
+    element("undo").toggleAttribute("disabled", drawn ? !drawn.corners.length : !canUndo(name));
+    element("coordinates").hidden = !drawn && !["locate", "collide"].includes(name);
+    for (const button of elements("[data-draw]")) button.toggleAttribute("disabled", Boolean(drawn));
+    setText("hint", drawn ? SKETCH_HINT : VIEWS[name].hint);
     repaint();
 }
 
-/** Follows a change of view or of shape. */
-function restart() {
-    abandon();
-    setSketch(null);
-    clearExchange();
-    present(NO_REPORT, null);
-    refresh();
+/** Says what of the user's it displaced. @param {string} view @param {Partial<Work>} patch @param {string} [news] */
+function apply(view, patch, news = "") {
+    const lost = losses(change(view, patch));
+    showProblem(null);
+    showNotice([news, lost.length ? `Set aside: ${lost.join(", ")}. Undo brings that back.` : ""].join(" ").trim());
 }
 
-/** @param {Shape} shape */
-function accept(shape) {
-    view.accept(shape);
-    restart();
+/** @param {Sketch | undefined} given @param {string} view */
+const withSketch = (given, view = name) => ({ sketches: { ...work.sketches, [view]: given } });
+
+/** @param {string} [slot] */
+function takerFor(slot) {
+    const view = name;
+    return async (/** @type {Source} */ source) => {
+        const patch = await VIEWS[view].accept(source, slot);
+        apply(view, patch, `Opened ${source.name}${view === name ? "" : ` in ${view}`}.`);
+    };
 }
 
-function finishSketch() {
-    if (sketch && sketch.corners.length >= 3) {
-        accept(makeShape("Your drawing", sketch.corners));
-        fitted = view.frame(); // It stays where it was drawn.
+/** A drawing that is refused stays, to be mended. */
+async function finishSketch() {
+    const [view, drawn] = [name, sketch()];
+    if (!drawn || !canFinish(drawn)) return;
+    try {
+        const patch = await VIEWS[view].accept(sourceOfSketch(drawn), drawn.slot);
+        if (work.sketches[view] !== drawn) return;
+        keepsCamera = view === name;
+        apply(view, { ...patch, ...withSketch(undefined, view) });
+    } catch (error) {
+        showProblem(error);
     }
-    setSketch(null);
 }
 
-/** @param {File | undefined} file */
-function open(file) {
-    if (file) readFile(file).then(accept).catch(showProblem);
+function cancelSketch() {
+    if (!sketch()?.corners.length) set(withSketch(undefined));
+    else apply(name, withSketch(undefined), "The drawing was cancelled. Undo brings it back.");
+}
+
+function undoStep() {
+    const drawn = sketch();
+    if (drawn) set(withSketch({ ...drawn, corners: drawn.corners.slice(0, -1) }));
+    else undo(name);
+    showNotice("");
+}
+
+/** @param {Point} at */
+function place(at) {
+    const drawn = sketch();
+    if (drawn) set(withSketch({ ...drawn, corners: [...drawn.corners, at] }));
+    else scene?.place?.(at);
+}
+
+/** Decimal commas need a semicolon or a space between the two. @param {string} text @returns {Point | undefined} */
+function readPoint(text) {
+    const inner = text
+        .replaceAll("−", "-")
+        .replace(/[()[\]]/g, "")
+        .trim();
+    const parts = [/\s*;\s*/, /\s*,\s+|\s+/, /,/].map((mark) => inner.split(mark)).find((each) => each.length === 2);
+    const point = parts?.map((part) => (part.trim() ? Number(part.replace(",", ".")) : NaN));
+    return point?.every(Number.isFinite) ? point : undefined;
 }
 
 function followAddress() {
-    const name = Object.keys(VIEWS).find((each) => `#${each}` === location.hash) ?? "locate";
-    view = VIEWS[name];
-    for (const section of document.querySelectorAll("section")) section.hidden = section.dataset.view !== name;
-    for (const tab of document.querySelectorAll("nav a"))
+    name = Object.keys(VIEWS).find((each) => `#${each}` === location.hash) ?? "locate";
+    document.body.dataset.view = name;
+    for (const part of elements("[data-views]")) part.hidden = !part.dataset.views?.includes(name);
+    for (const tab of elements("nav a"))
         tab.setAttribute("aria-current", String(tab.getAttribute("href") === `#${name}`));
-    restart();
+    abandon();
+    present();
+    showWork();
+    refresh();
 }
 
-function watchButtons() {
-    element("draw").addEventListener("click", () => (sketch ? finishSketch() : setSketch(new Sketch())));
-    element("fit").addEventListener("click", refit);
-    element("sample").addEventListener("click", () => {
-        view.reset();
-        refit();
-        restart();
+function watchControls() {
+    for (const id of CONTROLS) {
+        const field = /** @type {HTMLInputElement} */ (element(id));
+        field.addEventListener(field.type === "range" ? "input" : "change", () => set({ [id]: field.value }));
+    }
+    for (const button of elements("[data-draw]"))
+        button.addEventListener("click", () => {
+            set(withSketch({ slot: button.dataset.draw ?? "", corners: [] }));
+            canvas.focus();
+        });
+    element("coordinates").addEventListener("submit", (event) => {
+        event.preventDefault();
+        const field = control("point", HTMLInputElement);
+        const at = readPoint(field.value);
+        showProblem(at ? null : new Problem("That is not a point", "Type x and then y, such as 2.35, 48.85."));
+        if (!at) return;
+        field.value = "";
+        place(at);
     });
-    canvas.addEventListener("keydown", ({ key }) => {
-        if (key === "Enter") finishSketch();
-        if (key === "Escape") setSketch(null);
-        if (key === "Backspace") sketch?.corners.pop();
+    onPress("finish", () => whileBusy(finishSketch()));
+    onPress("cancel", cancelSketch);
+    onPress("undo", undoStep);
+    onPress("sample", () => apply(name, VIEWS[name].sample));
+    onPress("fit", () => {
+        releaseCamera();
         repaint();
     });
-}
-
-function watchFiles() {
-    const chooser = control("file", HTMLInputElement);
-    element("open").addEventListener("click", () => chooser.click());
-    chooser.addEventListener("change", () => {
-        open(chooser.files?.[0]);
-        chooser.value = "";
+    onPress("forget", () => {
+        if (confirm("Forget all drawings and files in this browser?")) forgetAll().finally(() => location.reload());
     });
-    for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"]))
-        document.addEventListener(type, (event) => {
-            if (!event.dataTransfer?.types.includes("Files")) return;
-            event.preventDefault();
-            document.body.classList.toggle("dropping", type === "dragover");
-            if (type === "drop") open(event.dataTransfer.files[0]);
-        });
+    element("token").addEventListener("change", refresh);
 }
 
-watchButtons();
-watchFiles();
+/** These work wherever the focus is, unless the key has a meaning there. @param {KeyboardEvent} event */
+function pressKey(event) {
+    const { key, target } = event;
+    if (target instanceof HTMLInputElement && ["text", "password"].includes(target.type) && key !== "Escape") return;
+    const isUndo = key === "z" && (event.ctrlKey || event.metaKey);
+    if (isUndo || (key === "Backspace" && sketch())) undoStep();
+    else if (key === "Escape" && !element("problem").hidden) showProblem(null);
+    else if (key === "Escape" && sketch()) cancelSketch();
+    else if (key === "Enter" && (target === canvas || target === document.body)) whileBusy(finishSketch());
+}
+
+watchControls();
+watchFiles(takerFor);
+watchWork((needsAnswer) => {
+    showWork();
+    if (!needsAnswer) return;
+    showBodies();
+    refresh();
+});
 watchGestures({
     repaint,
-    grab: (at) => (sketch ? undefined : view.grab?.(at)),
+    grab: (at) => (sketch() ? undefined : scene?.grab?.(at)),
     click(at) {
-        if (!sketch) view.click?.(at);
-        else if (sketch.click(at)) finishSketch();
-        repaint();
+        const drawn = sketch();
+        holdCamera();
+        if (drawn && isAtEnd(drawn, at)) whileBusy(finishSketch());
+        else if (scene) place(at);
     },
     hover(at) {
-        canvas.style.cursor = !sketch && view.grab?.(at) ? "move" : "";
-        if (!sketch) return;
-        sketch.pointer = [at];
-        repaint();
+        canvas.style.cursor = !sketch() && scene?.grab?.(at) ? "move" : "";
+        pointer = at;
+        if (sketch()) repaint();
     },
 });
-for (const menu of document.querySelectorAll("select")) menu.addEventListener("change", refresh);
-document.querySelector("aside")?.addEventListener("input", ({ target }) => {
-    if (!(target instanceof HTMLSelectElement)) refresh();
-});
-element("token").addEventListener("change", refresh);
+document.addEventListener("keydown", pressKey);
 addEventListener("hashchange", followAddress);
-new ResizeObserver(refit).observe(canvas);
+new ResizeObserver(repaint).observe(canvas);
+showBodies();
 followAddress();

@@ -1,12 +1,14 @@
 // The page's elements and text. Text only ever goes in as text nodes.
-/** @import {Point, Report} from "./types.js" */
+/** @import {Exchange, Point} from "./types.js" */
 
 /** An error that is meant for the user. */
 export class Problem extends Error {
-    /** @param {string} title @param {string} detail */
-    constructor(title, detail) {
+    /** @param {string} title @param {string} detail @param {Exchange} [exchange] @param {string} [code] */
+    constructor(title, detail, exchange, code) {
         super(detail);
         this.name = title;
+        this.exchange = exchange;
+        this.code = code;
     }
 }
 
@@ -20,24 +22,49 @@ export function control(id, kind) {
 /** @param {string} id */
 export const element = (id) => control(id, HTMLElement);
 
+/** @param {string} selector */
+export const elements = (selector) => [...document.querySelectorAll(selector)].filter((e) => e instanceof HTMLElement);
+
 /** @param {string} id @param {string} text */
 export function setText(id, text) {
     element(id).textContent = text;
 }
 
-/** Has the current view refreshed, as a change to one of its controls does. */
-export function announceChange() {
-    element("report").dispatchEvent(new Event("input", { bubbles: true }));
+/** @param {string} id @param {() => void} action */
+export function onPress(id, action) {
+    element(id).addEventListener("click", action);
+}
+
+/** Leaves a menu alone if it has these already, since it may be open. @param {string} id @param {string[][]} choices */
+export function fillMenu(id, choices) {
+    const menu = control(id, HTMLSelectElement);
+    const chosen = menu.value;
+    if (JSON.stringify([...menu.options].map((option) => [option.value, option.label])) === JSON.stringify(choices))
+        return menu;
+    menu.replaceChildren(...choices.map(([value, label]) => Object.assign(new Option(label, value), { label })));
+    if (choices.some(([value]) => value === chosen)) menu.value = chosen;
+    return menu;
 }
 
 /** @param {string} text @param {number} length */
 export const shorten = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
 
-/** @param {number} value */
-export const formatNumber = (value) => String(Number(value.toPrecision(4)));
+/** @param {string} tag @param {string} text */
+export function create(tag, text) {
+    const made = document.createElement(tag);
+    made.textContent = shorten(text, 500);
+    return made;
+}
+
+/** @param {unknown} value */
+export const textOf = (value) => (typeof value === "string" ? value : JSON.stringify(value ?? null));
 
 /** @param {number} value */
 export const formatCount = (value) => value.toLocaleString("en");
+
+/** To about four digits, but never rounded to tens. @param {number} value */
+export const formatNumber = (value) =>
+    Math.abs(value) >= 1000 ? formatCount(Math.round(value)) : String(Number(value.toPrecision(4)));
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -45,38 +72,20 @@ export const counted = (count, noun) => `${formatCount(count)} ${noun}${count ==
 /** @param {Point} point */
 export const formatPoint = ([x, y]) => `${x}, ${y}`;
 
-/** @param {string} tag @param {string} text */
-function create(tag, text) {
-    const made = document.createElement(tag);
-    made.textContent = shorten(text, 500);
-    return made;
-}
-
-/** @param {Report} report */
-export function showReport({ headline, facts, repairs }) {
-    setText("headline", shorten(headline, 200));
-    element("facts").replaceChildren();
-    for (const [name, value, colour] of facts) {
-        const term = create("dt", name);
-        if (colour) {
-            const swatch = create("i", "");
-            swatch.style.background = colour;
-            term.prepend(swatch);
-        }
-        element("facts").append(term, create("dd", value));
-    }
-    const lines = (repairs.warnings ?? []).map(({ region, detail, at }) => {
-        const subject = region === undefined ? "Warning" : `Region ${region}`;
-        return `${subject}${at ? ` at ${formatPoint(at)}` : ""}: ${detail}`;
-    });
-    element("repairs").hidden = !lines.length;
-    setText("warning-count", counted(repairs.warning_count ?? 0, "warning"));
-    element("warnings").replaceChildren(...lines.map((line) => create("li", line)));
-}
-
 /** @param {unknown} error Null hides the last one. */
 export function showProblem(error) {
     element("problem").hidden = error === null;
+    element("reading").hidden = true;
     setText("problem-title", error instanceof Problem ? error.name : "The playground failed");
     setText("problem-detail", error instanceof Problem ? error.message : String(error));
 }
+
+/** Tells of something that happened, until it is closed or replaced. @param {string} text Empty hides it. */
+export function showNotice(text) {
+    element("notice").hidden = !text;
+    element("reread").hidden = true;
+    setText("notice-text", text);
+}
+
+onPress("close-problem", () => showProblem(null));
+onPress("close-notice", () => showNotice(""));

@@ -1,6 +1,9 @@
 // What each view starts with.
-/** @import {Point, Ring} from "./types.js" */
-import { makeShape, roundTo } from "./shapes.js";
+/** @import {Box, Point, Ring, Source, Work} from "./types.js" */
+import { roundTo, sizeOf } from "./shapes.js";
+
+/** @param {string} name @param {object} geometry @returns {Source} */
+const sample = (name, geometry) => ({ name, text: JSON.stringify(geometry), sample: true });
 
 /** @param {string} pairs Such as "0,0 4,0 0,3". @returns {Ring} */
 const ring = (pairs) => pairs.split(" ").map((pair) => pair.split(",").map(Number));
@@ -19,7 +22,7 @@ function wheel([x, y], count, ...radii) {
 /** @param {string} name @param {Ring[]} rings */
 const feature = (name, ...rings) => ({ type: "Feature", properties: { name }, geometry: polygon(...rings) });
 
-export const island = makeShape("A sample island", {
+const island = sample("A sample island", {
     type: "FeatureCollection",
     features: [
         feature("Harbour", ring("0,3 2,0 6,1 5,3 8,4 7,7 3,8 1,6")),
@@ -29,9 +32,9 @@ export const island = makeShape("A sample island", {
     ],
 });
 
-export const cities = ring("2.35,48.85 -47.88,-15.79 36.82,-1.29 77.21,28.61 -104.99,39.74 133.88,-23.7 -30,20");
+const cities = ring("2.35,48.85 -47.88,-15.79 36.82,-1.29 77.21,28.61 -104.99,39.74 133.88,-23.7 -30,20");
 
-export const cave = makeShape(
+const cave = sample(
     "A sample cave",
     ring(
         "0,4 3,0 8,1 9,5 12,2 17,0 22,2 21,6 25,5 28,9 26,14 21,16 19,12 23,11 22,9 17,9 16,5 13,7 15,11 " +
@@ -39,12 +42,12 @@ export const cave = makeShape(
     ),
 );
 
-export const cup = makeShape("A sample cup", ring("-9,-5 7,-5 9,-1 8,5 5,5 5,0 2,-2 -3,-2 -5,1 -4,5 -8,4"));
+const cup = sample("A sample cup", ring("-9,-5 7,-5 9,-1 8,5 5,5 5,0 2,-2 -3,-2 -5,1 -4,5 -8,4"));
 
 /** @param {number} radius */
-export const star = (radius) => makeShape("A sample star", wheel([0, 0], 12, radius, radius * 0.55));
+export const star = (radius) => sample("A sample star", wheel([0, 0], 12, radius, radius * 0.55));
 
-export const bracket = makeShape(
+const bracket = sample(
     "A sample bracket",
     polygon(
         ring("0,2 2,0 38,0 40,2 40,9 38,11 22,11 19,11.5 16.5,13 15,15.5 14.5,18 14.5,22 12.5,24 2,24 0,22"),
@@ -54,3 +57,60 @@ export const bracket = makeShape(
         ring("14,5 26,5 26,5.6 14,5.6"),
     ),
 );
+
+/** Places shares of a box's width and height in it. @param {Box} box @param {Point} shares */
+const within = (box, shares) =>
+    shares.map((share, axis) => roundTo(box[axis] + share * (box[axis + 2] - box[axis]), sizeOf(box) / 1000));
+
+/** @param {Box} box */
+const isWorld = (box) => box[0] === -180 && box[2] >= 180 && box[1] < -50 && box[3] > 50 && box[3] <= 90;
+
+/** Spreads points evenly over a box, by the R2 sequence. @param {Box} box @param {number} count @returns {Point[]} */
+export function samplePoints(box, count) {
+    if (count === cities.length && isWorld(box)) return cities.toReversed();
+    const shares = (/** @type {number} */ index) => [0.7548776662, 0.569840291].map((step) => (0.5 + step * index) % 1);
+    return Array.from({ length: count }, (_, index) => within(box, shares(count - 1 - index)));
+}
+
+/** @param {Box} box */
+export function sampleRoute(box) {
+    const coordinates = isWorld(box)
+        ? ring("-3.7,40.4 2.35,48.85 21,52.2 28.9,41 51.4,35.7 77.2,28.6")
+        : ring("0.1,0.3 0.4,0.7 0.6,0.3 0.9,0.6").map((shares) => within(box, shares));
+    return sample("A sample route", { type: "LineString", coordinates });
+}
+
+/** @param {Box} box */
+export function sampleParcel(box) {
+    const corners = isWorld(box)
+        ? ring("5,5 32,0 36,24 12,29")
+        : ring("0.3,0.35 0.65,0.3 0.7,0.7 0.35,0.75").map((shares) => within(box, shares));
+    return sample("A sample shape", polygon(corners));
+}
+
+/** @type {Work} */
+export const SAMPLE_WORK = {
+    layer: null,
+    regions: island,
+    points: null,
+    clicks: [],
+    samplePoints: cities.length,
+    route: null,
+    parcel: null,
+    shape: cave,
+    bodies: [
+        { source: cup, shift: [0, 0], degrees: 0 },
+        { source: star(4), shift: [3.4, 0.6], degrees: 0 },
+    ],
+    translation: null,
+    surface: bracket,
+    holes: [],
+    sketches: {},
+    colouring: "match",
+    units: "auto",
+    method: "merge",
+    corners: "",
+    angle: "22",
+    size: "0",
+    shading: "height",
+};

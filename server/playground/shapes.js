@@ -1,37 +1,41 @@
-// Reads GeoJSON just far enough to draw it. Judging it is the server's job.
-/** @import {Box, Point, Polygon, Region, Ring, Shape} from "./types.js" */
-import { Problem, shorten } from "./page.js";
+// Plane geometry for drawing and picking, so none of it is exact. Answers are the server's job.
+/** @import {Box, Point, Polygon, Region, Ring} from "./types.js" */
 
-const LARGEST_FILE_MIB = 32;
+const CIRCLE_STEPS = 720;
 
-/** @param {unknown} value @returns {any[]} */
-const listOf = (value) => (Array.isArray(value) ? value : []);
+/** @param {Point} point @param {Point} step @returns {Point} */
+export const add = (point, step, times = 1) => [point[0] + times * step[0], point[1] + times * step[1]];
 
-/** @param {unknown} value @returns {Point[]} */
-const positionsOf = (value) => listOf(value).filter((at) => Number.isFinite(at?.[0]) && Number.isFinite(at[1]));
+/** @param {Point} from @param {Point} to */
+export const distance = (from, to) => Math.hypot(to[0] - from[0], to[1] - from[1]);
 
-/** @param {any} node @param {Region} region @param {Shape} shape */
-function collect(node, region, shape) {
-    if (Array.isArray(node)) region.polygons.push([positionsOf(node)]);
-    for (const member of listOf(node?.geometries)) collect(member, region, shape);
-    const type = String(node?.type).toLowerCase();
-    for (const part of type.startsWith("multi") ? listOf(node.coordinates) : [node?.coordinates]) {
-        if (type.endsWith("polygon")) region.polygons.push(listOf(part).map(positionsOf));
-        else if (type.endsWith("linestring")) shape.lines.push(positionsOf(part));
-        else if (type.endsWith("point")) shape.points.push(...positionsOf([part]));
-    }
-}
-
-/** @param {Point[]} points @returns {Box} */
+/** With no points, the box is empty and meets nothing. @param {Point[]} points @returns {Box} */
 export function boxOf(points) {
-    if (!points.length) return [0, 0, 1, 1];
     const box = [Infinity, Infinity, -Infinity, -Infinity];
     for (const point of points)
-        for (const axis of [0, 1]) {
+        for (let axis = 0; axis < 2; axis++) {
             box[axis] = Math.min(box[axis], point[axis]);
             box[axis + 2] = Math.max(box[axis + 2], point[axis]);
         }
     return box;
+}
+
+/** @param {Box} box @returns {Ring} */
+export function cornersOf([left, bottom, right, top]) {
+    return left > right
+        ? []
+        : [
+              [left, bottom],
+              [right, bottom],
+              [right, top],
+              [left, top],
+          ];
+}
+
+/** Round all of them, and never empty. @param {{box: Box}[]} things @returns {Box} */
+export function frameOf(things) {
+    const box = boxOf(things.flatMap((thing) => cornersOf(thing.box)));
+    return box[0] > box[2] ? [0, 0, 1, 1] : box;
 }
 
 /** @param {Box} box @returns {Point} */
@@ -40,11 +44,17 @@ export const centreOf = (box) => [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
 /** @param {Box} box */
 export const sizeOf = (box) => Math.max(box[2] - box[0], box[3] - box[1]) || 1;
 
-/** @param {Shape} shape */
-export const polygonsOf = (shape) => shape.regions.flatMap((region) => region.polygons);
+/** @param {Box} box @param {number} share Of its size, on each side. @returns {Box} */
+export const widen = (box, share) => box.map((edge, side) => edge + sizeOf(box) * (side < 2 ? -share : share));
 
-/** @param {Shape} shape */
-export const verticesOf = (shape) => [...polygonsOf(shape).flat(2), ...shape.lines.flat(), ...shape.points];
+/** @param {Box} a @param {Box} b */
+export const boxesMeet = (a, b) => a[0] <= b[2] && b[0] <= a[2] && a[1] <= b[3] && b[1] <= a[3];
+
+/** @param {Box} outer @param {Box} inner */
+export const encloses = (outer, inner) => inner.every((edge, side) => (side < 2 ? 1 : -1) * (edge - outer[side]) >= 0);
+
+/** @param {Box} box */
+export const fitsDegrees = (box) => encloses([-360, -90.001, 360, 90.001], box);
 
 /**
  * Rounds to a power of ten no larger than `step`, to keep commands short.
@@ -54,55 +64,56 @@ export function roundTo(value, step) {
     return Number(value.toFixed(Math.min(100, Math.max(0, Math.ceil(-Math.log10(step))))));
 }
 
-/**
- * Keeps the digits of an id or a property that a double would round.
- * @this {unknown} @param {string} _name @param {unknown} value @param {{source?: string}} [context]
- */
-function keepDigits(_name, value, context) {
-    const rounded = Number.isInteger(value) && !Number.isSafeInteger(value) && !Array.isArray(this);
-    return rounded ? (context?.source ?? value) : value;
-}
-
-/** @param {string} name @param {string} json @returns {Shape} */
-export function readShape(name, json) {
-    const root = JSON.parse(json, /":\s*-?\d{16}/.test(json) ? keepDigits : undefined);
-    /** @type {Shape} */
-    const shape = { name, json, regions: [], lines: [], points: [], box: [] };
-    for (const feature of Array.isArray(root?.features) ? root.features : [root]) {
-        const region = { polygons: [], id: feature?.id, properties: Object(feature?.properties) };
-        collect(feature?.geometry ?? feature, region, shape);
-        shape.regions.push(region);
+/** @param {any} geometry @param {Region} region */
+function collect(geometry, region) {
+    for (const member of geometry?.geometries ?? []) collect(member, region);
+    if (!geometry?.coordinates?.length) return;
+    for (const part of geometry.type.startsWith("Multi") ? geometry.coordinates : [geometry.coordinates]) {
+        if (geometry.type.endsWith("Polygon")) region.polygons.push(part);
+        else if (geometry.type.endsWith("LineString")) region.lines.push(part);
+        else region.points.push(part);
     }
-    shape.box = boxOf(verticesOf(shape));
-    return shape;
 }
 
-/** @param {string} name @param {Ring | object} geometry */
-export const makeShape = (name, geometry) => readShape(name, JSON.stringify(geometry));
-
-/** @param {File} file */
-export async function readFile(file) {
-    const title = `${shorten(file.name, 100)} cannot be used`;
-    if (file.size > LARGEST_FILE_MIB * 2 ** 20)
-        throw new Problem(title, `The playground takes up to ${LARGEST_FILE_MIB} MiB. Send it with curl.`);
-    let shape;
-    try {
-        shape = readShape(file.name, await file.text());
-    } catch (error) {
-        throw new Problem(title, `It must be GeoJSON: ${error instanceof Error ? error.message : error}`);
+/** @param {any} feature GeoJSON as the server writes it. @returns {Region} */
+export function regionOf(feature) {
+    /** @type {Region} */
+    const region = { index: feature.index, feature, polygons: [], lines: [], points: [], box: [] };
+    collect(feature.geometry, region);
+    if (feature.radius) {
+        const turn = (/** @type {number} */ step) => (2 * Math.PI * step) / CIRCLE_STEPS;
+        const rim = Array.from({ length: CIRCLE_STEPS }, (_, step) => [Math.cos(turn(step)), Math.sin(turn(step))]);
+        region.polygons.push([rim.map((spoke) => add(region.points[0], spoke, feature.radius))]);
     }
-    if (!verticesOf(shape).length) throw new Problem(title, "It holds no GeoJSON geometry with coordinates.");
-    // JSON has tabs and line breaks only between its tokens.
-    return { ...shape, json: shape.json.replace(/[\t\r\n]\s*/g, "") };
+    region.box = boxOf([...region.polygons.flat(2), ...region.lines.flat(), ...region.points]);
+    return region;
 }
 
-/** Only for picking with the pointer, so not exact. @param {Polygon} polygon @param {Point} point */
+/** @param {any} geometry @param {(point: Point) => Point} move @returns {any} */
+export function mapGeometry(geometry, move) {
+    if (Array.isArray(geometry))
+        return typeof geometry[0] === "number" ? move(geometry) : geometry.map((part) => mapGeometry(part, move));
+    if (!geometry) return geometry;
+    const member = geometry.geometries ? "geometries" : "coordinates";
+    return { type: geometry.type, [member]: mapGeometry(geometry[member], move) };
+}
+
+/** @param {Ring} ring @returns {Point[][]} */
+export const edgesOf = (ring) => ring.map((corner, index) => [corner, ring[(index + 1) % ring.length]]);
+
+/** @param {Polygon} polygon @param {Point} point */
 export function holds(polygon, [x, y]) {
     let inside = false;
-    for (const ring of polygon)
-        ring.forEach(([x0, y0], index) => {
-            const [x1, y1] = ring[(index + 1) % ring.length];
-            if (y0 > y !== y1 > y && x < x0 + ((y - y0) / (y1 - y0)) * (x1 - x0)) inside = !inside;
-        });
+    for (const [[x0, y0], [x1, y1]] of polygon.flatMap(edgesOf))
+        if (y0 > y !== y1 > y && x < x0 + ((y - y0) / (y1 - y0)) * (x1 - x0)) inside = !inside;
     return inside;
+}
+
+/** Whether two edges have a point in common. @param {Point[]} first @param {Point[]} second */
+export function edgesMeet(first, second) {
+    /** @param {Point[]} edge @param {Point} point */
+    const side = ([a, b], [x, y]) => Math.sign((b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0]));
+    /** @param {Point[]} edge @param {Point[]} other */
+    const straddles = (edge, other) => side(edge, other[0]) * side(edge, other[1]) <= 0;
+    return straddles(first, second) && straddles(second, first) && boxesMeet(boxOf(first), boxOf(second));
 }

@@ -1,30 +1,36 @@
-// A polygon while it is being drawn.
-/** @import {Point} from "./types.js" */
+// A polygon or a route while it is being drawn.
+/** @import {Point, Sketch, Source} from "./types.js" */
 import { paintDot, paintLine, paintPolygon, toPixel } from "./canvas.js";
-import { distance } from "./gestures.js";
+import { distance } from "./shapes.js";
 
 const COLOUR = "#2563d9";
 const REACH = 9;
 
-export class Sketch {
-    hint = "Click each corner, then the first again or Enter. Backspace undoes; Esc cancels.";
-    /** @type {Point[]} */
-    corners = [];
-    /** @type {Point[]} Where the pointer is, once it has moved. */
-    pointer = [];
+export const SKETCH_HINT = "Click each corner, or press Space. Enter finishes, Backspace undoes and Esc cancels.";
 
-    /** A click on the first or last corner adds nothing, and returns true to finish. @param {Point} at */
-    click(at) {
-        const ends = [...this.corners.slice(0, 1), ...this.corners.slice(-1)];
-        if (ends.some((end) => distance(toPixel(end), toPixel(at)) < REACH)) return this.corners.length >= 3;
-        this.corners.push(at);
-        return false;
-    }
+/** @param {Sketch} sketch */
+const isLine = ({ slot }) => slot === "route";
 
-    paint() {
-        const path = [...this.corners, ...this.pointer];
-        paintPolygon([path], { fill: `${COLOUR}30`, stroke: COLOUR, dashed: true });
-        paintLine(path, { stroke: COLOUR, width: 2 });
-        this.corners.forEach((at, index) => paintDot(at, index ? 3 : 6, { fill: "white", stroke: COLOUR, width: 2 }));
-    }
+/** @param {Sketch} sketch */
+export const canFinish = (sketch) => sketch.corners.length >= (isLine(sketch) ? 2 : 3);
+
+/** A click on the last corner, or on a polygon's first, adds nothing. @param {Sketch} sketch @param {Point} at */
+export function isAtEnd(sketch, at) {
+    const ends = [...sketch.corners.slice(0, isLine(sketch) ? 0 : 1), ...sketch.corners.slice(-1)];
+    return ends.some((end) => distance(toPixel(end), toPixel(at)) < REACH);
+}
+
+/** @param {Sketch} sketch @returns {Source} */
+export function sourceOfSketch(sketch) {
+    const { corners } = sketch;
+    const geometry = isLine(sketch) ? { type: "LineString", coordinates: corners } : corners;
+    return { name: "Your drawing", text: JSON.stringify(geometry) };
+}
+
+/** @param {Sketch} sketch @param {Point | undefined} pointer */
+export function paintSketch(sketch, pointer) {
+    const path = pointer ? [...sketch.corners, pointer] : sketch.corners;
+    if (!isLine(sketch)) paintPolygon([path], { fill: `${COLOUR}30`, stroke: COLOUR, dashed: true });
+    paintLine(path, { stroke: COLOUR, width: 2 });
+    sketch.corners.forEach((at, index) => paintDot(at, index ? 3 : 6, { fill: "white", stroke: COLOUR, width: 2 }));
 }

@@ -18,6 +18,8 @@ from contract import ROOT  # noqa: E402
 from harness import WORLD, Server  # noqa: E402
 from stores import Cluster, SqliteStore  # noqa: E402
 
+pytest_plugins = ["playground"]
+
 NAMED_SUITES = {"endurance", "playground", "recipes"}
 OUTSIDE_FIXTURES = {"ccx", "cluster", "gmsh", "haproxy", "mapdl_python", "promtool", "published"}
 OUTSIDE_PROGRAMS = {"ccx", "gmsh", "haproxy", "initdb", "pgbouncer", "promtool", "psql"}

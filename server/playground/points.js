@@ -1,0 +1,143 @@
+// A batch of points with the regions that hold them, and their totals by region.
+/** @import {Box, Call, Download, Point, Region, Source, Table} from "./types.js" */
+/** @import {Layer} from "./layers.js" */
+import { nameAfter, replyDownload } from "./downloads.js";
+import { askLayer, readOnto } from "./layers.js";
+import { nameFrom } from "./names.js";
+import { boxOf } from "./shapes.js";
+import { TABLE_OPTIONS, bodyOf, isTable, optionsOf, readShape } from "./sources.js";
+
+/**
+ * @typedef {object} Batch
+ * @property {Source | null} source
+ * @property {(Point | null)[]} places In the layer's coordinates. A Feature with no point keeps its place, as null.
+ * @property {(Point | null)[]} given The same, as the file has them.
+ * @property {Box} box
+ * @property {any[]} features One for each place, if there is a source.
+ * @property {string[]} columns The names of their properties.
+ * @property {Omit<Call, "path">} [whole] For a table: the file itself, which may have more rows.
+ * @property {string} [from] The system that it was converted from.
+ */
+
+/** @typedef {Awaited<ReturnType<typeof locateBatch>>} Matches */
+
+/** @param {Point[]} places @returns {Batch} */
+export const batchOf = (places) => ({
+    source: null,
+    places,
+    given: places,
+    box: boxOf(places),
+    features: [],
+    columns: [],
+});
+
+/** @param {Region} region */
+const placesOf = ({ points }) => (points.length ? points : [null]);
+
+/** @param {Source} source @param {Layer} layer @returns {Promise<Batch>} */
+export async function readBatch(source, layer) {
+    const [{ regions }, { regions: placed, box, from }] = [await readShape(source), await readOnto(source, layer)];
+    const features = regions.flatMap((region) => placesOf(region).map(() => region.feature));
+    const columns = [...new Set(regions.flatMap(({ feature }) => Object.keys(feature.properties ?? {})))];
+    const query = { crs: from, ...optionsOf(source, TABLE_OPTIONS) };
+    const whole = isTable(source) ? { query, ...(await bodyOf(source)) } : undefined;
+    return {
+        source,
+        places: placed.flatMap(placesOf),
+        given: regions.flatMap(placesOf),
+        box,
+        features,
+        columns,
+        whole,
+        from,
+    };
+}
+
+/** @param {Batch} batch @param {Layer} layer @param {AbortSignal} [signal] */
+export async function locateBatch(batch, layer, signal) {
+    const body = JSON.stringify({ points: batch.places });
+    const { exchange, named, indexed } = await askLayer(layer, "locate", { body }, signal);
+    /** @type {(number | null)[]} */
+    const indexes = indexed.matches;
+    const names = indexes.map((index, place) => (index === null ? null : nameFrom(named.matches[place], index)));
+    return { batch, exchange, indexes, names, onBoundary: new Set(named.on_boundary), repairs: named };
+}
+
+/** The columns that can be summed. @param {Batch} batch */
+export function numberColumns({ columns, features }) {
+    const kinds = (/** @type {string} */ name) =>
+        new Set(features.map(({ properties }) => typeof (properties?.[name] ?? false)));
+    return columns.filter((name) => kinds(name).has("number") && !kinds(name).has("string"));
+}
+
+/** @param {Batch} batch @param {string | undefined} sum @returns {Omit<Call, "path">} */
+function totalsCall({ whole, places, features }, sum) {
+    if (whole) return { ...whole, query: { ...whole.query, sum } };
+    const values = sum && { [sum]: features.map(({ properties }) => properties?.[sum] ?? null) };
+    return { body: JSON.stringify({ points: places, sum: values }) };
+}
+
+/** @param {Batch} batch @param {Layer} layer @param {string | undefined} sum A column, or undefined to count. */
+export async function totalBatch(batch, layer, sum) {
+    const call = totalsCall(batch, sum);
+    const { exchange, named, indexed } = await askLayer(layer, "aggregate", {
+        ...call,
+        query: { ...call.query, format: "json" },
+    });
+    /** @type {{index: number, name: string, value: number}[]} */
+    const totals = indexed.regions.map(
+        (/** @type {any} */ { match, count, sum: sums }, /** @type {number} */ place) => ({
+            index: match,
+            name: nameFrom(named.regions[place].match, match),
+            value: sum ? Object.values(sums)[0] : count,
+        }),
+    );
+    const downloads = [
+        ["csv", "CSV"],
+        ["geojson", "GeoJSON"],
+    ].map(([format, label]) =>
+        replyDownload(`The totals, as ${label}`, nameAfter(batch.source, `totals.${format}`), {
+            ...exchange.call,
+            query: { ...exchange.call.query, format },
+        }),
+    );
+    return { exchange, totals: totals.toSorted((a, b) => b.value - a.value), downloads };
+}
+
+/** @param {Matches[]} all @returns {Table} */
+export function tableOf(all) {
+    const columns = all.flatMap(({ batch }) => batch.columns);
+    /** @param {number} place */
+    function row(place) {
+        let first = 0;
+        while (place >= all[first].names.length) place -= all[first++].names.length;
+        const { batch, names } = all[first];
+        const [x, y] = batch.given[place] ?? [];
+        return [names[place], x, y, ...columns.map((name) => batch.features[place]?.properties?.[name])];
+    }
+    const count = all.reduce((sum, { names }) => sum + names.length, 0);
+    return { columns: ["region", "x", "y", ...columns], count, row };
+}
+
+/** Each point with its region added, and no property lost. @param {Matches} matches @param {string | null} crs */
+function taggedFeatures({ batch, names }, crs) {
+    let key = "region";
+    while (batch.columns.includes(key)) key += "_";
+    const features = batch.features.map(({ id, properties }, place) => ({
+        type: "Feature",
+        id,
+        properties: { ...properties, [key]: names[place] },
+        geometry: batch.given[place] && { type: "Point", coordinates: batch.given[place] },
+    }));
+    const named = crs && crs !== "EPSG:4326" ? { type: "name", properties: { name: crs } } : undefined;
+    return new Blob([JSON.stringify({ type: "FeatureCollection", crs: named, features })]);
+}
+
+/** @param {Matches} matches Of a file. @param {Source} source @param {Layer} layer @returns {Download} */
+export function taggedDownload(matches, source, { summary, select }) {
+    const { whole } = matches.batch;
+    const make = async () => taggedFeatures(matches, (await readShape(source)).summary.crs);
+    if (!whole) return { label: "The tagged file, as GeoJSON", name: nameAfter(source, "tagged.geojson"), make };
+    const call = { ...whole, path: `v1/layers/${summary.name}/locate`, query: { select, ...whole.query } };
+    return replyDownload("The tagged file", nameAfter(source, `tagged.${source.name.split(".").at(-1)}`), call);
+}
