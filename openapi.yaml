@@ -755,7 +755,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Name"
         - $ref: "#/components/parameters/IfNoneMatch"
-        - $ref: "#/components/parameters/ToCrs"
+        - $ref: "#/components/parameters/ReplyCrs"
         - $ref: "#/components/parameters/Where"
         - $ref: "#/components/parameters/Fields"
         - $ref: "#/components/parameters/WithGeometry"
@@ -804,7 +804,7 @@ paths:
       tags: [Layers]
       summary: Get one region
       parameters:
-        - $ref: "#/components/parameters/ToCrs"
+        - $ref: "#/components/parameters/ReplyCrs"
         - $ref: "#/components/parameters/Where"
         - $ref: "#/components/parameters/Fields"
         - $ref: "#/components/parameters/WithGeometry"
@@ -1385,6 +1385,11 @@ components:
       in: query
       description: The system to convert the regions to
       schema: {$ref: "#/components/schemas/Crs"}
+    ReplyCrs:
+      name: to_crs
+      in: query
+      description: The system to convert the reply to. It may be WKT, as the `crs` of a layer whose system has no code is
+      schema: {type: string, maxLength: 16384, examples: ["EPSG:2263"]}
     CsvXColumn:
       name: x_column
       in: query

@@ -6,7 +6,7 @@ import { Problem, control, formatCount, formatNumber, formatPoint, onPress, setT
 import { SAMPLE_WORK, star } from "./samples.js";
 import { add, boxOf, centreOf, cornersOf, distance, frameOf, holds, mapGeometry } from "./shapes.js";
 import { regionOf, roundTo, sizeOf, widen } from "./shapes.js";
-import { readShape } from "./sources.js";
+import { checkOptions, readShape } from "./sources.js";
 import { doubtsOf } from "./warnings.js";
 import { change, set, work } from "./work.js";
 
@@ -58,8 +58,15 @@ function geometryOf(shape, { degrees }) {
 /** @param {Shape} shape @param {Body} body @returns {Region[]} */
 function placed(shape, body) {
     if (isLarge(shape)) return shape.regions;
-    return [regionOf({ geometry: mapGeometry(geometryOf(shape, body), (point) => add(point, body.shift)) })];
+    const move = turning(shape, body.degrees);
+    return shape.regions.map(({ feature: { geometry, radius } }) =>
+        regionOf({ geometry: mapGeometry(geometry, (point) => add(move(point), body.shift)), radius }),
+    );
 }
+
+/** A shape is sent with one radius for all its parts. @param {Shape} shape */
+const hasOneRadius = ({ regions }) =>
+    regions.every(({ feature }) => !feature.radius_m && feature.radius === regions[0].feature.radius);
 
 /** @param {Shape} shape @param {Body} body */
 const middleOf = ({ box }, { shift }) => add(centreOf(box), shift);
@@ -75,6 +82,7 @@ async function findContact(shapes, signal) {
         position: bodies[index].shift,
         translation: (index && translation) || undefined,
         geometry: geometryOf(shapes[index], bodies[index]),
+        radius: shapes[index].regions[0].feature.radius,
     });
     const isLayer = isLarge(shapes[0]);
     const body = JSON.stringify({ contacts: true, shapes: isLayer ? [sent(1)] : [sent(0), sent(1)] });
@@ -161,7 +169,8 @@ function grab(shapes, at) {
     const isTip = translation && distance(toPixel(at), toPixel(add(middle, translation))) < REACH;
     /** @param {Body} body @param {number} index */
     const isUnder = (body, index) =>
-        !isLarge(shapes[index]) && placed(shapes[index], body)[0].polygons.some((polygon) => holds(polygon, at));
+        !isLarge(shapes[index]) &&
+        placed(shapes[index], body).some(({ polygons }) => polygons.some((polygon) => holds(polygon, at)));
     const index = bodies.findLastIndex(isUnder);
     if (!isTip && index < 0) return undefined;
     let isFirstStep = true;
@@ -197,11 +206,14 @@ export const collide = {
     sample: { bodies: SAMPLE_WORK.bodies, translation: null },
 
     async accept(source, slot = work.bodies[0].source.sample ? "a" : "b") {
+        checkOptions(source);
         const [shape, index] = [await readShape(source), slot === "a" ? 0 : 1];
         if (isLarge(shape) && (index || !shape.summary.vertices)) {
             const limit = `A shape has up to ${formatCount(MOST_SENT_VERTICES)} vertices.`;
             throw new Problem("It is too large to move", `${limit} Only polygons that are opened as A may have more.`);
         }
+        if (!isLarge(shape) && !hasOneRadius(shape))
+            throw new Problem("Its circles cannot move as one shape", "All its Features must have the same `radius`.");
         const other = await partnerFor(shape, work.bodies[1 - index]);
         return { bodies: [other, other].with(index, { source, shift: [0, 0], degrees: 0 }) };
     },

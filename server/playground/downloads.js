@@ -24,7 +24,8 @@ export const nameAfter = (source, ending) => (source?.file ? `${source.name.repl
 export function replyDownload(label, name, call) {
     async function make() {
         const exchange = await send(call);
-        showNotice(doubtsOf(headerWarnings(exchange), name).lines.join(" "));
+        const { lines } = doubtsOf(headerWarnings(exchange), name);
+        if (lines.length) showNotice(lines.join(" "));
         return exchange.blob;
     }
     return { label, name, make };

@@ -5,6 +5,12 @@ import { Problem, control, element, elements, onPress, shorten, showProblem } fr
 import { holdFile, keepFile } from "./storage.js";
 
 const LARGEST_FILE_MIB = 32;
+// How JSON, XML, WKT and WKB begin. A header may begin with "Population (2020)".
+const NOT_TABLES = [
+    /^\s*[[{<]/,
+    /^\s*(srid=\d+;)?[a-z ]+\(([a-z ]*\()*\s*[-+.\de]+\s+[-+.\d]/i,
+    /^\s*(\\+x|0x)?[\da-f]{40}/i,
+];
 
 /** @typedef {(source: Source) => Promise<void>} Taker It rejects if the source cannot be used. */
 
@@ -20,11 +26,7 @@ let last;
 function typeOf(name, bytes) {
     if (/\.bin$/i.test(name)) return "application/octet-stream";
     const start = new TextDecoder().decode(bytes.subarray(0, 200));
-    if (
-        !/\.(csv|tsv|tab|txt)$/i.test(name) ||
-        /^\s*([[{<]|(srid=\d+;)?[a-z ]+\([-+(\d ]|(\\+x|0x)?[\da-f]{40})/i.test(start)
-    )
-        return undefined;
+    if (!/\.(csv|tsv|tab|txt)$/i.test(name) || NOT_TABLES.some((pattern) => pattern.test(start))) return undefined;
     try {
         if (bytes[0] < 0xfe) new TextDecoder("utf-8", { fatal: true }).decode(bytes);
         return "text/csv";
@@ -69,6 +71,7 @@ async function offer(source, take) {
         await take(source);
     } catch (error) {
         refuse(source.name, error);
+        element("reread").hidden = true; // It stands beside the name of an earlier file.
         offerOptions();
         return false;
     }

@@ -1,16 +1,15 @@
 // The layer that Locate, Route and Shares ask: one of the server's, or the user's own regions.
-/** @import {Box, Call, Doubts, Fact, Shape, Source, Summary, Work} from "./types.js" */
+/** @import {Box, Call, Doubts, Fact, Point, Source, Summary, Work} from "./types.js" */
 import { ask } from "./client.js";
 import { memo } from "./jobs.js";
 import { LayerMap } from "./map.js";
 import { chooseNaming, nameOf } from "./names.js";
 import { Problem, control, fillMenu, formatNumber, shorten } from "./page.js";
 import { boxesMeet, fitsDegrees, sizeOf, widen } from "./shapes.js";
-import { MOST_FEATURES, checkVersion, fetchRegions, readShape, summaryOf } from "./sources.js";
+import { MOST_FEATURES, checkOptions, checkVersion, fetchRegions, summaryOf } from "./sources.js";
+import { DEGREES, readTyped } from "./systems.js";
 import { doubtsOf } from "./warnings.js";
 import { change, set, work } from "./work.js";
-
-const DEGREES = "EPSG:4326";
 
 /**
  * @typedef {object} Layer
@@ -67,7 +66,8 @@ export async function currentLayer(signal) {
  * @param {Layer} layer
  * @param {{source: Source | null, box: Box}} [shape]
  */
-export function sceneOn({ summary, map }, shape) {
+export function sceneOn(layer, shape) {
+    const { summary, map } = layer;
     const isSmall = shape && boxesMeet(shape.box, map.box) && sizeOf(shape.box) < sizeOf(map.box) / 3;
     const sources = [work.layer ? null : work.regions, shape?.source];
     return {
@@ -76,31 +76,18 @@ export function sceneOn({ summary, map }, shape) {
         samples: sources.flatMap((each) => (each?.sample ? each.name : [])),
         follow: () => map.follow(),
         caption: () => map.caption(),
+        readTyped: (/** @type {Point} */ at) => readTyped(at, layer),
     };
 }
 
 /** @param {Source} source @param {string} [slot] @returns {Promise<Partial<Work> | undefined>} */
 export async function acceptRegions(source, slot) {
+    checkOptions(source);
     if (slot && slot !== "regions") return undefined;
     const { vertices } = await summaryOf(source);
     if (vertices) return { regions: source, layer: "" };
     if (!slot) return undefined;
     throw new Problem("It has no polygons", "To make circles of its points, give an option such as radius_m=500.");
-}
-
-/**
- * Reads a source in the layer's coordinates. A file that states no system is taken as longitude and latitude if it
- * fits them and the layer does not.
- * @param {Source} source
- * @param {Layer} layer
- * @returns {Promise<Shape & {from: string | undefined}>} `from` is the system that it was converted from.
- */
-export async function readOnto(source, { system, summary }) {
-    const shape = await readShape(source);
-    const seemsDegrees = source.file && fitsDegrees(shape.box) && summary.bbox && !fitsDegrees(summary.bbox);
-    const from = shape.summary.crs ?? (seemsDegrees ? DEGREES : undefined);
-    if (!from || !system || from === system) return { ...shape, from: undefined };
-    return { ...(await readShape(source, system)), from };
 }
 
 /**

@@ -16,11 +16,13 @@ import {
     formatPoint,
     onPress,
     shorten,
+    showNotice,
     textOf,
 } from "./page.js";
 import { batchOf, locateBatch, numberColumns, readBatch, tableOf, taggedDownload, totalBatch } from "./points.js";
 import { SAMPLE_WORK, samplePoints } from "./samples.js";
 import { readShape, summaryOf } from "./sources.js";
+import { nameOfSystem } from "./systems.js";
 import { aboutFile, doubtsOf } from "./warnings.js";
 import { change, work } from "./work.js";
 import { wrapPoint } from "./wrap.js";
@@ -72,7 +74,7 @@ async function describeLast({ summary }, { batch, onBoundary }, title, signal) {
 
 /** @param {Matches[]} all @returns {Fact[]} */
 function countMatches(all) {
-    const [names, places] = [all.flatMap((each) => each.names), all.flatMap(({ batch }) => batch.places)];
+    const [names, places] = [all.flatMap((each) => each.names), all.flatMap(({ batch }) => batch.given)];
     const missing = places.filter((at) => !at).length;
     /** @type {Fact[]} */
     const facts = [["Matched", `${formatCount(names.filter(Boolean).length)} of ${counted(names.length, "point")}`]];
@@ -81,13 +83,13 @@ function countMatches(all) {
 
 /** Adds what only a file has. @param {Answer} answer @param {Layer} layer @param {Matches} matches */
 async function addFile(answer, layer, matches) {
-    const { source, from, features } = matches.batch;
+    const { source, from, features, conversion = {} } = matches.batch;
     if (!source) return;
     const summary = await summaryOf(source);
     answer.facts.push(["Points from", source.name]);
-    if (from) answer.facts.push(["Converted from", from]);
+    if (from) answer.facts.push(["Converted from", nameOfSystem(from)]);
     if (source.type?.includes("charset")) answer.facts.push(["Text read as", "Windows-1252"]);
-    answer.doubts.push(doubtsOf(aboutFile(summary), source.name));
+    answer.doubts.push(doubtsOf(aboutFile(summary), source.name), doubtsOf(conversion, source.name));
     answer.downloads?.unshift(taggedDownload(matches, source, layer));
     if (summary.regions > features.length)
         answer.remark =
@@ -199,5 +201,8 @@ export const locate = {
     },
 };
 
-onPress("scatter", () => change("locate", { samplePoints: 1000 * (Math.floor(work.samplePoints / 1000) + 1) }));
+onPress("scatter", () => {
+    change("locate", { samplePoints: 1000 * (Math.floor(work.samplePoints / 1000) + 1) });
+    if (work.clicks.length) showNotice("The samples hide the points that you placed. Place another to see them again.");
+});
 onPress("clear", () => change("locate", { points: null, clicks: [], samplePoints: 0 }));

@@ -102,22 +102,32 @@ function showWork() {
     repaint();
 }
 
-/** Says what of the user's it displaced. @param {string} view @param {Partial<Work>} patch @param {string} [news] */
+/**
+ * Says what of the user's it displaced, and gives the notice.
+ * @param {string} view
+ * @param {Partial<Work>} patch
+ * @param {string} [news]
+ */
 function apply(view, patch, news = "") {
     const lost = losses(change(view, patch));
+    const remedy = `Undo ${view === name ? "" : `in ${view} `}brings that back.`;
+    const notice = [news, lost.length ? `Set aside: ${lost.join(", ")}. ${remedy}` : ""].join(" ").trim();
     showProblem(null);
-    showNotice([news, lost.length ? `Set aside: ${lost.join(", ")}. Undo brings that back.` : ""].join(" ").trim());
+    showNotice(notice);
+    return notice;
 }
 
 /** @param {Sketch | undefined} given @param {string} view */
 const withSketch = (given, view = name) => ({ sketches: { ...work.sketches, [view]: given } });
 
-/** @param {string} [slot] */
+/** Files that are given together share a notice. @param {string} [slot] */
 function takerFor(slot) {
     const view = name;
+    let notice = "";
     return async (/** @type {Source} */ source) => {
         const patch = await VIEWS[view].accept(source, slot);
-        apply(view, patch, `Opened ${source.name}${view === name ? "" : ` in ${view}`}.`);
+        const news = `Opened ${source.name}${view === name ? "" : ` in ${view}`}.`;
+        notice = apply(view, patch, notice.includes(news) ? notice : `${notice} ${news}`);
     };
 }
 
@@ -152,6 +162,13 @@ function place(at) {
     const drawn = sketch();
     if (drawn) set(withSketch({ ...drawn, corners: [...drawn.corners, at] }));
     else scene?.place?.(at);
+}
+
+/** @param {Point} typed */
+async function placeTyped(typed) {
+    const view = name;
+    const at = (await scene?.readTyped?.(typed)) ?? typed;
+    if (view === name) place(at);
 }
 
 /** Decimal commas need a semicolon or a space between the two. @param {string} text @returns {Point | undefined} */
@@ -194,7 +211,7 @@ function watchControls() {
         showProblem(at ? null : new Problem("That is not a point", "Type x and then y, such as 2.35, 48.85."));
         if (!at) return;
         field.value = "";
-        place(at);
+        whileBusy(placeTyped(at).catch(showProblem));
     });
     onPress("finish", () => whileBusy(finishSketch()));
     onPress("cancel", cancelSketch);
@@ -245,7 +262,10 @@ watchGestures({
     },
 });
 document.addEventListener("keydown", pressKey);
-addEventListener("hashchange", followAddress);
+addEventListener("hashchange", () => {
+    showNotice(""); // It may speak of the last view's Undo.
+    followAddress();
+});
 new ResizeObserver(repaint).observe(canvas);
 showBodies();
 followAddress();

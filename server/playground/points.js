@@ -1,22 +1,24 @@
 // A batch of points with the regions that hold them, and their totals by region.
-/** @import {Box, Call, Download, Point, Region, Source, Table} from "./types.js" */
+/** @import {Box, Call, Download, Point, Region, Repairs, Source, Table} from "./types.js" */
 /** @import {Layer} from "./layers.js" */
 import { nameAfter, replyDownload } from "./downloads.js";
-import { askLayer, readOnto } from "./layers.js";
+import { askLayer } from "./layers.js";
 import { nameFrom } from "./names.js";
 import { boxOf } from "./shapes.js";
-import { TABLE_OPTIONS, bodyOf, isTable, optionsOf, readShape } from "./sources.js";
+import { MOST_FEATURES, TABLE_OPTIONS, bodyOf, isTable, optionsOf, readShape } from "./sources.js";
+import { readOnto } from "./systems.js";
 
 /**
  * @typedef {object} Batch
  * @property {Source | null} source
- * @property {(Point | null)[]} places In the layer's coordinates. A Feature with no point keeps its place, as null.
+ * @property {(Point | null)[]} places In the layer's coordinates. One that is missing or off its map is null.
  * @property {(Point | null)[]} given The same, as the file has them.
  * @property {Box} box
  * @property {any[]} features One for each place, if there is a source.
  * @property {string[]} columns The names of their properties.
  * @property {Omit<Call, "path">} [whole] For a table: the file itself, which may have more rows.
  * @property {string} [from] The system that it was converted from.
+ * @property {Repairs} [conversion]
  */
 
 /** @typedef {Awaited<ReturnType<typeof locateBatch>>} Matches */
@@ -36,20 +38,24 @@ const placesOf = ({ points }) => (points.length ? points : [null]);
 
 /** @param {Source} source @param {Layer} layer @returns {Promise<Batch>} */
 export async function readBatch(source, layer) {
-    const [{ regions }, { regions: placed, box, from }] = [await readShape(source), await readOnto(source, layer)];
+    const [{ regions }, { regions: placed, box, from, isPartial, conversion }] = [
+        await readShape(source),
+        await readOnto(source, layer),
+    ];
     const features = regions.flatMap((region) => placesOf(region).map(() => region.feature));
     const columns = [...new Set(regions.flatMap(({ feature }) => Object.keys(feature.properties ?? {})))];
-    const query = { crs: from, ...optionsOf(source, TABLE_OPTIONS) };
+    const query = { crs: from, on_error: isPartial ? "skip" : undefined, ...optionsOf(source, TABLE_OPTIONS) };
     const whole = isTable(source) ? { query, ...(await bodyOf(source)) } : undefined;
     return {
         source,
-        places: placed.flatMap(placesOf),
+        places: regions.flatMap((region, index) => placesOf(region).map((_, at) => placed[index].points[at] ?? null)),
         given: regions.flatMap(placesOf),
         box,
         features,
         columns,
         whole,
         from,
+        conversion,
     };
 }
 
@@ -67,12 +73,19 @@ export async function locateBatch(batch, layer, signal) {
 export function numberColumns({ columns, features }) {
     const kinds = (/** @type {string} */ name) =>
         new Set(features.map(({ properties }) => typeof (properties?.[name] ?? false)));
-    return columns.filter((name) => kinds(name).has("number") && !kinds(name).has("string"));
+    // A name with a comma is summed from the rows that the page has, so it must have them all.
+    const named = columns.filter((name) => !name.includes(",") || features.length < MOST_FEATURES);
+    return named.filter((name) => kinds(name).has("number") && !kinds(name).has("string"));
 }
 
-/** @param {Batch} batch @param {string | undefined} sum @returns {Omit<Call, "path">} */
+/**
+ * In a URL, a comma would split the column's name.
+ * @param {Batch} batch
+ * @param {string | undefined} sum
+ * @returns {Omit<Call, "path">}
+ */
 function totalsCall({ whole, places, features }, sum) {
-    if (whole) return { ...whole, query: { ...whole.query, sum } };
+    if (whole && !sum?.includes(",")) return { ...whole, query: { ...whole.query, sum } };
     const values = sum && { [sum]: features.map(({ properties }) => properties?.[sum] ?? null) };
     return { body: JSON.stringify({ points: places, sum: values }) };
 }

@@ -5,17 +5,17 @@ import { ALERT, INK, colourOf, paintDots, paintLabel, paintRegion } from "./canv
 import { send } from "./client.js";
 import { nameAfter, replyDownload, tableDownload } from "./downloads.js";
 import { memo } from "./jobs.js";
-import { acceptRegions, askLayer, currentLayer, formatMeasure, readOnto, sceneOn, unitsOf } from "./layers.js";
+import { acceptRegions, askLayer, currentLayer, formatMeasure, sceneOn, unitsOf } from "./layers.js";
 import { nameFrom, namesIn } from "./names.js";
 import { Problem, counted, shorten } from "./page.js";
 import { sampleRoute } from "./samples.js";
-import { TABLE_OPTIONS, bodyOf, checkVersion, isTable, optionsOf, readShape } from "./sources.js";
-import { doubtsOf, headerWarnings } from "./warnings.js";
+import { LOG_OPTIONS, bodyOf, checkVersion, isTable, optionsOf, readShape } from "./sources.js";
+import { convertPoints, readOnto } from "./systems.js";
+import { aboutFile, doubtsOf, headerWarnings } from "./warnings.js";
 import { work } from "./work.js";
 
 const MOST_LABELS = 12;
 const MOST_TOTALS = 50;
-const LOG_OPTIONS = [...TABLE_OPTIONS, "id_column", "time_column", "dwell_s", "margin", "margin_m", "max_gap_s"];
 
 /**
  * @typedef {{route: string, type: string, index: number, name: string, time?: string, at: Point, given: Point}} Event
@@ -54,7 +54,7 @@ async function followLines(shape, layer, units) {
         );
     return {
         exchange,
-        doubts: [doubtsOf(named, shape.source.name)],
+        doubts: [aboutFile(shape.summary), shape.conversion, named].map((each) => doubtsOf(each, shape.source.name)),
         events: gather("events"),
         visits: gather("totals"),
     };
@@ -103,10 +103,7 @@ async function followLog(source, { summary, select, system }, options) {
     const [{ exchange, rows }, totals] = [await askFor("events"), await askFor("totals")];
     const given = rows.map(({ cells }) => cells.slice(2).map(numberIn));
     // Events come in the log's system, and are drawn in the layer's.
-    const text = JSON.stringify({ type: "MultiPoint", coordinates: given });
-    const converted =
-        query.crs && given.length && (await readShape({ name: "", text, query: `crs=${query.crs}` }, system));
-    const places = converted ? converted.regions[0].points : given;
+    const places = query.crs && given.length ? await convertPoints(given, String(query.crs), system) : given;
     return {
         exchange,
         doubts: [doubtsOf(headerWarnings(exchange), source.name)],

@@ -4,12 +4,13 @@
 import { INK, colourOf, paintRegion } from "./canvas.js";
 import { nameAfter, replyDownload } from "./downloads.js";
 import { memo } from "./jobs.js";
-import { acceptRegions, askLayer, currentLayer, formatMeasure, readOnto, sceneOn, unitsOf } from "./layers.js";
+import { acceptRegions, askLayer, currentLayer, formatMeasure, sceneOn, unitsOf } from "./layers.js";
 import { nameFrom, namesIn } from "./names.js";
 import { Problem, counted, formatNumber } from "./page.js";
 import { sampleParcel } from "./samples.js";
 import { regionOf } from "./shapes.js";
 import { readShape } from "./sources.js";
+import { readOnto } from "./systems.js";
 import { aboutFile, doubtsOf } from "./warnings.js";
 import { work } from "./work.js";
 
@@ -73,7 +74,10 @@ async function measure(shape, layer, paintShape) {
     return {
         headline: isOne ? `In ${counted(pairs.length, "region")}` : counted(pairs.length, "overlap"),
         facts: [...shares.slice(0, MOST_FACTS), ["Shape", source.name], ...facts],
-        doubts: [layer.doubts, doubtsOf(aboutFile(shape.summary), source.name), doubtsOf(repairs, source.name, nameAt)],
+        doubts: [
+            layer.doubts,
+            ...[aboutFile(shape.summary), shape.conversion, repairs].map((each) => doubtsOf(each, source.name, nameAt)),
+        ],
         exchange,
         table,
         downloads: [download("The shares, as CSV", "csv"), download("The overlaps, as GeoJSON", "geojson")],

@@ -1,14 +1,17 @@
 // Has the server read a file or a drawing, as a temporary layer, and fetches what it read.
-/** @import {Call, Region, Shape, Source, Summary} from "./types.js" */
+/** @import {Call, Region, Repairs, Shape, Source, Summary} from "./types.js" */
 import { ask, parse, upload } from "./client.js";
 import { memo } from "./jobs.js";
 import { Problem, formatCount } from "./page.js";
 import { frameOf, regionOf } from "./shapes.js";
 import { findFile } from "./storage.js";
+import { headerWarnings } from "./warnings.js";
 
 export const MOST_FEATURES = 200_000;
 // The options that say how a table is read, which each route for points takes.
 export const TABLE_OPTIONS = ["x_column", "y_column", "decimal", "crs"];
+const TRACK_OPTIONS = ["id_column", "time_column", "dwell_s", "margin", "margin_m", "max_gap_s", "on_error"];
+export const LOG_OPTIONS = [...TABLE_OPTIONS, ...TRACK_OPTIONS];
 const LAYER_OPTIONS = [...TABLE_OPTIONS, "source_layer", "id_property", "antimeridian", "radius", "radius_m"];
 
 const requests = memo(8);
@@ -18,6 +21,13 @@ const shapes = memo(8);
 /** Those of the user's options that are named, or else all. @param {Source} source @param {string[]} [names] */
 export function optionsOf(source, names) {
     return Object.fromEntries([...new URLSearchParams(source.query)].filter(([name]) => names?.includes(name) ?? true));
+}
+
+/** For the views that pass on only some options, so that none is dropped unsaid. @param {Source} source */
+export function checkOptions(source) {
+    const known = [...LAYER_OPTIONS, ...TRACK_OPTIONS];
+    const unknown = Object.keys(optionsOf(source)).find((name) => !known.includes(name));
+    if (unknown) throw new Problem(`The option ${unknown} is not used here`, `The page takes ${known.join(", ")}.`);
 }
 
 /** @param {Source} source */
@@ -77,7 +87,7 @@ export const summaryOf = (source) => summaries(source, async () => upload(await 
 /**
  * @param {Summary} summary
  * @param {Call["query"]} query
- * @returns {Promise<{regions: Region[], isWhole: boolean}>}
+ * @returns {Promise<{regions: Region[], isWhole: boolean, repairs: Repairs}>}
  */
 export async function fetchRegions(summary, query) {
     const { reply, exchange } = await ask({
@@ -85,7 +95,7 @@ export async function fetchRegions(summary, query) {
         query: { index: true, ...query },
     });
     checkVersion(summary, exchange.response?.headers.get("ETag") ?? "");
-    return { regions: reply.features.map(regionOf), isWhole: !reply.next };
+    return { regions: reply.features.map(regionOf), isWhole: !reply.next, repairs: headerWarnings(exchange) };
 }
 
 /** @param {Summary} summary @param {string} named Holds the version that answered. */
@@ -105,9 +115,9 @@ export function readShape(source, system) {
         const summary = await summaryOf(source);
         if (summary.regions > MOST_FEATURES && (!isTable(source) || summary.vertices))
             throw new Problem("It has too many features", `The page takes ${formatCount(MOST_FEATURES)}. Use curl.`);
-        const { regions } = await fetchRegions(summary, { to_crs: system, limit: MOST_FEATURES });
+        const { regions, repairs } = await fetchRegions(summary, { to_crs: system, limit: MOST_FEATURES });
         if (regions.every(({ box }) => box[0] > box[2]))
             throw new Problem("There is nothing to draw", "It holds no geometry with coordinates.");
-        return { source, summary, regions, box: frameOf(regions) };
+        return { source, summary, regions, box: frameOf(regions), conversion: repairs };
     });
 }

@@ -47,6 +47,8 @@
  * @property {Source} source
  * @property {Summary} summary Of its temporary layer.
  * @property {Region[]} regions
+ * @property {Repairs} conversion The doubts about bringing it into another system.
+ * @property {boolean} [isPartial] Whether it has lost points that a projection does not cover.
  * @property {Box} box
  */
 
@@ -116,6 +118,7 @@
  * @property {(signal: AbortSignal) => Promise<Answer>} answer
  * @property {() => Promise<void> | undefined} [follow] Fetches what the camera has come to see, if that is needed.
  * @property {() => string} [caption]
+ * @property {(at: Point) => Promise<Point>} [readTyped] Brings typed coordinates into the scene's system.
  * @property {(at: Point) => void} [place] Takes a click, a key or typed coordinates.
  * @property {(at: Point) => ((to: Point) => void) | undefined} [grab] Gives what follows a drag from there.
  */

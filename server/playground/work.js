@@ -1,14 +1,16 @@
 // The user's work, and the history that undoes changes to it.
-/** @import {Work} from "./types.js" */
+/** @import {Source, Work} from "./types.js" */
 import { SAMPLE_WORK } from "./samples.js";
 import { loadWork, saveWork } from "./storage.js";
 
 const MOST_UNDONE = 100;
 
+/** @typedef {{view: string, before: Partial<Work>}} Step */
+
 const saved = loadWork();
 /** @type {Work} */
 export let work = { ...SAMPLE_WORK, ...saved.work };
-/** @type {{view: string, before: Partial<Work>}[]} */
+/** @type {Step[]} */
 let history = saved.history ?? [];
 /** @type {(needsAnswer: boolean) => void} */
 let listener = () => {};
@@ -36,25 +38,38 @@ export function change(view, patch) {
 /** @param {string} view */
 export const canUndo = (view) => history.some((step) => step.view === view);
 
-/** Only this view's sketch comes back, since the others may have moved on. @param {string} view */
-export function undo(view) {
-    const last = history.findLast((step) => step.view === view);
-    if (!last) return;
-    history = history.filter((step) => step !== last);
-    const { sketches = work.sketches, ...rest } = last.before;
-    set({ ...rest, sketches: { ...work.sketches, [view]: sketches[view] } });
+/**
+ * Views share their regions, so a later step of another view may rest on this one. That has to go first.
+ * @param {Step} step
+ * @returns {Step}
+ */
+function firstToUndo(step) {
+    const later = history
+        .slice(history.indexOf(step) + 1)
+        .findLast(({ before }) => Object.keys(before).some((key) => key !== "sketches" && key in step.before));
+    return later ? firstToUndo(later) : step;
 }
 
-/** The files and drawings in some work, each as JSON. @param {any} value @returns {string[]} */
+/** Only one view's sketch comes back, since the others may have moved on. @param {string} view */
+export function undo(view) {
+    const own = history.findLast((step) => step.view === view);
+    if (!own) return;
+    const last = firstToUndo(own);
+    history = history.filter((step) => step !== last);
+    const { sketches = {}, ...rest } = last.before;
+    set({ ...rest, sketches: { ...work.sketches, [last.view]: work.sketches[last.view] ?? sketches[last.view] } });
+}
+
+/** The files and drawings in some work. @param {any} value @returns {Source[]} */
 function ownSources(value) {
-    if (value?.name !== undefined) return value.sample ? [] : [JSON.stringify(value)];
+    if (value?.name !== undefined) return value.sample ? [] : [value];
     return value && typeof value === "object" ? Object.values(value).flatMap(ownSources) : [];
 }
 
 /** Names what the user made that a change has taken away. @param {Partial<Work>} before */
 export function losses(before) {
-    const kept = ownSources(work);
-    const names = ownSources(before).flatMap((source) => (kept.includes(source) ? [] : JSON.parse(source).name));
+    const kept = ownSources(work).map(({ file, text }) => file ?? text);
+    const names = ownSources(before).flatMap(({ name, file, text }) => (kept.includes(file ?? text) ? [] : name));
     if ((before.clicks?.length ?? 0) > work.clicks.length) names.push("Your points");
     if ((before.holes?.length ?? 0) > work.holes.length) names.push("Your holes");
     return names;

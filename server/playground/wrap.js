@@ -54,12 +54,11 @@ export function wrapRegion(region) {
     return { ...region, polygons, lines, points, box: boxOf([...polygons.flat(2), ...lines.flat(), ...points]) };
 }
 
-/** The narrower of two frames, centred on Greenwich or on the antimeridian. @param {Region[]} regions */
+/** A frame round the antimeridian, if the regions lie together there. @param {Region[]} regions */
 export function wrappedFrame(regions) {
     const paths = regions.flatMap(({ polygons, points }) => [...polygons.flat(), ...points.map((point) => [point])]);
-    const [plain, turned] = [0, TURN / 2].map((middle) => {
-        const placed = paths.map((path) => unwrap(path.map(([x, y]) => [x - middle, y])));
-        return boxOf(placed.flat().map(([x, y]) => [x + middle, y]));
-    });
-    return turned[2] - turned[0] < Math.min(plain[2] - plain[0], TURN / 2) ? turned : undefined;
+    const plain = boxOf(paths.flat().map(wrapPoint));
+    const placed = paths.flatMap((path) => unwrap(path.map(([x, y]) => [x - TURN / 2, y])));
+    const turned = boxOf(placed.map(([x, y]) => [x + TURN / 2, y]));
+    return turned[2] - turned[0] < TURN / 2 && plain[2] - plain[0] > TURN / 2 ? turned : undefined;
 }

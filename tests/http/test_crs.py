@@ -142,6 +142,15 @@ def test_a_system_with_no_code_comes_back_as_wkt_and_uploads_again(server):
     assert server.get("/v1/layers/a/locate?lon=33.251&lat=12.501").json()["match"] == 0
 
 
+def test_regions_are_downloaded_in_a_system_with_no_code(server):
+    definition = "+proj=aeqd +lat_0=12.5 +lon_0=33.25 +datum=WGS84"
+    wkt = upload(server, polygon(box(0, 0, 1, 1)), f"?crs={quote(definition)}")["crs"]
+    upload(server, polygon(box(33.25, 12.5, 34, 13)))
+    (converted,) = server.get(f"/v1/layers/a/regions?to_crs={quote(wkt)}").json()["features"]
+    assert min(math.hypot(*at) for at in converted["geometry"]["coordinates"][0]) < 1e-6
+    server.get(f"/v1/layers/a/regions?to_crs={'x' * (2**14 + 1)}").problem(400, "bad_option")
+
+
 def test_a_definition_cannot_make_the_server_open_a_file(server, london, tmp_path):
     """Opening a pipe that nobody writes to would hang the request."""
     os.mkfifo(pipe := tmp_path / "grid")

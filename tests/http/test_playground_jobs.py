@@ -15,7 +15,7 @@ from shapely.ops import unary_union
 import files
 from contract import DOCUMENT, ROOT
 from harness import WORLD, Server
-from playground import BLANK, ENTER, HOME, feature, in_both_browsers
+from playground import BACKSPACE, BLANK, ENTER, HOME, feature, in_both_browsers
 from shapes import collection
 
 pytestmark = pytest.mark.playground
@@ -272,3 +272,20 @@ def test_a_hole_is_cut_unless_it_would_add_ground(visit, server, save, document)
         page.draw("hole", *corners)
         assert "must lie inside" in page.problem() and page["finish"].is_displayed()
         page.press("cancel")
+
+
+def test_a_header_with_brackets_and_commas_is_a_table_s(visit, server, save):
+    page = visit(server)
+    page.drop(save('Riders (2020),"fare, net",lon,lat\n5,7,2.35,48.85\n5,4,2.4,48.8\n', "stops.csv"))
+    assert rows_of(page.download("The tagged file"))[1] == ["5", "7", "2.35", "48.85", "France"]
+    page.choose("colouring", "sum fare, net")
+    assert page.facts()["France"] == "11"
+
+
+def test_an_option_is_used_or_refused(visit, server, save):
+    page = visit(server, "route")
+    page.drop(save("time,lon,lat\n0,2.35,48.85\n,3,49\n60,4.35,50.85\n", "log.csv"))
+    page.type("reading-options", "on_error=skip&dwell=5", ENTER)
+    assert "dwell is not used here" in page.problem()
+    page.type("reading-options", BACKSPACE * len("&dwell=5"), ENTER)
+    assert [row[0] for row in page.table()[1:]] == ["France", "France", "Belgium"]

@@ -163,3 +163,19 @@ def test_the_sliders_refine_a_large_shape_and_say_when_they_cannot(visit, server
     page.drop(save({"outline": [[0, 0], [9, 0], [9, 9], [0, 9]], "max_vertices": 10}))
     page.type("size", END)
     assert "stopped at the limit of 10 vertices" in page["remark"].text
+
+
+def test_a_layer_across_the_antimeridian_fills_the_map(show):
+    ring = [[170, -20], [-170, -20], [-170, -10], [170, -10]]
+    _, page = show({"type": "Polygon", "coordinates": [ring]}, "?antimeridian=wrap")
+    assert page.painted(GREY[:6]) > 200_000
+
+
+def test_a_circle_collides_to_its_rim(visit, server, save):
+    page = visit(server, "collide")
+    page.draw("a", [2, -5], [9, -5], [9, 5], [2, 5])
+    page.open("b", save({**feature(Point(0, 0)), "radius": 3}))
+    assert (page.text("headline"), page.facts()["Depth"]) == ("Overlapping", "1")
+    assert page.colour_at([0.5, 2]) != BLANK
+    page.open("b", save(collection(*[{**feature(Point(0, 0)), "radius": radius} for radius in (1, 2)])))
+    assert "the same `radius`" in page.problem()

@@ -120,3 +120,30 @@ def test_a_file_is_sent_again_after_the_server_has_restarted(visit, start, save)
     start("--port", server.address[1])
     page.enter([1, 1])
     assert page.text("headline") == "Yard"
+
+
+def test_undo_takes_back_shared_regions_in_their_order(visit, server, save):
+    page = visit(server)
+    page.drop(save(feature(box(0, 0, 9, 9)), "first.json"))
+    page.go("Route")
+    page.drop(save(feature(box(0, 0, 5, 5)), "second.json"))
+    page.go("Locate")
+    assert not page["notice"].is_displayed()
+    chosen = []
+    for _ in range(2):
+        page.press("undo")
+        chosen.append(page["layer"].find_element("css selector", ":checked").text)
+    assert chosen == ["first.json", "world"]
+
+
+def test_the_notice_names_all_that_is_put_out_of_sight(visit, server, save):
+    page = visit(server)
+    page.drop(save(feature(box(0, 0, 9, 9)), "first.json"))
+    page.press("reread")
+    page.type("reading-options", "antimeridian=wrap", ENTER)
+    assert page.text("notice-text") == "Opened first.json."
+    page.drop(save(feature(box(0, 0, 5, 5)), "second.json"), STOPS)
+    assert "Set aside: first.json" in page["notice"].text and "Opened stops.csv" in page["notice"].text
+    page.enter([1, 1])
+    page.press("scatter")
+    assert "hide the points that you placed" in page["notice"].text

@@ -31,7 +31,7 @@ static const option_row table[] = {
     {"crs", CRS, .kind = OPTION_TEXT},
     {"limit", LIMIT, OPTION_WHOLE, .least = 1},
     {"after", AFTER, .kind = OPTION_NUMBER},
-    {"to_crs", TO_CRS, .kind = OPTION_TEXT},
+    {"to_crs", TO_CRS, .kind = OPTION_LIST}, /* left encoded, since it may be long */
     WHERE_OPTION(WHERE),
     {"fields", FIELDS, .kind = OPTION_LIST},
     {"geometry", GEOMETRY, .kind = OPTION_BOOLEAN},
@@ -59,6 +59,16 @@ static void writer_free(region_writer *writer) {
     trigon_memory_free(writer->feature.data);
 }
 
+/* It may be another layer's `crs`, which is WKT for a system that has no code. */
+static trigon_status read_reply_crs(trigon_context *context, const region_layer *layer,
+                                    const option_value *option, coordinate_system **crs) {
+    char text[LIMIT_CRS_BYTES + 1];
+    if (option->given && !call_decode(text_of(option->encoded), text, sizeof text))
+        return REFUSE(context, PROBLEM_BAD_OPTION, NULL, "`to_crs` has a bad %%-escape or is over %d bytes",
+                      LIMIT_CRS_BYTES);
+    return query_crs_from_option(context, layer, "to_crs", option->given ? text : NULL, crs);
+}
+
 static trigon_status read_options(api_call *call, const option_row *rows, region_writer *writer) {
     trigon_context *context = writer->properties.context = writer->feature.context = call->context;
     const option_value *options = writer->options;
@@ -68,7 +78,7 @@ static trigon_status read_options(api_call *call, const option_row *rows, region
     if (options[FIELDS].given)
         TRY(selections_create(call, &writer->layers, &(option_value){0}, &options[FIELDS], 0,
                               &writer->selection));
-    TRY(query_crs_from_option(context, layer, "to_crs", option_text(&options[TO_CRS]), &writer->crs));
+    TRY(read_reply_crs(context, layer, &options[TO_CRS], &writer->crs));
     TRY(query_crs_acquire(call, layer_effective_crs(layer), writer->crs, &writer->style.converter));
     if (!writer->crs)
         writer->crs = crs_retain(layer->crs);
