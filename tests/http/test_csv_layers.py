@@ -95,6 +95,18 @@ def test_a_height_may_have_a_decimal_comma(server):
     assert positions(upload(server, "x;y;z\n1,5;2;3,5\n1;2;-\n")) == [[1.5, 2, 3.5], [1, 2]]
 
 
+@pytest.mark.parametrize("start", ["lon", '"lon"', "sep=,\nlon"])
+def test_a_byte_order_mark_is_no_part_of_the_first_name(server, start):
+    text = f"\ufeff{start},lat,z\n1,2,3\n4,2,5\n1,6,7\n"
+    points = [[1, 2, 3], [4, 2, 5], [1, 6, 7]]
+    assert positions(upload(server, text)) == points
+    assert server.post("/v1/triangulate", text.encode()).json()["vertices"] == points
+
+
+def test_a_byte_order_mark_is_no_part_of_a_property_s_name(server):
+    assert list(upload(server, "\ufeffname,lon,lat\na,1,2\n")[0]["properties"]) == ["name", "lon", "lat"]
+
+
 def test_swapped_columns_are_said_to_be_so_and_can_be_named(server):
     text = "name,lon,lat\nSF,37.77,-122.42\n"
     assert "swapped" in server.put(LAYER, text).problem(422)["detail"]

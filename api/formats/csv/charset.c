@@ -10,7 +10,7 @@
 #define STEP_BYTES 4096
 #define EXCERPT_SOURCE_BYTES 240
 
-/* The longer of two marks that begin alike comes first. */
+/* UTF-8's comes first, and so does the longer of two marks that begin alike. */
 static const struct {
     const char *mark;
     text_charset charset;
@@ -105,6 +105,11 @@ static trigon_status measure_unit(trigon_context *context, text_charset *charset
 }
 
 const text_charset charset_utf8 = {.unit = 1};
+
+const text_charset *charset_utf8_of(text_span file) {
+    size_t size = marked->charset.mark_size;
+    return file.size >= size && memcmp(file.data, marked->mark, size) == 0 ? &marked->charset : &charset_utf8;
+}
 
 trigon_status charset_find(trigon_context *context, text_span file, const char *content_type,
                            text_charset *charset) {

@@ -20,6 +20,9 @@ typedef struct text_charset {
 /* For text that needs no converting. */
 extern const text_charset charset_utf8;
 
+/* The same, for a whole file, which may begin with a byte order mark. */
+const text_charset *charset_utf8_of(text_span file);
+
 /* A byte order mark decides, and then the `charset` of a Content-Type, which may be NULL. The file is padded
  * as a body is. */
 trigon_status charset_find(trigon_context *context, text_span file, const char *content_type,

@@ -194,8 +194,8 @@ static trigon_status read_rows(feature_reader *reader, text_span text, cell_visi
     return reader->names.status;
 }
 
-static table_options options_of(const csv_hints *hints) {
-    return (table_options){.charset = &charset_utf8,
+static table_options options_of(text_span file, const csv_hints *hints) {
+    return (table_options){.charset = charset_utf8_of(file),
                            .names = {hints->names[AXIS_X], hints->names[AXIS_Y]},
                            .decimal_mark = hints->decimal_mark,
                            .values = hints->values,
@@ -204,7 +204,7 @@ static table_options options_of(const csv_hints *hints) {
 }
 
 static trigon_status read_points(feature_reader *reader, text_span file, const csv_hints *hints) {
-    table_options options = options_of(hints);
+    table_options options = options_of(file, hints);
     SCOPED_BY(table_free) point_table table = {0};
     TRY(table_read(reader->context, file, &options, &table));
     /* Where no point fits, it is the coordinate system that is wrong, and the layer says so. */
@@ -251,7 +251,7 @@ static trigon_status read_geometries(feature_reader *reader, text_span file, con
 static trigon_status find_coordinates(trigon_context *context, text_span file, const csv_hints *hints,
                                       bool *found) {
     SCOPED_BY(header_free) table_header header = {0};
-    table_options options = options_of(hints);
+    table_options options = options_of(file, hints);
     trigon_status status = header_find(context, file, &options, &header);
     *found = status == TRIGON_OK;
     return status < REFUSAL_FIRST_STATUS ? status : TRIGON_OK;

@@ -75,8 +75,8 @@ static trigon_status find_header(trigon_context *context, text_span file, table_
     return api_error_set(context, &first);
 }
 
-static table_options options_of(const csv_hints *hints) {
-    return (table_options){.charset = &charset_utf8,
+static table_options options_of(text_span file, const csv_hints *hints) {
+    return (table_options){.charset = charset_utf8_of(file),
                            .names = {hints->names[AXIS_X], hints->names[AXIS_Y]},
                            .decimal_mark = hints->decimal_mark,
                            .area = BOX_EMPTY,
@@ -86,7 +86,7 @@ static table_options options_of(const csv_hints *hints) {
 
 trigon_status point_file_recognise(trigon_context *context, text_span file, bool *found) {
     SCOPED_BY(header_free) table_header header = {0};
-    table_options options = options_of(&(csv_hints){0});
+    table_options options = options_of(file, &(csv_hints){0});
     number_rows rows;
     TRY(number_rows_find(context, file, &rows));
     trigon_status status = rows.count > 1 ? TRIGON_OK : find_header(context, file, &options, &header);
@@ -229,7 +229,7 @@ static bool has_numbered_comment(text_span file) {
 static trigon_status read_file(point_reader *reader, text_span file, const point_file_hints *hints) {
     trigon_context *context = reader->context;
     point_table *table = &reader->table;
-    table_options options = options_of(&hints->csv);
+    table_options options = options_of(file, &hints->csv);
     TRY(find_columns(reader, file, hints, &options));
     uint32_t height = table->header.others.items[OTHER_HEIGHT];
     TRY(VECTOR_PUSH(context, &table->header.others, height == TRIGON_NONE ? height : height + 1));
