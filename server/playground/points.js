@@ -1,12 +1,12 @@
 // A batch of points with the regions that hold them, and their totals by region.
-/** @import {Box, Call, Download, Point, Region, Repairs, Source, Table} from "./types.js" */
+/** @import {Box, Call, Download, Point, Repairs, Source, Table} from "./types.js" */
 /** @import {Layer} from "./layers.js" */
 import { nameAfter, replyDownload } from "./downloads.js";
 import { askLayer } from "./layers.js";
 import { nameFrom } from "./names.js";
 import { boxOf } from "./shapes.js";
 import { MOST_FEATURES, TABLE_OPTIONS, bodyOf, isTable, optionsOf, readShape } from "./sources.js";
-import { readOnto } from "./systems.js";
+import { placeOnto, placesOf } from "./systems.js";
 
 /**
  * @typedef {object} Batch
@@ -33,30 +33,16 @@ export const batchOf = (places) => ({
     columns: [],
 });
 
-/** @param {Region} region */
-const placesOf = ({ points }) => (points.length ? points : [null]);
-
 /** @param {Source} source @param {Layer} layer @returns {Promise<Batch>} */
 export async function readBatch(source, layer) {
-    const [{ regions }, { regions: placed, box, from, isPartial, conversion }] = [
-        await readShape(source),
-        await readOnto(source, layer),
-    ];
+    const shape = await readShape(source);
+    const { regions } = shape;
+    const { isPartial, ...placed } = await placeOnto(shape, layer);
     const features = regions.flatMap((region) => placesOf(region).map(() => region.feature));
     const columns = [...new Set(regions.flatMap(({ feature }) => Object.keys(feature.properties ?? {})))];
-    const query = { crs: from, on_error: isPartial ? "skip" : undefined, ...optionsOf(source, TABLE_OPTIONS) };
+    const query = { crs: placed.from, on_error: isPartial ? "skip" : undefined, ...optionsOf(source, TABLE_OPTIONS) };
     const whole = isTable(source) ? { query, ...(await bodyOf(source)) } : undefined;
-    return {
-        source,
-        places: regions.flatMap((region, index) => placesOf(region).map((_, at) => placed[index].points[at] ?? null)),
-        given: regions.flatMap(placesOf),
-        box,
-        features,
-        columns,
-        whole,
-        from,
-        conversion,
-    };
+    return { ...placed, source, given: regions.flatMap(placesOf), features, columns, whole };
 }
 
 /** @param {Batch} batch @param {Layer} layer @param {AbortSignal} [signal] */

@@ -1,56 +1,78 @@
 // Brings files and typed points into a layer's coordinate system.
-/** @import {Box, Point, Region, Shape, Source} from "./types.js" */
+/** @import {Point, Region, Shape, Source} from "./types.js" */
 /** @import {Layer} from "./layers.js" */
+import { send } from "./client.js";
 import { Problem } from "./page.js";
-import { boxOf, boxesMeet, fitsDegrees, regionOf, widen } from "./shapes.js";
-import { MOST_FEATURES, fetchRegions, readShape } from "./sources.js";
+import { boxOf, boxesMeet, fitsDegrees, widen } from "./shapes.js";
+import { readShape } from "./sources.js";
 
 export const DEGREES = "EPSG:4326";
 
-/** @param {unknown} error */
-const isOffTheMap = (error) => error instanceof Problem && error.code === "bad_coordinate";
-
-/** @param {Region} region */
-const isPoints = ({ polygons, lines }) => !polygons.length && !lines.length;
-
 /**
- * Converts only the Features in a box, for a file with points that the system does not cover. The others keep their
- * places, with no geometry.
+ * The system that a shape must be converted from, if any. A file that states none is taken as longitude and latitude
+ * if it fits them and the layer does not.
  * @param {Shape} shape
- * @param {string} system
- * @param {Box} box In that system.
- * @returns {Promise<Shape>}
+ * @param {Layer} layer
  */
-async function readWithin(shape, system, box) {
-    const query = { to_crs: system, bbox: String(box), limit: MOST_FEATURES };
-    const { regions, repairs } = await fetchRegions(shape.summary, query);
-    const found = new Map(regions.map((region) => [region.index, region]));
-    return {
-        ...shape,
-        box,
-        isPartial: true,
-        conversion: repairs,
-        regions: shape.regions.map(({ index }) => found.get(index) ?? regionOf({ index })),
-    };
+function systemToLeave({ source, box, summary: { crs } }, { system, summary }) {
+    const seemsDegrees = source.file && fitsDegrees(box) && summary.bbox && !fitsDegrees(summary.bbox);
+    const from = crs ?? (seemsDegrees ? DEGREES : undefined);
+    return system && from !== system ? from : undefined;
 }
 
 /**
- * Reads a source in the layer's coordinates. A file that states no system is taken as longitude and latitude if it
- * fits them and the layer does not.
+ * Reads a source in the layer's coordinates.
  * @param {Source} source
  * @param {Layer} layer
  * @returns {Promise<Shape & {from: string | undefined}>} `from` is the system that it was converted from.
  */
-export async function readOnto(source, { system, summary }) {
-    const shape = await readShape(source);
-    const seemsDegrees = source.file && fitsDegrees(shape.box) && summary.bbox && !fitsDegrees(summary.bbox);
-    const from = shape.summary.crs ?? (seemsDegrees ? DEGREES : undefined);
-    if (!from || !system || from === system) return { ...shape, from: undefined };
-    const converted = await readShape(source, system).catch((error) => {
-        if (!summary.bbox || !isOffTheMap(error) || !shape.regions.every(isPoints)) throw error;
-        return readWithin(shape, system, widen(summary.bbox, 0.01));
-    });
-    return { ...converted, from };
+export async function readOnto(source, layer) {
+    const from = systemToLeave(await readShape(source), layer);
+    return { ...(await readShape(source, from && layer.system)), from };
+}
+
+/**
+ * Gives null for each point that matches nothing. Only as CSV does the server pass over what it cannot convert.
+ * @param {(Point | null)[]} given
+ * @param {string} from
+ * @param {Layer} layer
+ */
+async function convertMatched(given, from, { summary, system }) {
+    const body = ["x,y", ...given.map((at) => String(at?.slice(0, 2) ?? ","))].join("\n");
+    const query = { crs: from, on_error: "skip", select: "index" };
+    const { text } = await send({ path: `v1/layers/${summary.name}/locate`, query, body, type: "text/csv" });
+    const rows = text.split("\n").slice(1);
+    const kept = given.flatMap((at, place) => (at && !rows[place].endsWith(",") ? [{ at, place }] : []));
+    const points = kept.map(({ at }) => at);
+    const converted = points.length ? await convertPoints(points, from, system) : [];
+    const byPlace = new Map(kept.map(({ place }, index) => [place, converted[index]]));
+    return given.map((_, place) => byPlace.get(place) ?? null);
+}
+
+/** A Feature with no point keeps its place, as null. @param {Region} region */
+export const placesOf = ({ points }) => (points.length ? points : [null]);
+
+/**
+ * Reads a file of points in the layer's coordinates. It is partial if the projection does not cover them all.
+ * @param {Shape} shape
+ * @param {Layer} layer
+ */
+export async function placeOnto(shape, layer) {
+    const from = systemToLeave(shape, layer);
+    try {
+        const { regions, box, conversion } = await readOnto(shape.source, layer);
+        return { places: regions.flatMap(placesOf), box, from, conversion, isPartial: false };
+    } catch (error) {
+        if (!from || !(error instanceof Problem) || error.code !== "bad_coordinate") throw error;
+        const places = await convertMatched(shape.regions.flatMap(placesOf), from, layer);
+        return {
+            places,
+            box: layer.map.box,
+            from,
+            conversion: { warnings: [{ code: "off_the_map" }] },
+            isPartial: true,
+        };
+    }
 }
 
 /**

@@ -48,7 +48,6 @@
  * @property {Summary} summary Of its temporary layer.
  * @property {Region[]} regions
  * @property {Repairs} conversion The doubts about bringing it into another system.
- * @property {boolean} [isPartial] Whether it has lost points that a projection does not cover.
  * @property {Box} box
  */
 

@@ -26,6 +26,7 @@ const WORDS = {
     collinear: "All the points lie on one line, so there are no triangles.",
     looks_like_degrees: "The points look like longitude and latitude, but the regions are not in degrees.",
     out_of_range: "Some coordinates should be a longitude and a latitude, and cannot be.",
+    off_the_map: "Some points are beyond the regions' projection, so only those that match are drawn.",
     skipped_rows: "Some rows could not be read, and were passed over.",
     skipped_cells: "Some cells could not be read, and were passed over.",
     odd_columns: "The columns that were read as x and y are not named alike. Check that they are the right ones.",

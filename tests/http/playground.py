@@ -42,7 +42,7 @@ def launched(browser, tmp_path_factory):
 
 @pytest.fixture
 def visit(browser, launched, request):
-    """visit(server, view). In Chromium an exception, or anything that the page's policy blocks, fails the test."""
+    """visit(server, view). In Chromium an exception, or anything that the policy blocks, fails the test."""
     name = getattr(request, "param", "chromium")
     driver, downloads = launched(name)
     yield lambda *where: browser.Page(driver, downloads, *where)

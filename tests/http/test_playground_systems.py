@@ -55,6 +55,7 @@ def test_a_point_off_the_projection_matches_nothing(visit, server, save):
     page = visit(server)
     page.drop(BOROUGHS, save("x,y\n0,-90\n-73.968,40.785\n", "points.csv"))
     assert [row[:3] for row in page.table()[1:]] == [["", "0", "-90"], ["Manhattan", "-73.968", "40.785"]]
+    assert "only those that match are drawn" in page.text("warnings")
     assert page.download("The tagged file")[1].splitlines()[1:] == [b"0,-90,", b"-73.968,40.785,Manhattan"]
     page.choose("colouring", "count")
     (total,) = json.loads(page.download("The totals, as GeoJSON")[1])["features"]
