@@ -18,6 +18,7 @@ CALLS = {
     "putLayer": ("params: { path: layer }, body: square", "data.regions === 1"),
     "getLayer": ("params: { path: layer }", "data.name === 'a'"),
     "listLayers": ("", "data.layers.length === 2"),
+    "makeTemporaryLayer": ("body: square", "data.regions === 1"),
     "putRegion": ("params: { path: region }, body: square", "data.regions === 2"),
     "getRegion": ("params: { path: region }", "data.id === region.id"),
     "editLayer": ("params: { path: layer }, body: { delete: [0] }", "data.regions === 1"),
