@@ -1,6 +1,7 @@
 /* Ruppert's Delaunay refinement with Üngör's off-centres. A bad triangle gets a new vertex inside its
- * circumcircle. If that vertex would encroach on a subsegment or lie beyond one, the subsegment is split
- * instead. Encroachment is tested with Shewchuk's diametral lenses. */
+ * circumcircle, unless moving one of its corners mends it. If that vertex would encroach on a subsegment or
+ * lie beyond one, the subsegment is split instead. Encroachment is tested with Shewchuk's diametral lenses.
+ */
 #include "core/triangulate/refine.h"
 #include "core/base/assert.h"
 #include "core/triangulate/refiner.h"
@@ -54,7 +55,13 @@ __attribute__((always_inline)) static inline flaw flaw_of(const refiner *state, 
     return bounds_too_large(&state->builder->bounds, shape) ? FLAW_LARGE : FLAW_NONE;
 }
 
-static trigon_status inspect(refiner *state, uint32_t slot) {
+bool refiner_accepts(const refiner *state, uint32_t slot) {
+    triangle_shape shape = triangle_shape_at(state->mesh, slot);
+    return orientation(shape.corners[0], shape.corners[1], shape.corners[2]) > 0 &&
+           flaw_of(state, slot, &shape) == FLAW_NONE;
+}
+
+trigon_status refiner_inspect(refiner *state, uint32_t slot) {
     triangle_shape shape = triangle_shape_at(state->mesh, slot);
     flaw found = flaw_of(state, slot, &shape);
     if (found == FLAW_NONE)
@@ -82,7 +89,7 @@ trigon_status refiner_add_vertex(refiner *state, trigon_point point, mesh_place 
         if (record.subsegment != TRIGON_NONE && triangle->twins[0] & EDGE_CONSTRAINED)
             TRY(VECTOR_PUSH(state->context, &state->suspects,
                             (suspect_edge){triangle->corners[0], triangle->corners[1], record.scale}));
-        TRY(inspect(state, mesh->doomed.items[i]));
+        TRY(refiner_inspect(state, mesh->doomed.items[i]));
     }
     return context_spend(state->context, mesh->doomed.count * state->builder->bounds.lookup_steps);
 }
@@ -167,6 +174,14 @@ static trigon_status mend(refiner *state, const bad_triangle *entry) {
     triangle_mesh *mesh = state->mesh;
     triangle_shape shape = triangle_shape_at(mesh, entry->slot);
     flaw found = flaw_of(state, entry->slot, &shape);
+    if (found == FLAW_NONE) /* a corner has moved since it was queued */
+        return TRIGON_OK;
+    bool moved = false;
+    if (found == FLAW_SKINNY && !bounds_too_large(&state->builder->bounds, &shape))
+        for (uint32_t i = 0; i < 3 && !moved; i++)
+            TRY(refiner_relocate(state, entry->corners[(shape.shortest + i) % 3], &moved));
+    if (moved)
+        return TRIGON_OK;
     double scale = scale_after(state, entry, &shape, found);
     if (scale == 0 || is_flat(mesh, entry->slot, &shape))
         return TRIGON_OK;
@@ -190,7 +205,7 @@ static trigon_status mend(refiner *state, const bad_triangle *entry) {
     TRY(refiner_split_suspects(state));
     bool remains =
         memcmp(mesh->triangles.items[entry->slot].corners, entry->corners, sizeof entry->corners) == 0;
-    return split && remains ? inspect(state, entry->slot) : TRIGON_OK;
+    return split && remains ? refiner_inspect(state, entry->slot) : TRIGON_OK;
 }
 
 /* Triangles are taken in order of size, so consecutive ones are far apart in memory. This prefetches those
@@ -208,7 +223,7 @@ static trigon_status mend_all(refiner *state) {
     const triangle_mesh *mesh = state->mesh;
     for (uint32_t slot = 0; slot < mesh->triangles.count; slot++) {
         if (triangle_is_inside(&mesh->triangles.items[slot]))
-            TRY(inspect(state, slot));
+            TRY(refiner_inspect(state, slot));
         TRY(context_spend(state->context, state->builder->bounds.lookup_steps));
     }
     TRY(refiner_split_suspects(state));
@@ -243,6 +258,8 @@ trigon_status refine(trigon_context *context, mesh_builder *builder, trigon_poin
     double lens = lens_cosine * lens_cosine;
     state.lens_cosine_squared = lens - LENS_WIDENING * lesser(lens, 1 - lens);
     state.off_centre = OFF_CENTRE_SHARE / 2 * sqrt((1 + cosine) / (1 - cosine));
+    state.least_angle =
+        (trigon_point){sqrt(builder->bounds.cosine_squared), sqrt(1 - builder->bounds.cosine_squared)};
     TRY(ALLOCATE_ZEROED(context, &state.queue, 1));
     TRY(refiner_survey_edges(&state));
     do {

@@ -19,6 +19,8 @@ typedef struct refiner {
     triangle_mesh *mesh;
     double lens_cosine_squared; /* of the angle at which a vertex is too near an edge that it sees */
     double off_centre;          /* its height above the shortest edge, in lengths of that */
+    trigon_point least_angle;   /* its cosine and sine */
+    size_t moves;               /* of vertices, so far */
     bool *is_acute; /* for each given vertex, whether constrained edges meet there at under 90 degrees */
     /* A small input angle is a corner between constrained edges that is under the least angle. This lists
      * those that have labelled triangles beyond a side. Item 2s is for the start of subsegment s, and item 2s
@@ -45,6 +47,14 @@ static inline bool refiner_encroaches(const refiner *state, trigon_point from, t
     return dot < 0 &&
            dot * dot > state->lens_cosine_squared * point_dot(back, back) * point_dot(ahead, ahead);
 }
+
+/* Whether a labelled triangle is counter-clockwise and meets the bounds. */
+bool refiner_accepts(const refiner *state, uint32_t slot);
+/* Queues a labelled triangle if it is bad. */
+trigon_status refiner_inspect(refiner *state, uint32_t slot);
+/* Moves a vertex that was added off the constrained edges, if a place is found where all its triangles are
+ * good. */
+trigon_status refiner_relocate(refiner *state, uint32_t vertex, bool *moved);
 
 /* Fills the hole just found with a new vertex, and looks at the triangles and constrained edges round it. */
 trigon_status refiner_add_vertex(refiner *state, trigon_point point, mesh_place place, added_vertex record);
