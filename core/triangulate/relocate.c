@@ -8,6 +8,8 @@
 enum {
     MOST_EDGES = 11, /* more would leave an angle under 30 degrees at the vertex, which is seldom mended */
     MOST_ROUNDS = 3,
+    MOST_CROWDING = 8, /* how many times shorter than its scale a moved vertex's edges may be */
+    LEAST_ULPS = 1024, /* in such an edge, since rounding can undo a shorter step's work */
     /* Each move mends a triangle and spoils none, but its flips may. This many for each vertex ends that. */
     MOVES_A_VERTEX = 4
 };
@@ -74,10 +76,16 @@ static bool find_step(const refiner *state, const vertex_star *star, trigon_poin
     return false;
 }
 
-static bool star_is_good(const refiner *state, uint32_t vertex) {
+/* A move must not crowd vertices, or there would always be room for more. */
+static bool star_is_good(const refiner *state, uint32_t vertex, double scale) {
+    trigon_point centre = mesh_point(state->mesh, vertex);
     uint32_t first = state->mesh->spokes.items[vertex], spoke = first;
     do {
-        if (!refiner_accepts(state, edge_triangle(spoke)))
+        double square =
+            point_distance_squared(centre, mesh_point(state->mesh, mesh_target(state->mesh, spoke)));
+        if (square * MOST_CROWDING * MOST_CROWDING < scale * scale ||
+            is_negligible(square / LEAST_ULPS / LEAST_ULPS, centre) ||
+            !refiner_accepts(state, edge_triangle(spoke)))
             return false;
         spoke = mesh_rotate(state->mesh, spoke);
     } while (spoke != first);
@@ -121,7 +129,7 @@ trigon_status refiner_relocate(refiner *state, uint32_t vertex, bool *moved) {
     if (!*moved)
         return TRIGON_OK;
     mesh->points.items[vertex] = point_flush(point_along(old, step, 1));
-    *moved = point_in_range(mesh_point(mesh, vertex)) && star_is_good(state, vertex);
+    *moved = point_in_range(mesh_point(mesh, vertex)) && star_is_good(state, vertex, added->scale);
     if (!*moved) {
         mesh->points.items[vertex] = old;
         return TRIGON_OK;

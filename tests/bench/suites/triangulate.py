@@ -22,12 +22,12 @@ from ..triangulators import (
 )
 
 KERNEL_RATIO, HTTP_RATIO = 2, 1.8
-REFINEMENT_RATIO = 1.5
+REFINEMENT_RATIO = 1
 MOST_OVER_UNIFORM = 2
 MOST_BYTES_PER_POINT = 120
 DEGREES = 30
 CHARTED_BOROUGH = "Queens"  # the outline with the most vertices
-MOST_OVER_TRIANGLE = 1.05
+MOST_OVER_TRIANGLE = 0.85
 ROUNDING = 1e-9  # degrees
 
 
