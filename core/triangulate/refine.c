@@ -1,6 +1,7 @@
 /* Ruppert's Delaunay refinement with Üngör's off-centres. A bad triangle gets a new vertex inside its
- * circumcircle, unless moving one of its corners mends it. If that vertex would encroach on a subsegment or
- * lie beyond one, the subsegment is split instead. Encroachment is tested with Shewchuk's diametral lenses.
+ * circumcircle, unless moving an end of its shortest edge mends it. If that vertex would encroach on a
+ * subsegment or lie beyond one, the subsegment is split instead. Encroachment is tested with Shewchuk's
+ * diametral lenses.
  */
 #include "core/triangulate/refine.h"
 #include "core/base/assert.h"
@@ -176,10 +177,13 @@ static trigon_status mend(refiner *state, const bad_triangle *entry) {
     flaw found = flaw_of(state, entry->slot, &shape);
     if (found == FLAW_NONE) /* a corner has moved since it was queued */
         return TRIGON_OK;
+    uint32_t one = entry->corners[shape.shortest], other = entry->corners[(shape.shortest + 1) % 3];
     bool moved = false;
-    if (found == FLAW_SKINNY && !bounds_too_large(&state->builder->bounds, &shape))
-        for (uint32_t i = 0; i < 3 && !moved; i++)
-            TRY(refiner_relocate(state, entry->corners[(shape.shortest + i) % 3], &moved));
+    if (found == FLAW_SKINNY && !bounds_too_large(&state->builder->bounds, &shape)) {
+        TRY(refiner_relocate(state, one > other ? one : other, &moved));
+        if (!moved)
+            TRY(refiner_relocate(state, one > other ? other : one, &moved));
+    }
     if (moved)
         return TRIGON_OK;
     double scale = scale_after(state, entry, &shape, found);

@@ -6,8 +6,8 @@
 #include "core/triangulate/refiner.h"
 
 enum {
-    MOST_EDGES = 11, /* more would leave an angle under 30 degrees at the vertex, which is seldom mended */
-    MOST_ROUNDS = 3,
+    MOST_EDGES = 11,   /* more would leave an angle under 30 degrees at the vertex, which is seldom mended */
+    MOST_STEPS = 6,    /* of the search */
     MOST_CROWDING = 8, /* how many times shorter than its scale a moved vertex's edges may be */
     LEAST_ULPS = 1024, /* in such an edge, since rounding can undo a shorter step's work */
     /* Each move mends a triangle and spoils none, but its flips may. This many for each vertex ends that. */
@@ -38,42 +38,51 @@ static bool find_star(const triangle_mesh *mesh, uint32_t vertex, vertex_star *s
     return true;
 }
 
-/* Steps to the left of a line, and returns whether it had to. `square` is that of the length of `way`. */
-static inline bool pass_line(trigon_point *point, trigon_point through, trigon_point way, double square) {
-    double depth = -point_cross(way, point_minus(*point, through));
-    if (depth <= 0)
-        return false;
-    *point = point_along(*point, point_left(way), OVERSHOOT * depth / square + MARGIN);
-    return true;
+/* What one edge of the ring asks of the centre: to be left of two lines, and within a disc. */
+typedef struct {
+    trigon_point normals[2], centre;
+    double offsets[2], per_square, per_radius_squared;
+} edge_demands;
+
+static inline edge_demands demands_of(const refiner *state, trigon_point from, trigon_point to) {
+    double cosine = state->least_angle.x, sine = state->least_angle.y;
+    trigon_point edge = point_minus(to, from), up = point_left(edge), raised = {up.x * cosine, up.y * cosine};
+    trigon_point first = point_along(raised, edge, -sine), second = point_along(raised, edge, sine);
+    double per_square = 1 / point_dot(edge, edge);
+    return (edge_demands){{first, second},
+                          point_along(point_along(from, edge, 0.5), up, cosine / (2 * sine)),
+                          {point_dot(first, from), point_dot(second, to)},
+                          per_square,
+                          4 * sine * sine * per_square};
 }
 
-static inline bool enter_disc(trigon_point *point, trigon_point centre, double radius_squared) {
-    trigon_point out = point_minus(*point, centre);
-    double reach = point_dot(out, out);
-    if (reach <= radius_squared)
-        return false;
-    *point = point_along(*point, out, OVERSHOOT * (sqrt(radius_squared / reach) - 1) - MARGIN);
-    return true;
+/* Steps past each border that the point is short of. Returns whether there was none. */
+static inline bool meet_demands(const edge_demands *asked, trigon_point *point) {
+    trigon_point out = point_minus(*point, asked->centre);
+    double reach = point_dot(out, out) * asked->per_radius_squared;
+    double depths[2] = {asked->offsets[0] - point_dot(asked->normals[0], *point),
+                        asked->offsets[1] - point_dot(asked->normals[1], *point)};
+    if (greater(greater(depths[0], depths[1]), reach - 1) <= 0)
+        return true;
+    for (int i = 0; i < 2; i++)
+        *point = point_along(*point, asked->normals[i],
+                             (depths[i] > 0) * (OVERSHOOT * depths[i] * asked->per_square + MARGIN));
+    *point = point_along(*point, out, (reach > 1) * (OVERSHOOT * (1 / sqrt(reach) - 1) - MARGIN));
+    return false;
 }
 
 /* Finds a step from the star's centre to where no angle is under the least, but for rounding. */
 static bool find_step(const refiner *state, const vertex_star *star, trigon_point *step) {
-    double cosine = state->least_angle.x, sine = state->least_angle.y;
-    double rise = cosine / (2 * sine), spread = 1 / (4 * sine * sine);
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        bool moved = false;
-        for (const trigon_point *from = star->ring; from < star->ring + star->count; from++) {
-            trigon_point edge = point_minus(from[1], *from), up = point_left(edge);
-            trigon_point along = {edge.x * cosine, edge.y * cosine};
-            double square = point_dot(edge, edge);
-            moved |= pass_line(step, *from, point_along(along, up, sine), square);
-            moved |= pass_line(step, from[1], point_along(along, up, -sine), square);
-            moved |= enter_disc(step, point_along(point_along(*from, edge, 0.5), up, rise), spread * square);
-        }
-        if (!moved)
-            return true;
+    edge_demands asked[MOST_EDGES];
+    for (uint32_t i = 0; i < star->count; i++)
+        asked[i] = demands_of(state, star->ring[i], star->ring[i + 1]);
+    for (uint32_t i = 0, met = 0, steps = 0; met < star->count; i = i + 1 < star->count ? i + 1 : 0) {
+        if (meet_demands(&asked[i], step))
+            met++;
+        else if (met = 0, ++steps > MOST_STEPS)
+            return false;
     }
-    return false;
+    return true;
 }
 
 /* A move must not crowd vertices, or there would always be room for more. */
