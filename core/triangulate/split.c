@@ -130,7 +130,8 @@ static bool stays_within(const triangle_mesh *mesh, uint32_t edge, trigon_point 
 }
 
 /* Moves a split point from its edge onto the edge's arc, if there is one and no vertex is in the way. A move
- * of some ulps would be mostly rounding. */
+ * of some ulps would be mostly rounding. So would that of an edge too short for the arc to bend, which near
+ * the origin can be many ulps of its own. */
 static trigon_point place_split(const refiner *state, uint32_t inner, trigon_point point) {
     const triangle_mesh *mesh = state->mesh;
     const mesh_builder *builder = state->builder;
@@ -139,7 +140,9 @@ static trigon_point place_split(const refiner *state, uint32_t inner, trigon_poi
         circular_arc arc = builder->arcs[builder_subsegment(builder, from, to)];
         trigon_point on_arc = point_flush(arc_point_beside(arc, point));
         double rounding = 0x1p-46 * box_magnitude(box_of_segment(arc.from, arc.to));
-        if (point_in_range(on_arc) && point_distance_squared(point, on_arc) > rounding * rounding &&
+        bool bends = point_distance_squared(mesh_point(mesh, from), mesh_point(mesh, to)) >
+                     0x1p-56 * point_distance_squared(arc.from, arc.to);
+        if (bends && point_in_range(on_arc) && point_distance_squared(point, on_arc) > rounding * rounding &&
             stays_within(mesh, inner, on_arc) && stays_within(mesh, twin, on_arc))
             return on_arc;
     }
