@@ -129,6 +129,23 @@ static bool stays_within(const triangle_mesh *mesh, uint32_t edge, trigon_point 
            orientation(apex, mesh_point(mesh, mesh_origin(mesh, edge)), point) > 0;
 }
 
+/* Whether bending a half-edge through a point would pass over a neighbour of its origin. In a cusp, such a
+ * neighbour may lie outside the regions, where stays_within does not look. */
+static bool sweeps_neighbour(const triangle_mesh *mesh, uint32_t edge, trigon_point point) {
+    trigon_point from = mesh_point(mesh, mesh_origin(mesh, edge)),
+                 to = mesh_point(mesh, mesh_target(mesh, edge));
+    int side = orientation(from, to, point);
+    for (uint32_t spoke = mesh_rotate(mesh, edge); spoke != edge && side; spoke = mesh_rotate(mesh, spoke)) {
+        if (mesh_target(mesh, spoke) == MESH_GHOST)
+            continue;
+        trigon_point other = mesh_point(mesh, mesh_target(mesh, spoke));
+        if (orientation(from, to, other) == side && orientation(to, point, other) != -side &&
+            orientation(point, from, other) != -side)
+            return true;
+    }
+    return false;
+}
+
 /* Moves a split point from its edge onto the edge's arc, if there is one and no vertex is in the way. A move
  * of some ulps would be mostly rounding. So would that of an edge too short for the arc to bend, which near
  * the origin can be many ulps of its own. */
@@ -143,7 +160,8 @@ static trigon_point place_split(const refiner *state, uint32_t inner, trigon_poi
         bool bends = point_distance_squared(mesh_point(mesh, from), mesh_point(mesh, to)) >
                      0x1p-56 * point_distance_squared(arc.from, arc.to);
         if (bends && point_in_range(on_arc) && point_distance_squared(point, on_arc) > rounding * rounding &&
-            stays_within(mesh, inner, on_arc) && stays_within(mesh, twin, on_arc))
+            stays_within(mesh, inner, on_arc) && stays_within(mesh, twin, on_arc) &&
+            !sweeps_neighbour(mesh, inner, on_arc) && !sweeps_neighbour(mesh, twin, on_arc))
             return on_arc;
     }
     return refiner_keep_inward(mesh_face(mesh, twin), mesh_point(mesh, from), mesh_point(mesh, to), point);
