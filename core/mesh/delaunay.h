@@ -20,6 +20,9 @@ void mesh_plant_triangle(triangle_mesh *mesh, const uint32_t corners[3]);
 /* Flips the edges in mesh->pending, and then the edges round each flip, until all are Delaunay or
  * constrained. */
 trigon_status mesh_legalize(trigon_context *context, triangle_mesh *mesh);
+/* One flip of that, for a caller that looks at the two triangles that each makes. *flipped is false once no
+ * edge is left to flip. */
+trigon_status mesh_flip_next(trigon_context *context, triangle_mesh *mesh, uint32_t made[2], bool *flipped);
 
 /* Whether an edge is unconstrained, between real triangles, and not Delaunay. */
 bool mesh_should_flip(const triangle_mesh *mesh, uint32_t edge);

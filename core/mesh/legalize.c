@@ -12,19 +12,29 @@ bool mesh_should_flip(const triangle_mesh *mesh, uint32_t edge) {
                                               mesh_point(mesh, corners[2]), mesh_point(mesh, apex));
 }
 
-trigon_status mesh_legalize(trigon_context *context, triangle_mesh *mesh) {
+trigon_status mesh_flip_next(trigon_context *context, triangle_mesh *mesh, uint32_t made[2], bool *flipped) {
     index_vector *pending = &mesh->pending;
-    while (pending->count > 0) {
+    *flipped = false;
+    while (pending->count > 0 && !*flipped) {
         uint32_t edge = pending->items[--pending->count];
         if (!mesh_should_flip(mesh, edge))
             continue;
         TRY(context_spend(context, 4));
         TRY(VECTOR_RESERVE(context, pending, pending->count + 4));
-        const uint32_t sides[2] = {edge_triangle(edge), edge_triangle(mesh_twin(mesh, edge))};
-        TRY(mesh_keep_patch(context, mesh, sides, 2, 0));
+        made[0] = edge_triangle(edge);
+        made[1] = edge_triangle(mesh_twin(mesh, edge));
+        TRY(mesh_keep_patch(context, mesh, made, 2, 0));
         mesh_flip(mesh, edge);
         for (uint32_t i = 0; i < 4; i++)
-            pending->items[pending->count++] = edge_of(sides[i / 2], i % 2);
+            pending->items[pending->count++] = edge_of(made[i / 2], i % 2);
+        *flipped = true;
     }
+    return TRIGON_OK;
+}
+
+trigon_status mesh_legalize(trigon_context *context, triangle_mesh *mesh) {
+    uint32_t made[2];
+    for (bool flipped = true; flipped;)
+        TRY(mesh_flip_next(context, mesh, made, &flipped));
     return TRIGON_OK;
 }

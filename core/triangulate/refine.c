@@ -1,8 +1,7 @@
-/* Ruppert's Delaunay refinement with Üngör's off-centres. A bad triangle gets a new vertex inside its
- * circumcircle, unless moving an end of its shortest edge mends it. If that vertex would encroach on a
- * subsegment or lie beyond one, the subsegment is split instead. Encroachment is tested with Shewchuk's
- * diametral lenses.
- */
+/* Ruppert's Delaunay refinement with Üngör's off-centres. A skinny triangle is mended by moving an end of its
+ * shortest edge, if that can be done. Otherwise a bad triangle gets a new vertex inside its circumcircle. If
+ * that vertex would encroach on a subsegment or lie beyond one, the subsegment is split instead. Encroachment
+ * is tested with Shewchuk's diametral lenses. */
 #include "core/triangulate/refine.h"
 #include "core/base/assert.h"
 #include "core/triangulate/refiner.h"

@@ -77,9 +77,8 @@ static bool find_step(const refiner *state, const vertex_star *star, trigon_poin
     for (uint32_t i = 0; i < star->count; i++)
         asked[i] = demands_of(state, star->ring[i], star->ring[i + 1]);
     for (uint32_t i = 0, met = 0, steps = 0; met < star->count; i = i + 1 < star->count ? i + 1 : 0) {
-        if (meet_demands(&asked[i], step))
-            met++;
-        else if (met = 0, ++steps > MOST_STEPS)
+        met = meet_demands(&asked[i], step) ? met + 1 : 0;
+        if (met == 0 && ++steps > MOST_STEPS)
             return false;
     }
     return true;
@@ -112,17 +111,11 @@ static trigon_status flip_round(refiner *state, uint32_t vertex) {
         TRY(VECTOR_PUSH(state->context, pending, edge_next(spoke)));
         spoke = mesh_rotate(mesh, spoke);
     } while (spoke != first);
-    while (pending->count > 0) {
-        uint32_t edge = pending->items[--pending->count];
-        if (!mesh_should_flip(mesh, edge))
-            continue;
-        const uint32_t slots[2] = {edge_triangle(edge), edge_triangle(mesh_twin(mesh, edge))};
-        mesh_flip(mesh, edge);
-        for (int i = 0; i < 2; i++) {
-            TRY(refiner_inspect(state, slots[i]));
-            TRY(VECTOR_PUSH(state->context, pending, edge_of(slots[i], 0)));
-            TRY(VECTOR_PUSH(state->context, pending, edge_of(slots[i], 1)));
-        }
+    for (bool flipped = true; flipped;) {
+        uint32_t made[2];
+        TRY(mesh_flip_next(state->context, mesh, made, &flipped));
+        for (int i = 0; i < 2 && flipped; i++)
+            TRY(refiner_inspect(state, made[i]));
     }
     return context_spend(state->context, MOST_EDGES * state->builder->bounds.lookup_steps);
 }

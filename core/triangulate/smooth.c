@@ -72,18 +72,13 @@ static trigon_status find_mean(smoother *state, uint32_t vertex, trigon_point *m
 static trigon_status flip_pending(smoother *state, bool *kept) {
     triangle_mesh *mesh = state->mesh;
     state->flips.count = 0;
-    while (*kept && mesh->pending.count > 0) {
-        uint32_t edge = mesh->pending.items[--mesh->pending.count];
-        if (!mesh_should_flip(mesh, edge))
-            continue;
-        const uint32_t slots[2] = {edge_triangle(edge), edge_triangle(mesh_twin(mesh, edge))};
-        mesh_flip(mesh, edge);
-        for (int i = 0; i < 2; i++) {
-            triangle_shape shape = triangle_shape_at(mesh, slots[i]);
+    for (bool flipped = true; *kept && flipped;) {
+        uint32_t made[2];
+        TRY(mesh_flip_next(state->context, mesh, made, &flipped));
+        for (int i = 0; i < 2 && flipped; i++) {
+            triangle_shape shape = triangle_shape_at(mesh, made[i]);
             *kept &= !breaks_bounds(state, &shape);
-            TRY(VECTOR_PUSH(state->context, &state->flips, mesh_origin(mesh, edge_of(slots[i], 2))));
-            TRY(VECTOR_PUSH(state->context, &mesh->pending, edge_of(slots[i], 0)));
-            TRY(VECTOR_PUSH(state->context, &mesh->pending, edge_of(slots[i], 1)));
+            TRY(VECTOR_PUSH(state->context, &state->flips, mesh_origin(mesh, edge_of(made[i], 2))));
         }
     }
     return TRIGON_OK;
