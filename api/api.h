@@ -115,6 +115,9 @@ void api_response_free(api_response *response);
 void api_response_problem(api_response *response, problem_code code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Whether the method is PUT, PATCH or DELETE. */
+bool api_request_is_write(const api_request *request);
+
 /* Whether a request's route reads its body in bounded memory, so that the body may be far larger than the
  * budget. Does not look at the body. */
 bool api_request_streams_body(const api_request *request);

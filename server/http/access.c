@@ -80,7 +80,7 @@ bool access_check(http_request *request) {
     /* Routes are matched before any decoding, so no other spelling of a path reaches these. */
     if (!request_is_for_api(request) && strcmp(request->call.path, "/metrics") != 0)
         return true;
-    bool writes = request_is_write(request);
+    bool writes = api_request_is_write(&request->call);
     if (writes && refuses_writes(request->server)) {
         api_response_problem(&request->response, PROBLEM_FORBIDDEN,
                              "the server listens beyond loopback and has no write token, so it takes no "

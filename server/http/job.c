@@ -77,7 +77,7 @@ static bool submit(http_request *request, bool is_long) {
 static api_verdict try_on_loop(http_request *request) {
     if (!request->body.has_file && !seal_body(request))
         return API_ANSWERED;
-    if (request_is_write(request))
+    if (api_request_is_write(&request->call))
         return API_WAITS;
     if (request->body.has_file)
         return API_IS_LONG;

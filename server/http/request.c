@@ -9,9 +9,3 @@ const char *request_header(const http_request *request, const char *name) {
 bool request_is_for_api(const http_request *request) {
     return strncmp(request->call.path, "/v1/", 4) == 0;
 }
-
-bool request_is_write(const http_request *request) {
-    const char *method = request->call.method;
-    return strcmp(method, MHD_HTTP_METHOD_PUT) == 0 || strcmp(method, MHD_HTTP_METHOD_PATCH) == 0 ||
-           strcmp(method, MHD_HTTP_METHOD_DELETE) == 0;
-}

@@ -45,7 +45,5 @@ const char *request_header(const http_request *request, const char *name);
 
 /* Whether the path is under /v1. */
 bool request_is_for_api(const http_request *request);
-/* Whether the method is PUT, PATCH or DELETE. */
-bool request_is_write(const http_request *request);
 
 #endif

@@ -27,12 +27,15 @@ bool call_decode(text_span encoded, char *out, size_t capacity) {
     return true;
 }
 
+bool api_request_is_write(const api_request *request) {
+    const char *method = request->method;
+    return strcmp(method, "PUT") == 0 || strcmp(method, "PATCH") == 0 || strcmp(method, "DELETE") == 0;
+}
+
 trigon_status call_set_name(api_call *call, text_span encoded) {
-    const char *method = call->request->method;
-    bool is_write =
-        strcmp(method, "PUT") == 0 || strcmp(method, "PATCH") == 0 || strcmp(method, "DELETE") == 0;
     if (call_decode(encoded, call->name, sizeof call->name) &&
-        (catalog_name_is_allowed(call->name) || (!is_write && temporary_is_name(call->name))))
+        (catalog_name_is_allowed(call->name) ||
+         (!api_request_is_write(call->request) && temporary_is_name(call->name))))
         return TRIGON_OK;
     return REFUSE(call->context, PROBLEM_BAD_NAME, NULL,
                   "`%.*s` is not a name: use up to %d letters, digits, `.`, `_` and `-`, beginning with a "
