@@ -4,8 +4,20 @@ import { ALERT, INK, holdCamera, paintArrow, paintDot, paintLabel, paintRegion, 
 import { ask } from "./client.js";
 import { Problem, control, formatCount, formatNumber, formatPoint, onPress, setText } from "./page.js";
 import { SAMPLE_WORK, star } from "./samples.js";
-import { add, boxOf, centreOf, cornersOf, distance, frameOf, holds, mapGeometry } from "./shapes.js";
-import { regionOf, roundTo, sizeOf, widen } from "./shapes.js";
+import {
+    add,
+    boxOf,
+    centreOf,
+    cornersOf,
+    distance,
+    frameOf,
+    holds,
+    mapGeometry,
+    regionOf,
+    roundTo,
+    sizeOf,
+    widen,
+} from "./shapes.js";
 import { checkOptions, readShape } from "./sources.js";
 import { doubtsOf } from "./warnings.js";
 import { change, set, work } from "./work.js";
@@ -26,11 +38,7 @@ const pushButton = control("push", HTMLButtonElement);
 let push;
 
 /** @param {Shape} shape */
-const isLarge = ({ regions }) =>
-    regions.reduce(
-        (sum, { polygons, lines, points }) => sum + [...polygons.flat(2), ...lines.flat(), ...points].length,
-        0,
-    ) > MOST_SENT_VERTICES;
+const isLarge = ({ vertexCount }) => vertexCount > MOST_SENT_VERTICES;
 
 /**
  * A quarter turn in radians is not exact, and would make flush shapes overlap. So the page turns the shape itself,

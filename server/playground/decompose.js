@@ -49,10 +49,7 @@ async function cut(shape, paintOutline, signal) {
         doubts: [doubtsOf(reply, shape.source.name, namesIn(shape))],
         exchange,
         downloads: Object.entries(FORMATS).map(([format, label]) =>
-            replyDownload(`The pieces, as ${label}`, nameAfter(shape.source, `pieces.${format}`), {
-                ...call,
-                query: { ...call.query, format },
-            }),
+            replyDownload(`The pieces, as ${label}`, nameAfter(shape.source, `pieces.${format}`), call, { format }),
         ),
         paint() {
             for (const [key, group] of groups)

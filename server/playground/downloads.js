@@ -19,11 +19,12 @@ export const nameAfter = (source, ending) => (source?.file ? `${source.name.repl
  * @param {string} label
  * @param {string} name
  * @param {Call} call
+ * @param {Call["query"]} [options] In place of the call's own.
  * @returns {Download}
  */
-export function replyDownload(label, name, call) {
+export function replyDownload(label, name, call, options) {
     async function make() {
-        const exchange = await send(call);
+        const exchange = await send({ ...call, query: { ...call.query, ...options } });
         const { lines } = doubtsOf(headerWarnings(exchange), name);
         if (lines.length) showNotice(lines.join(" "));
         return exchange.blob;

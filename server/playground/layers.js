@@ -14,7 +14,6 @@ import { change, set, work } from "./work.js";
 /**
  * @typedef {object} Layer
  * @property {Summary} summary
- * @property {string} title
  * @property {string | undefined} system Its coordinate system, if that is known or may be assumed.
  * @property {string} select The option that makes replies name the regions.
  * @property {LayerMap} map
@@ -38,13 +37,11 @@ async function listLayers(signal) {
 /** @param {Summary} summary @param {string} title @returns {Promise<Layer>} */
 async function loadLayer(summary, title) {
     const warned = Math.max(99, ...summary.warnings.map(({ region }) => region ?? 0));
-    const { regions: first } = await fetchRegions(summary, { geometry: false, limit: 100 });
-    const naming = chooseNaming(first);
     const limit = Math.min(warned + 1, MOST_FEATURES);
-    const named = warned < 100 ? first : (await fetchRegions(summary, { geometry: false, limit })).regions;
+    const { regions: named } = await fetchRegions(summary, { geometry: false, limit });
+    const naming = chooseNaming(named.slice(0, 100));
     return {
         summary,
-        title,
         system: summary.crs ?? (summary.bbox && fitsDegrees(summary.bbox) ? DEGREES : undefined),
         select: naming === undefined ? "id" : `properties.${naming}`,
         map: await LayerMap.load(summary),

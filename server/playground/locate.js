@@ -19,7 +19,7 @@ import {
     showNotice,
     textOf,
 } from "./page.js";
-import { batchOf, locateBatch, numberColumns, readBatch, tableOf, taggedDownload, totalBatch } from "./points.js";
+import { batchOf, locateBatch, readBatch, tableOf, taggedDownload, totalBatch } from "./points.js";
 import { SAMPLE_WORK, samplePoints } from "./samples.js";
 import { readShape, summaryOf } from "./sources.js";
 import { nameOfSystem } from "./systems.js";
@@ -99,7 +99,7 @@ async function addFile(answer, layer, matches) {
 
 /** Fills the menu, and gives the choice if it still applies. @param {Batch | undefined} opened */
 function chooseColouring(opened) {
-    const sums = opened ? numberColumns(opened).map((name) => [`sum ${name}`, `the sum of ${name}`]) : [];
+    const sums = (opened?.summable ?? []).map((name) => [`sum ${name}`, `the sum of ${name}`]);
     const choices = [["match", "whether they hold a point"], ["count", "their number of points"], ...sums];
     return (fillMenu("colouring", choices).value = choices.some(([value]) => value === work.colouring)
         ? work.colouring

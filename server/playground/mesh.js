@@ -132,7 +132,7 @@ async function refine(source, holes, signal) {
         doubts: [doubtsOf(reply, source.name, nameAt)],
         exchange,
         downloads: FORMATS.map(([format, ending, label]) =>
-            replyDownload(label, nameAfter(source, `mesh.${ending}`), { ...call, query: { ...call.query, format } }),
+            replyDownload(label, nameAfter(source, `mesh.${ending}`), call, { format }),
         ),
         paint() {
             shading.paint();

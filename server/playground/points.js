@@ -6,7 +6,7 @@ import { askLayer } from "./layers.js";
 import { nameFrom } from "./names.js";
 import { boxOf } from "./shapes.js";
 import { MOST_FEATURES, TABLE_OPTIONS, bodyOf, isTable, optionsOf, readShape } from "./sources.js";
-import { placeOnto, placesOf } from "./systems.js";
+import { DEGREES, placeOnto, placesOf } from "./systems.js";
 
 /**
  * @typedef {object} Batch
@@ -16,6 +16,7 @@ import { placeOnto, placesOf } from "./systems.js";
  * @property {Box} box
  * @property {any[]} features One for each place, if there is a source.
  * @property {string[]} columns The names of their properties.
+ * @property {string[]} summable Those of them that can be summed.
  * @property {Omit<Call, "path">} [whole] For a table: the file itself, which may have more rows.
  * @property {string} [from] The system that it was converted from.
  * @property {Repairs} [conversion]
@@ -31,7 +32,18 @@ export const batchOf = (places) => ({
     box: boxOf(places),
     features: [],
     columns: [],
+    summable: [],
 });
+
+/** @param {string[]} columns @param {any[]} features */
+function numberColumns(columns, features) {
+    // A name with a comma is summed from the rows that the page has, so it must have them all.
+    const named = columns.filter((name) => !name.includes(",") || features.length < MOST_FEATURES);
+    return named.filter((name) => {
+        const kinds = new Set(features.map(({ properties }) => typeof (properties?.[name] ?? false)));
+        return kinds.has("number") && !kinds.has("string");
+    });
+}
 
 /** @param {Source} source @param {Layer} layer @returns {Promise<Batch>} */
 export async function readBatch(source, layer) {
@@ -42,7 +54,15 @@ export async function readBatch(source, layer) {
     const columns = [...new Set(regions.flatMap(({ feature }) => Object.keys(feature.properties ?? {})))];
     const query = { crs: placed.from, on_error: isPartial ? "skip" : undefined, ...optionsOf(source, TABLE_OPTIONS) };
     const whole = isTable(source) ? { query, ...(await bodyOf(source)) } : undefined;
-    return { ...placed, source, given: regions.flatMap(placesOf), features, columns, whole };
+    return {
+        ...placed,
+        source,
+        given: regions.flatMap(placesOf),
+        features,
+        columns,
+        summable: numberColumns(columns, features),
+        whole,
+    };
 }
 
 /** @param {Batch} batch @param {Layer} layer @param {AbortSignal} [signal] */
@@ -53,15 +73,6 @@ export async function locateBatch(batch, layer, signal) {
     const indexes = indexed.matches;
     const names = indexes.map((index, place) => (index === null ? null : nameFrom(named.matches[place], index)));
     return { batch, exchange, indexes, names, onBoundary: new Set(named.on_boundary), repairs: named };
-}
-
-/** The columns that can be summed. @param {Batch} batch */
-export function numberColumns({ columns, features }) {
-    const kinds = (/** @type {string} */ name) =>
-        new Set(features.map(({ properties }) => typeof (properties?.[name] ?? false)));
-    // A name with a comma is summed from the rows that the page has, so it must have them all.
-    const named = columns.filter((name) => !name.includes(",") || features.length < MOST_FEATURES);
-    return named.filter((name) => kinds(name).has("number") && !kinds(name).has("string"));
 }
 
 /**
@@ -95,9 +106,8 @@ export async function totalBatch(batch, layer, sum) {
         ["csv", "CSV"],
         ["geojson", "GeoJSON"],
     ].map(([format, label]) =>
-        replyDownload(`The totals, as ${label}`, nameAfter(batch.source, `totals.${format}`), {
-            ...exchange.call,
-            query: { ...exchange.call.query, format },
+        replyDownload(`The totals, as ${label}`, nameAfter(batch.source, `totals.${format}`), exchange.call, {
+            format,
         }),
     );
     return { exchange, totals: totals.toSorted((a, b) => b.value - a.value), downloads };
@@ -128,7 +138,7 @@ function taggedFeatures({ batch, names }, crs) {
         properties: { ...properties, [key]: names[place] },
         geometry: batch.given[place] && { type: "Point", coordinates: batch.given[place] },
     }));
-    const named = crs && crs !== "EPSG:4326" ? { type: "name", properties: { name: crs } } : undefined;
+    const named = crs && crs !== DEGREES ? { type: "name", properties: { name: crs } } : undefined;
     return new Blob([JSON.stringify({ type: "FeatureCollection", crs: named, features })]);
 }
 

@@ -116,10 +116,7 @@ async function followLog(source, { summary, select, system }, options) {
         })),
         visits: totals.rows.map((row) => ({ ...row, length: numberIn(row.cells[1]) })),
         downloads: ["events", "totals"].map((report) =>
-            replyDownload(`The ${report}, as CSV`, nameAfter(source, `${report}.csv`), {
-                ...call,
-                query: { ...query, report },
-            }),
+            replyDownload(`The ${report}, as CSV`, nameAfter(source, `${report}.csv`), call, { report }),
         ),
     };
 }
@@ -192,6 +189,15 @@ function describe({ events, visits, exchange, doubts, downloads }, layer, source
     };
 }
 
+/** @param {Shape & {from: string | undefined}} shape @param {Layer} layer @returns {Promise<Journey>} */
+function journeyOf(shape, layer) {
+    const { units } = unitsOf(layer);
+    /** @type {() => Promise<Journey>} */
+    const follow = () =>
+        hasLines(shape) ? followLines(shape, layer, units) : followLog(shape.source, layer, { units, crs: shape.from });
+    return journeys([shape.source, layer.summary.name, layer.summary.version, units], follow);
+}
+
 /** @type {View} */
 export const route = {
     hint: "Draw a route, or drop a file of lines or a GPS log. Red dots are entries, and rings are exits.",
@@ -205,7 +211,7 @@ export const route = {
         if (!isTable(source))
             throw new Problem("It has no lines", "A route is a line, or a CSV file of times and places.");
         const layer = await currentLayer();
-        await followLog(source, layer, { crs: (await readOnto(source, layer)).from }); // It may have no times.
+        await journeyOf(await readOnto(source, layer), layer); // It may have no times.
         return { route: source };
     },
 
@@ -222,16 +228,7 @@ export const route = {
                 layer.map.paint();
                 paintRoute();
             },
-            async answer() {
-                const { units } = unitsOf(layer);
-                /** @type {() => Promise<Journey>} */
-                const follow = () =>
-                    hasLines(shape)
-                        ? followLines(shape, layer, units)
-                        : followLog(source, layer, { units, crs: shape.from });
-                const journey = await journeys([source, layer.summary.name, layer.summary.version, units], follow);
-                return describe(journey, layer, source, paintRoute);
-            },
+            answer: async () => describe(await journeyOf(shape, layer), layer, source, paintRoute),
         };
     },
 };

@@ -64,6 +64,9 @@ export function roundTo(value, step) {
     return Number(value.toFixed(Math.min(100, Math.max(0, Math.ceil(-Math.log10(step))))));
 }
 
+/** @param {Pick<Region, "polygons" | "lines" | "points">} region */
+export const verticesOf = ({ polygons, lines, points }) => [...polygons.flat(2), ...lines.flat(), ...points];
+
 /** @param {any} geometry @param {Region} region */
 function collect(geometry, region) {
     for (const member of geometry?.geometries ?? []) collect(member, region);
@@ -85,7 +88,7 @@ export function regionOf(feature) {
         const rim = Array.from({ length: CIRCLE_STEPS }, (_, step) => [Math.cos(turn(step)), Math.sin(turn(step))]);
         region.polygons.push([rim.map((spoke) => add(region.points[0], spoke, feature.radius))]);
     }
-    region.box = boxOf([...region.polygons.flat(2), ...region.lines.flat(), ...region.points]);
+    region.box = boxOf(verticesOf(region));
     return region;
 }
 

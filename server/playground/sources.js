@@ -3,7 +3,7 @@
 import { ask, parse, upload } from "./client.js";
 import { memo } from "./jobs.js";
 import { Problem, formatCount } from "./page.js";
-import { frameOf, regionOf } from "./shapes.js";
+import { frameOf, regionOf, verticesOf } from "./shapes.js";
 import { findFile } from "./storage.js";
 import { headerWarnings } from "./warnings.js";
 
@@ -118,6 +118,7 @@ export function readShape(source, system) {
         const { regions, repairs } = await fetchRegions(summary, { to_crs: system, limit: MOST_FEATURES });
         if (regions.every(({ box }) => box[0] > box[2]))
             throw new Problem("There is nothing to draw", "It holds no geometry with coordinates.");
-        return { source, summary, regions, box: frameOf(regions), conversion: repairs };
+        const vertexCount = regions.reduce((sum, region) => sum + verticesOf(region).length, 0);
+        return { source, summary, regions, vertexCount, box: frameOf(regions), conversion: repairs };
     });
 }

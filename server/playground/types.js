@@ -47,6 +47,7 @@
  * @property {Source} source
  * @property {Summary} summary Of its temporary layer.
  * @property {Region[]} regions
+ * @property {number} vertexCount Of lines and points too, unlike the summary's.
  * @property {Repairs} conversion The doubts about bringing it into another system.
  * @property {Box} box
  */

@@ -1,6 +1,6 @@
 // Lays out geometry for a layer that wraps, where an edge of over 180° goes the short way round.
 /** @import {Point, Region, Ring} from "./types.js" */
-import { add, boxOf } from "./shapes.js";
+import { add, boxOf, verticesOf } from "./shapes.js";
 
 const TURN = 360;
 
@@ -12,7 +12,7 @@ export const wrapPoint = ([x, y]) => [x - TURN * Math.round(x / TURN), y];
  * @param {Point[]} path
  * @returns {Point[]}
  */
-export function unwrap(path) {
+function unwrap(path) {
     let turns = -Math.round(path[0][0] / TURN);
     return path.map(([x, y], index) => {
         const [before, from, after] = [path[index - 2], path[index - 1], path[index + 1]];
@@ -51,7 +51,7 @@ export function wrapRegion(region) {
     });
     const lines = region.lines.flatMap((line) => copiesOf(unwrap(line)).filter(isInSight));
     const points = region.points.map(wrapPoint);
-    return { ...region, polygons, lines, points, box: boxOf([...polygons.flat(2), ...lines.flat(), ...points]) };
+    return { ...region, polygons, lines, points, box: boxOf(verticesOf({ polygons, lines, points })) };
 }
 
 /** A frame round the antimeridian, if the regions lie together there. @param {Region[]} regions */
