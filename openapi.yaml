@@ -1257,7 +1257,7 @@ paths:
     get:
       operationId: getPlayground
       tags: [Operations]
-      summary: The playground, a page for trying the API in a browser
+      summary: The playground, a page for doing a job with your own files in a browser
       security: []
       responses:
         "200":
