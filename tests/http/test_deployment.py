@@ -5,6 +5,7 @@ import re
 import socket
 import subprocess
 import threading
+import time
 from contextlib import ExitStack, closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -110,6 +111,17 @@ def test_haproxy_tries_the_other_replica_for_queries_only(proxy, method, status,
     connection.request(method, "/v1/layers/any")
     assert connection.getresponse().status == status
     assert len(reached) == len(set(reached)) == tries
+
+
+def test_haproxy_tries_the_other_replica_for_a_query_whose_body_comes_after_its_head(proxy):
+    connection, reached = proxy
+    connection.putrequest("POST", "/v1/layers/any")
+    connection.putheader("Content-Length", 2)
+    connection.endheaders()
+    time.sleep(0.2)
+    connection.send(b"{}")
+    assert connection.getresponse().status == 200
+    assert len(set(reached)) == 2
 
 
 @pytest.mark.concurrent
