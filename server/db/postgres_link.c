@@ -44,8 +44,8 @@ static void drop(postgres_link *link) {
     link->connection = NULL;
 }
 
-static bool lose(postgres_link *link, database_fault *fault) {
-    database_fail(fault, STORAGE_UNAVAILABLE, unreachable, PQerrorMessage(link->connection));
+static bool lose(postgres_link *link, storage_result result, database_fault *fault) {
+    database_fail(fault, result, unreachable, PQerrorMessage(link->connection));
     drop(link);
     return false;
 }
@@ -74,7 +74,7 @@ static bool finish_dialing(postgres_link *link, bool patient, database_fault *fa
     link->dialing = false;
     link->connection = connection;
     if (PQstatus(link->connection) != CONNECTION_OK || PQsetnonblocking(link->connection, true) != 0)
-        return lose(link, fault);
+        return lose(link, STORAGE_UNAVAILABLE, fault);
     link->silent = false;
     return true;
 }
@@ -105,7 +105,7 @@ static bool await_result(postgres_link *link, int patience_ms, database_fault *f
         if (unsent >= 0 && !becomes_ready(link, unsent ? POLLIN | POLLOUT : POLLIN, patience_ms))
             return give_up(link, fault);
         if (unsent < 0 || !PQconsumeInput(link->connection))
-            return lose(link, fault);
+            return lose(link, STORAGE_INTERRUPTED, fault);
     }
     return true;
 }
@@ -156,11 +156,11 @@ static bool fail(const PGresult *result, database_fault *fault) {
         {"53100", STORAGE_FULL, "the database's disk is full"},
         {"55P03", STORAGE_UNAVAILABLE, "another writer has this name locked"},
         {"25006", STORAGE_UNAVAILABLE, "the database is read-only"},
-        {"25P03", STORAGE_UNAVAILABLE, unreachable},
-        {"08", STORAGE_UNAVAILABLE, unreachable},
+        {"25P03", STORAGE_INTERRUPTED, unreachable},
+        {"08", STORAGE_INTERRUPTED, unreachable},
         {"40", STORAGE_UNAVAILABLE, "the database rolled the transaction back"},
         {"53", STORAGE_UNAVAILABLE, "the database is short of resources"},
-        {"57", STORAGE_UNAVAILABLE, unreachable},
+        {"57", STORAGE_INTERRUPTED, unreachable},
         {"", STORAGE_FAILED, "the database refused; the server's log says why"},
     };
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
@@ -183,13 +183,13 @@ bool link_run(postgres_link *link, sql_statement statement, int patience_ms, dat
     if (!link->connection)
         return database_fail(fault, STORAGE_UNAVAILABLE, unreachable, NULL);
     if (!send_statement(link->connection, &statement))
-        return lose(link, fault);
+        return lose(link, STORAGE_INTERRUPTED, fault);
     bool done = true;
     while (await_result(link, patience_ms, fault)) {
         PGresult *result = PQgetResult(link->connection);
         if (!result) {
             /* A new connection may find another host, such as the one that now takes writes. */
-            if (!done && fault->result == STORAGE_UNAVAILABLE)
+            if (!done && (fault->result == STORAGE_UNAVAILABLE || fault->result == STORAGE_INTERRUPTED))
                 drop(link);
             return done;
         }
@@ -200,7 +200,8 @@ bool link_run(postgres_link *link, sql_statement statement, int patience_ms, dat
 }
 
 bool link_listen(postgres_link *link, int wait_ms, database_fault *fault) {
-    return !becomes_ready(link, POLLIN, wait_ms) || PQconsumeInput(link->connection) || lose(link, fault);
+    return !becomes_ready(link, POLLIN, wait_ms) || PQconsumeInput(link->connection) ||
+           lose(link, STORAGE_INTERRUPTED, fault);
 }
 
 void link_close(postgres_link *link) {

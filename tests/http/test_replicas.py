@@ -198,6 +198,21 @@ def test_the_first_write_after_a_database_restart_succeeds(start, postgres, cras
     server.put("/v1/layers/row", strips("b", 3)).json(200)
 
 
+@pytest.mark.concurrent
+def test_a_write_does_not_fail_with_the_read_before_it_whose_connection_broke(start, postgres):
+    server = start("--store", postgres.where)
+    server.put("/v1/layers/row", strips("a", 3)).json(201)
+    waiting = "FROM pg_locks WHERE relation = 'trigon_pieces'::regclass AND NOT granted"
+    with subprocess.Popen(postgres.client, stdin=subprocess.PIPE, text=True) as holder:
+        print("BEGIN; LOCK trigon_pieces;", file=holder.stdin, flush=True)
+        wait_until(lambda: postgres.sql(f"SELECT count(*) {waiting}") == "1")  # the server's own comparison
+        with ThreadPoolExecutor(1) as threads:
+            write = threads.submit(server.put, "/v1/layers/row", strips("b", 3))
+            time.sleep(0.2)
+            print(f"SELECT pg_terminate_backend(pid) {waiting}; COMMIT;", file=holder.stdin, flush=True)
+            write.result().json(200)
+
+
 def test_a_server_stops_cleanly_while_the_database_is_frozen(start, postgres):
     server = start("--store", postgres.where)
     postgres.cluster.freeze()

@@ -21,7 +21,8 @@ typedef enum storage_result {
     STORAGE_UNAVAILABLE, /* unreachable or locked for now */
     STORAGE_FULL,
     STORAGE_FAILED,
-    STORAGE_STOPPED, /* by a callback */
+    STORAGE_STOPPED,     /* by a callback */
+    STORAGE_INTERRUPTED, /* the connection broke during the call; a new one may work at once */
 } storage_result;
 
 typedef struct storage_key {

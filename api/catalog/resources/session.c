@@ -23,9 +23,9 @@ trigon_status session_check(trigon_context *context, const api_storage *storage,
         return result == STORAGE_OK ? TRIGON_OK : context->error.status;
     if (result == STORAGE_UNAVAILABLE && open_session)
         note_outage(open_session);
-    problem_code code = result == STORAGE_UNAVAILABLE ? PROBLEM_STORE_UNAVAILABLE
-                        : result == STORAGE_FULL      ? PROBLEM_STORE_FULL
-                                                      : PROBLEM_STORE_FAILED;
+    problem_code code = result == STORAGE_FAILED ? PROBLEM_STORE_FAILED
+                        : result == STORAGE_FULL ? PROBLEM_STORE_FULL
+                                                 : PROBLEM_STORE_UNAVAILABLE;
     return REFUSE(context, code, NULL, "%s", storage->cause);
 }
 
