@@ -1,6 +1,6 @@
 /* Shewchuk's orientation and in-circle predicates, for points that have passed the checks of coordinates.h.
  * Each is evaluated in floating point with an error bound, and again with expansions only if the sign is in
- * doubt. His intermediate adaptive stages are left out. */
+ * doubt. In place of his intermediate stages there are short cuts for differences that are exact. */
 #ifndef TRIGON_EXACT_PREDICATES_H
 #define TRIGON_EXACT_PREDICATES_H
 

@@ -1,20 +1,11 @@
 #include "core/mesh/cavity.h"
 #include "core/base/assert.h"
 
-/* A ghost's circumcircle is taken to be the open half-plane beyond its hull edge, with the open edge
- * itself. */
-static bool ghost_holds(const trigon_point *points, uint32_t a, uint32_t b, uint32_t c, trigon_point point) {
-    uint32_t from = a == MESH_GHOST ? b : b == MESH_GHOST ? c : a;
-    uint32_t to = a == MESH_GHOST ? c : b == MESH_GHOST ? a : b;
+bool ghost_holds(const trigon_point *points, uint32_t a, uint32_t b, uint32_t c, trigon_point point) {
+    const uint32_t corners[4] = {a, b, c, a}, first = (a == MESH_GHOST) + 2U * (b == MESH_GHOST);
+    uint32_t from = corners[first], to = corners[first + 1];
     int side = orientation(points[from], points[to], point);
     return side > 0 || (side == 0 && strictly_between(points[from], points[to], point));
-}
-
-static inline bool conflicts(const trigon_point *points, uint32_t a, uint32_t b, uint32_t c,
-                             trigon_point point) {
-    if (__builtin_expect((a | b | c) == MESH_GHOST, 0))
-        return ghost_holds(points, a, b, c, point);
-    return circle_holds(points[a], points[b], points[c], point);
 }
 
 /* A hole of n triangles has n + 2 edges, each on the rim or waiting as two numbers in `pending`. */
@@ -50,7 +41,7 @@ trigon_status cavity_find(trigon_context *context, triangle_mesh *mesh, trigon_p
         for (size_t waiting = 0;;) {
             const mesh_triangle *beyond = &triangles[edge_triangle(link & ~EDGE_FLAGS)];
             uint32_t far = edge_previous(link) & 3, apex = beyond->corners[far];
-            if (spreads && !(link & EDGE_CONSTRAINED) && conflicts(points, to, from, apex, point)) {
+            if (spreads && !(link & EDGE_CONSTRAINED) && cavity_takes(points, to, from, apex, point)) {
                 if (doomed >= room)
                     TRY(make_room(context, mesh, doomed, &room));
                 mesh->doomed.items[doomed++] = edge_triangle(link & ~EDGE_FLAGS);

@@ -5,6 +5,18 @@
 
 #include "core/mesh/walk.h"
 
+/* A ghost's circumcircle is taken to be the open half-plane beyond its hull edge, with the open edge
+ * itself. */
+bool ghost_holds(const trigon_point *points, uint32_t a, uint32_t b, uint32_t c, trigon_point point);
+
+/* Whether the circumcircle of a triangle, real or ghost, holds a point. */
+static inline bool cavity_takes(const trigon_point *points, uint32_t a, uint32_t b, uint32_t c,
+                                trigon_point point) {
+    if (__builtin_expect((a | b | c) == MESH_GHOST, 0))
+        return ghost_holds(points, a, b, c, point);
+    return circle_holds(points[a], points[b], points[c], point);
+}
+
 /* Lists the hole's triangles in mesh->doomed and its edges, counter-clockwise, in mesh->rim. The hole stops
  * at constrained edges, but takes both triangles at a PLACE_EDGE. The place is not a PLACE_VERTEX.
  * With `inside_only` it does not spread among triangles that have no label. */

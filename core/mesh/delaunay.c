@@ -1,9 +1,10 @@
 /* Incremental Bowyer-Watson insertion, in a biased randomised insertion order (BRIO) along a Hilbert curve.
- * Large inputs are divided into strips, which are triangulated separately and then merged. The strips do not
- * depend on the number of threads, so neither does the order of the triangles. */
+ * Large inputs are divided into strips, which are triangulated side by side and then merged. The strips do
+ * not depend on the number of threads, so neither does the order of the triangles. */
 #include "core/mesh/delaunay.h"
 #include "core/base/assert.h"
 #include "core/mesh/cavity.h"
+#include "core/mesh/interleave.h"
 #include "core/mesh/rounds.h"
 #include "core/mesh/stitch.h"
 #include "core/space/hilbert.h"
@@ -53,18 +54,13 @@ static void number_along_line(triangle_mesh *mesh, const trigon_point *points, s
         vertex_of[i] = (uint32_t)points_find(mesh->points.items, mesh->points.count, point_flush(points[i]));
 }
 
-/* The vertices from `first` up to `end`, whose triangles take the slots from 2 x first on. */
-typedef struct strip {
-    uint32_t first, end;
-    uint32_t end_slot, leftmost, rightmost;
-} strip;
-
 typedef struct builder {
     triangle_mesh *mesh;
     uint32_t *input; /* the point that each vertex came from */
     uint32_t *vertex_of;
-    strip strips[MOST_STRIPS];
-    size_t strip_count;
+    mesh_strip strips[MOST_STRIPS];
+    uint32_t leftmost[MOST_STRIPS], rightmost[MOST_STRIPS]; /* of each strip's vertices */
+    size_t strip_count, group_count; /* a group is the strips that one task interleaves */
 } builder;
 
 /* A strip whose points make no triangle is merged into the strip before it or, if there is none, into the
@@ -72,7 +68,7 @@ typedef struct builder {
 static void take_strips(builder *job, const strip_plan *plan) {
     job->strip_count = 0;
     for (uint32_t index = 0, first = 0; index < plan->count; index++) {
-        strip next = {.first = first, .end = plan->starts[index + 1]};
+        mesh_strip next = {.first = first, .end = plan->starts[index + 1]};
         uint32_t start = index + 1 == plan->count ? first : plan->starts[index], corners[3];
         if (mesh_find_triangle(job->mesh->points.items, NULL, start, next.end, corners))
             job->strips[job->strip_count++] = next;
@@ -82,7 +78,7 @@ static void take_strips(builder *job, const strip_plan *plan) {
     }
 }
 
-static trigon_status sort_strip(trigon_context *context, const builder *job, const strip *current) {
+static trigon_status sort_strip(trigon_context *context, const builder *job, const mesh_strip *current) {
     size_t count = current->end - current->first;
     trigon_point *points = job->mesh->points.items + current->first;
     uint32_t *input = job->input + current->first, *order = job->mesh->spokes.items + current->first;
@@ -100,72 +96,94 @@ static trigon_status sort_strip(trigon_context *context, const builder *job, con
     return TRIGON_OK;
 }
 
-/* `mesh` shares the job's arrays. Its count of triangles is set to the strip's first slot. */
-static trigon_status fill_strip(trigon_context *context, const builder *job, strip *current,
-                                triangle_mesh *mesh) {
+/* Sorts a strip's vertices, and gives it a triangle. `mesh` shares the job's arrays. */
+static trigon_status start_strip(trigon_context *context, const builder *job, mesh_strip *current,
+                                 triangle_mesh *mesh) {
     if (current->end - current->first > WORTH_SORTING)
         TRY(sort_strip(context, job, current));
-    uint32_t near = edge_of((uint32_t)mesh->triangles.count, 0), *vertex_of = job->vertex_of,
-             corners[3] = {0};
+    uint32_t corners[3] = {0};
     for (uint32_t vertex = current->first; vertex < current->end; vertex++) {
-        vertex_of[job->input[vertex]] = vertex;
+        job->vertex_of[job->input[vertex]] = vertex;
         mesh->spokes.items[vertex] = TRIGON_NONE;
     }
     mesh_find_triangle(mesh->points.items, NULL, current->first, current->end, corners);
+    mesh->triangles.count = 2 * (size_t)current->first;
     mesh_plant_triangle(mesh, corners);
-    size_t offset = 0;
-    for (rounds order = rounds_start(current->end - current->first); rounds_next(&order, &offset);) {
-        uint32_t vertex = current->first + (uint32_t)offset;
-        trigon_point point = mesh_point(mesh, vertex);
+    current->end_slot = (uint32_t)mesh->triangles.count;
+    return TRIGON_OK;
+}
+
+/* For a job of one strip, which has none to interleave with. */
+static trigon_status build_whole(trigon_context *context, builder *job) {
+    triangle_mesh *mesh = job->mesh;
+    TRY(start_strip(context, job, job->strips, mesh));
+    uint32_t near = 0;
+    size_t vertex = 0;
+    for (rounds order = rounds_start(mesh->points.count); rounds_next(&order, &vertex);) {
+        trigon_point point = mesh->points.items[vertex];
         mesh_place place = mesh_walk(mesh, near, point);
         if (place.kind == PLACE_VERTEX) {
             near = place.edge;
-            vertex_of[job->input[vertex]] = mesh_origin(mesh, near);
+            job->vertex_of[job->input[vertex]] = mesh_origin(mesh, near);
             TRY(context_spend(context, place.steps));
             continue;
         }
         TRY(cavity_find(context, mesh, point, place, false));
-        TRY(cavity_fill(context, mesh, vertex, place));
+        TRY(cavity_fill(context, mesh, (uint32_t)vertex, place));
         near = mesh->spokes.items[vertex];
     }
     return TRIGON_OK;
 }
 
-static void free_scratch(triangle_mesh *view) {
-    VECTOR_FREE(&view->pending);
-    VECTOR_FREE(&view->doomed);
-    VECTOR_FREE(&view->rim);
+static void find_ends(builder *job, size_t index) {
+    const triangle_mesh *mesh = job->mesh;
+    mesh_strip current = job->strips[index];
+    uint32_t leftmost = job->vertex_of[job->input[current.first]], rightmost = leftmost;
+    for (uint32_t vertex = current.first; vertex < current.end; vertex++) {
+        if (mesh->spokes.items[vertex] == TRIGON_NONE)
+            continue;
+        if (point_before(mesh_point(mesh, vertex), mesh_point(mesh, leftmost)))
+            leftmost = vertex;
+        if (point_before(mesh_point(mesh, rightmost), mesh_point(mesh, vertex)))
+            rightmost = vertex;
+    }
+    job->leftmost[index] = leftmost;
+    job->rightmost[index] = rightmost;
 }
 
-static trigon_status build_strip(trigon_context *context, void *data, size_t index) {
+static trigon_status build_group(trigon_context *context, void *data, size_t group) {
     builder *job = data;
-    strip *current = &job->strips[index];
-    SCOPED_BY(free_scratch)
-    triangle_mesh view = {
-        .points = job->mesh->points, .spokes = job->mesh->spokes, .triangles = job->mesh->triangles};
-    view.triangles.count = 2 * (size_t)current->first;
-    TRY(fill_strip(context, job, current, &view));
-    current->end_slot = (uint32_t)view.triangles.count;
-    current->leftmost = current->rightmost = job->vertex_of[job->input[current->first]];
-    for (uint32_t vertex = current->first; vertex < current->end; vertex++) {
-        if (view.spokes.items[vertex] == TRIGON_NONE)
-            continue;
-        if (point_before(mesh_point(&view, vertex), mesh_point(&view, current->leftmost)))
-            current->leftmost = vertex;
-        if (point_before(mesh_point(&view, current->rightmost), mesh_point(&view, vertex)))
-            current->rightmost = vertex;
-    }
+    size_t first = job->strip_count * group / job->group_count,
+           end = job->strip_count * (group + 1) / job->group_count;
+    triangle_mesh view = *job->mesh;
+    mesh_strip strips[MOST_INTERLEAVED]; /* a copy shares no cache line with another thread's */
+    memcpy(strips, job->strips + first, (end - first) * sizeof *strips);
+    for (size_t i = 0; i < end - first; i++)
+        TRY(start_strip(context, job, &strips[i], &view));
+    view.triangles.count = 2 * view.points.count;
+    TRY(mesh_insert_interleaved(context, &view, strips, end - first, job->input, job->vertex_of));
+    memcpy(job->strips + first, strips, (end - first) * sizeof *strips);
+    for (size_t index = first; index < end; index++)
+        find_ends(job, index);
     return TRIGON_OK;
+}
+
+/* As few as give each thread one, since more strips to a group overlap better. */
+static size_t count_groups(const trigon_context *context, size_t strips) {
+    size_t threads = context->options.executor.run ? context->options.executor.threads : 1;
+    size_t least = (strips + MOST_INTERLEAVED - 1) / MOST_INTERLEAVED;
+    return threads < least ? least : threads < strips ? threads : strips;
 }
 
 static trigon_status build_strips(trigon_context *context, builder *job) {
     triangle_mesh *mesh = job->mesh;
-    TRY(context_parallel(context, job->strip_count, build_strip, job));
+    job->group_count = count_groups(context, job->strip_count);
+    TRY(context_parallel(context, job->group_count, build_group, job));
     mesh->triangles.count = job->strips[job->strip_count - 1].end_slot;
-    for (const strip *current = job->strips; current + 1 < job->strips + job->strip_count; current++) {
-        for (uint32_t slot = current->end_slot; slot < 2 * current->end; slot++)
+    for (size_t index = 0; index + 1 < job->strip_count; index++) {
+        for (uint32_t slot = job->strips[index].end_slot; slot < 2 * job->strips[index].end; slot++)
             mesh_release_slot(mesh, slot);
-        TRY(mesh_stitch(context, mesh, current->rightmost, current[1].leftmost));
+        TRY(mesh_stitch(context, mesh, job->rightmost[index], job->leftmost[index + 1]));
     }
     return TRIGON_OK;
 }
@@ -196,5 +214,5 @@ trigon_status mesh_triangulate(trigon_context *context, triangle_mesh *mesh, con
     /* Inserting a constraint takes new slots before it frees old ones. The spare slots let it do so without
      * moving the array. */
     TRY(mesh_reserve(context, mesh, 2 * count + count / 64 + 16));
-    return job.strip_count == 1 ? fill_strip(context, &job, job.strips, mesh) : build_strips(context, &job);
+    return job.strip_count == 1 ? build_whole(context, &job) : build_strips(context, &job);
 }

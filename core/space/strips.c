@@ -4,7 +4,9 @@
 #include "core/space/point_set.h"
 
 enum {
-    LEAST_STRIP = 32768, /* points */
+    LEAST_DIVIDED = 65536, /* points */
+    LEAST_STRIPS = 8,      /* fewer gain too little by being interleaved */
+    LEAST_STRIP = 32768,   /* points, once there are more strips than that */
     SAMPLES_A_STRIP = 128,
     CHUNKS = 16
 };
@@ -63,7 +65,7 @@ static trigon_status scatter_chunk(trigon_context *context, void *data, size_t c
 
 trigon_status strips_divide(trigon_context *context, const trigon_point *points, size_t count,
                             trigon_point *placed, uint32_t *order, strip_plan *plan) {
-    plan->count = 1;
+    plan->count = count < LEAST_DIVIDED ? 1 : LEAST_STRIPS;
     plan->starts[0] = 0;
     while (plan->count < MOST_STRIPS && 2 * plan->count * LEAST_STRIP <= count)
         plan->count *= 2;

@@ -10,7 +10,7 @@
 
 enum {
     MOST_POINTS = 20000,
-    STRIPPED_POINTS = 132000 /* enough for four strips */
+    STRIPPED_POINTS = 132000 /* enough for eight strips */
 };
 static trigon_point points[STRIPPED_POINTS];
 static uint32_t vertex_of[STRIPPED_POINTS];
@@ -106,6 +106,25 @@ Test(delaunay, strips_are_stitched_whatever_their_shapes) {
     }
     mesh_free(&mesh);
     harness_close(context);
+}
+
+Test(delaunay, the_slots_do_not_depend_on_which_strips_are_interleaved) {
+    random_source source = {5};
+    for (size_t i = 0; i < STRIPPED_POINTS; i++)
+        points[i] = (trigon_point){floor(random_unit(&source) * 500), floor(random_unit(&source) * 500)};
+    trigon_context *alone = harness_open(1), *shared = harness_open(3);
+    triangle_mesh one = {0}, other = {0};
+    triangulate_and_validate(alone, &one, STRIPPED_POINTS);
+    triangulate_and_validate(shared, &other, STRIPPED_POINTS);
+    cr_assert_eq(one.triangles.count, other.triangles.count);
+    for (size_t slot = 0; slot < one.triangles.count; slot++)
+        if (memcmp(one.triangles.items[slot].corners, other.triangles.items[slot].corners,
+                   3 * sizeof(uint32_t)) != 0)
+            cr_assert_fail("slot %zu", slot);
+    mesh_free(&one);
+    mesh_free(&other);
+    harness_close(alone);
+    harness_close(shared);
 }
 
 Test(delaunay, a_grid_gives_the_same_triangles_in_any_order) {

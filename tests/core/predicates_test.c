@@ -77,6 +77,26 @@ Test(predicates, in_circle_equals_rationals_near_a_circle) {
     cr_assert_gt(ties, 100, "the trials are too easy");
 }
 
+/* Whole numbers of few bits are multiplied exactly, and a short cut relies on that. */
+Test(predicates, in_circle_equals_rationals_on_a_lattice) {
+    random_source source = {5};
+    size_t ties = 0;
+    for (uint32_t trial = 0; trial < 40000; trial++) {
+        uint32_t bound = 2U << trial % 28;
+        double m = random_below(&source, bound), n = random_below(&source, bound),
+               unit = ldexp(1, (int)(trial % 41) - 20);
+        double centre = trial % 3 ? 0 : random_below(&source, 1U << 20), off = trial % 5 == 0;
+        trigon_point corner[4] = {{m, n}, {-n, m}, {-n, -m}, {m + off, -n}};
+        for (int i = 0; i < 4; i++)
+            corner[i] = (trigon_point){(corner[i].x + centre) * unit, (corner[i].y - centre) * unit};
+        int expected = rational_in_circle(corner[0], corner[1], corner[2], corner[3]);
+        if (in_circle(corner[0], corner[1], corner[2], corner[3]) != expected)
+            cr_assert_fail("trial %u", trial);
+        ties += expected == 0;
+    }
+    cr_assert_gt(ties, 30000);
+}
+
 Test(predicates, a_tie_favours_exactly_one_diagonal) {
     const trigon_point ring[] = {{5, 0},  {4, 3},   {3, 4},   {0, 5},  {-3, 4}, {-4, 3},
                                  {-5, 0}, {-4, -3}, {-3, -4}, {0, -5}, {3, -4}, {4, -3}};

@@ -21,7 +21,7 @@ from ..triangulators import (
     triangle_library,
 )
 
-KERNEL_RATIO, HTTP_RATIO = 2, 1.8
+KERNEL_RATIO, HTTP_RATIO = 2, 2.2
 REFINEMENT_RATIO = 1.5
 MOST_OVER_UNIFORM = 2
 MOST_BYTES_PER_POINT = 120
@@ -93,7 +93,7 @@ def million_points(report: Report) -> None:
         )
         ours = points[delaunay(points).triangles()]
         compare(report, name, ours, CgalMesh(sites).corners(), unique=name not in ("grid", "circle"))
-        report.versus(f"{name}, kernel", kernel * 1e3, peer * 1e3, "ms")
+        report.versus(f"{name}, kernel", kernel * 1e3, peer * 1e3, "ms", KERNEL_RATIO)
         report.amount(f"{name}, against uniform", kernel / usual, "times", MOST_OVER_UNIFORM)
 
 
