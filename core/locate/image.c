@@ -3,6 +3,7 @@
 #include "core/locate/batch.h"
 #include "core/locate/edge_grid.h"
 #include "core/locate/index.h"
+#include "core/locate/slabs.h"
 #include "core/locate/validity.h"
 
 enum {
@@ -18,6 +19,7 @@ typedef struct {
     trigon_box box;
     grid_layout edges;
     uint64_t polygons, regions, chains, boxes, tree_boxes, tree_items, ring_sides;
+    uint64_t slabs; /* or 0 */
     uint32_t tree_levels, tree_level_starts[BOX_TREE_LEVELS + 1];
 } image_header;
 
@@ -125,6 +127,22 @@ static trigon_status build_outlines(trigon_context *context, image_builder *buil
     return context_parallel(context, count, fill_batch, builder);
 }
 
+static trigon_status add_slabs(trigon_context *context, image_builder *builder, const box_tree *tree) {
+    SCOPED slab *slabs = NULL;
+    TRY(slabs_build(context, builder->regions, tree, builder->header.box, &slabs));
+    if (!slabs)
+        return TRIGON_OK;
+    size_t bytes = tree->level_starts[tree->levels] * sizeof *slabs;
+    builder->header.slabs = block_extend(&builder->size, bytes);
+    char *larger = memory_resize(context, builder->image, builder->size, 1);
+    if (!larger)
+        return TRIGON_NO_MEMORY;
+    memcpy(larger + builder->header.slabs, slabs, bytes);
+    builder->image = larger;
+    builder->outlines = open_outlines(builder->regions, &builder->header, larger);
+    return TRIGON_OK;
+}
+
 static trigon_status build_polygon_tree(trigon_context *context, image_builder *builder) {
     image_header *header = &builder->header;
     SCOPED_BY(box_tree_free) box_tree tree = {0};
@@ -138,7 +156,7 @@ static trigon_status build_polygon_tree(trigon_context *context, image_builder *
     header->box = BOX_EMPTY;
     for (uint32_t i = top; i < end; i++)
         header->box = box_union(header->box, tree.boxes[i]);
-    return TRIGON_OK;
+    return builder->checked ? add_slabs(context, builder, &tree) : TRIGON_OK;
 }
 
 static size_t room_for_grid(const image_builder *builder) {
@@ -208,6 +226,7 @@ void index_open(const trigon_regions *regions, const void *image, flat_index *in
                            (uint32_t *)(bytes + header->tree_items),
                            header->tree_levels,
                            {0}},
+                          header->slabs ? (const slab *)(bytes + header->slabs) : NULL,
                           {0}};
     memcpy(index->polygon_tree.level_starts, header->tree_level_starts, sizeof header->tree_level_starts);
 }

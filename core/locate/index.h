@@ -11,7 +11,7 @@
 #include "trigon/locate.h"
 
 /* Rises with any change to the image's bytes or meaning. */
-#define INDEX_IMAGE_VERSION 2
+#define INDEX_IMAGE_VERSION 3
 /* Readable bytes that must follow the last point. */
 #define INDEX_POINT_PADDING 256
 /* The most regions, polygons and vertices, each, that one index holds. Closing points may double the last. */
@@ -38,6 +38,7 @@ typedef struct flat_index {
     layer_grid edges;
     outline_set outlines;
     box_tree polygon_tree; /* its items are the polygons */
+    const slab *slabs;     /* NULL, or one for each of that tree's boxes */
     disc_index discs;      /* none, unless the caller opens them after index_open */
 } flat_index;
 

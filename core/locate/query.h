@@ -61,8 +61,10 @@ static inline void candidates_list(const locate_query *query, const grid_leaf *l
     list->polygons = list->room;
     list->steps = 0;
     list->point = point_flush(point);
-    if (leaf->count > LONG_LIST &&
-        shortlist_find(&query->index->polygon_tree, list->point, list->room, &list->count, &list->steps))
+    const slab *slabs = query->index->slabs;
+    if (leaf->count > (slabs ? LONG_LIST_WITH_SLABS : LONG_LIST) &&
+        shortlist_find(&query->index->polygon_tree, slabs, list->point, list->room, &list->count,
+                       &list->steps))
         return;
     list->polygons = leaf_words(leaf, 0);
     list->count = leaf->count;

@@ -19,8 +19,8 @@ typedef struct {
     uint32_t level, first;
 } siblings;
 
-bool shortlist_find(const box_tree *tree, trigon_point point, uint32_t *polygons, size_t *count,
-                    size_t *steps) {
+bool shortlist_find(const box_tree *tree, const slab *slabs, trigon_point point, uint32_t *polygons,
+                    size_t *count, size_t *steps) {
     siblings pending[BOX_TREE_LEVELS * BOX_TREE_FAN];
     pending[0] = (siblings){tree->levels - 1, 0};
     *count = 0;
@@ -28,7 +28,8 @@ bool shortlist_find(const box_tree *tree, trigon_point point, uint32_t *polygons
         siblings group = pending[--depth];
         const uint32_t *starts = tree->level_starts + group.level;
         for (uint32_t i = group.first; i < group.first + BOX_TREE_FAN && starts[0] + i < starts[1]; i++) {
-            if (!box_holds(tree->boxes[starts[0] + i], point))
+            if ((slabs && slab_gap(slabs[starts[0] + i], point) > 0) ||
+                !box_holds(tree->boxes[starts[0] + i], point))
                 continue;
             if (group.level > 0)
                 pending[depth++] = (siblings){group.level - 1, i * BOX_TREE_FAN};

@@ -10,6 +10,8 @@
 #define ROUNDER 0x1.8p52
 /* An edge of this many degrees is so nearly straight that it has one nearest point. */
 #define SHORT_EDGE 0.5
+/* In degrees. Over more, the least scale says little. */
+#define MOST_ADVANCE 30
 
 enum {
     MOST_HALVINGS = 16,
@@ -79,15 +81,25 @@ static inline box_gap gap_to_box(trigon_point from, trigon_box box) {
                      sine_at_least(positive_part(90 - greater(-box.min.y, box.max.y)))};
 }
 
+/* No more than the meridian's radius of curvature anywhere within so many degrees of latitude of the place.
+ */
+static inline double least_meridian_radius(const earth_place *from, double degrees) {
+    double least_sine = positive_part(fabs(from->normal.z) - degrees * RADIANS);
+    return EQUATOR_RADIUS * (1 - ECCENTRICITY_SQUARED) *
+           (1 + 1.5 * ECCENTRICITY_SQUARED * least_sine * least_sine);
+}
+
+/* No more than the radius of a parallel whose latitude has at least this cosine. */
+static inline double least_parallel_radius(double cosine) {
+    return cosine * EQUATOR_RADIUS * (1 + ECCENTRICITY_SQUARED / 2 * (1 - cosine * cosine));
+}
+
 /* A squared chord is that within a meridian, plus 4 r1 r2 sin^2(east / 2) for parallels of radii r1 and r2.
  * Each term is taken at its least. By Schur's comparison theorem, the path over a chord is no shorter than
  * the flattest arc that the ellipsoid has, whose length is a series cut short. */
 static inline double chord_bound(const earth_place *from, box_gap gap) {
-    double least_sine = positive_part(fabs(from->normal.z) - gap.north * RADIANS);
-    double meridian = gap.up * (EQUATOR_RADIUS * (1 - ECCENTRICITY_SQUARED)) *
-                      (1 + 1.5 * ECCENTRICITY_SQUARED * least_sine * least_sine);
-    double radius =
-        gap.parallel * EQUATOR_RADIUS * (1 + ECCENTRICITY_SQUARED / 2 * (1 - gap.parallel * gap.parallel));
+    double meridian = gap.up * least_meridian_radius(from, gap.north),
+           radius = least_parallel_radius(gap.parallel);
     double half_squared = meridian * meridian + from->parallel_radius * radius * gap.across * gap.across;
     double x = half_squared * (1 / (GREATEST_RADIUS * GREATEST_RADIUS));
     return BOUND_SHARE * 2 * sqrt(half_squared) * (1 + x * (1.0 / 6 + x * (3.0 / 40 + x * (15.0 / 336))));
@@ -99,10 +111,28 @@ static double sphere_bound(const earth_place *from, box_gap gap) {
     return 2 * LEAST_RADIUS * asin(sqrt(lesser(1, haversine)));
 }
 
-void earth_box_bounds(const earth_place *from, const trigon_box *boxes, size_t count,
-                      double *restrict bounds) {
+__attribute__((always_inline)) static inline void
+bound_chords(const earth_place *from, const trigon_box *boxes, size_t count, double *restrict bounds) {
     for (size_t i = 0; i < count; i++)
         bounds[i] = chord_bound(from, gap_to_box(from->degrees, boxes[i]));
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void bound_chords_with_avx2(const earth_place *from,
+                                                                   const trigon_box *boxes, size_t count,
+                                                                   double *restrict bounds) {
+    bound_chords(from, boxes, count, bounds);
+}
+#endif
+
+void earth_box_bounds(const earth_place *from, const trigon_box *boxes, size_t count,
+                      double *restrict bounds) {
+#ifdef __x86_64__
+    if (count > 1 && __builtin_cpu_supports("avx2"))
+        bound_chords_with_avx2(from, boxes, count, bounds);
+    else
+#endif
+        bound_chords(from, boxes, count, bounds);
     for (size_t i = 0; i < count; i++)
         if (!(bounds[i] < FAR_OFF))
             bounds[i] = boxes[i].min.x > boxes[i].max.x
@@ -114,6 +144,33 @@ double earth_box_bound(const earth_place *from, trigon_box box) {
     double bound;
     earth_box_bounds(from, &box, 1, &bound);
     return bound;
+}
+
+/* A distance here is not quite the geodesic's, so a share is taken off that grows as their difference may. */
+trigon_point earth_least_scale(const earth_place *from, double degrees) {
+    double share = RADIANS * (1 - 1e-6 - 1e-4 * degrees);
+    double cosine = sine_at_least(positive_part(90 - fabs(from->degrees.y) - degrees));
+    return (trigon_point){share * least_parallel_radius(cosine),
+                          share * least_meridian_radius(from, degrees)};
+}
+
+/* Bounds a path that gets so many degrees further along a normal. One that strays by a fiftieth more than
+ * that in latitude is longer than the bound in any case. */
+static double advance_bound(const earth_place *from, trigon_point normal, double degrees) {
+    degrees = lesser(degrees, MOST_ADVANCE);
+    trigon_point scale = earth_least_scale(from, 1.02 * degrees);
+    double slope = point_length((trigon_point){normal.x * scale.y, normal.y * scale.x});
+    return slope > 0 ? degrees * scale.x * scale.y / slope : 0;
+}
+
+/* A path ends either at the box's nearest turn round the globe, or at one that is further east or west. */
+double earth_slab_bound(const earth_place *from, slab band, trigon_box box) {
+    double offset = from->degrees.x - box_centre(box).x, turns = (offset * (1.0 / 360) + ROUNDER) - ROUNDER;
+    double gap = slab_gap(band, (trigon_point){from->degrees.x - 360 * turns, from->degrees.y}) - 1e-12;
+    double others = 360 - fabs(offset - 360 * turns) - (box.max.x - box.min.x) / 2;
+    if (!(gap > 0 && others > 0))
+        return 0;
+    return lesser(advance_bound(from, band.normal, gap), advance_bound(from, (trigon_point){1, 0}, others));
 }
 
 /* Minimises the squared chord to the edge by Newton's method, starting from the middle. The derivatives come

@@ -3,7 +3,7 @@
 #ifndef TRIGON_SPACE_EARTH_H
 #define TRIGON_SPACE_EARTH_H
 
-#include "core/space/box.h"
+#include "core/space/slab.h"
 
 #define RADIANS (M_PI / 180)
 #define EQUATOR_RADIUS 6378137.0
@@ -39,6 +39,12 @@ double earth_box_bound(const earth_place *from, trigon_box box);
 /* The same for each of several boxes, in less time. An empty box is infinitely far. */
 void earth_box_bounds(const earth_place *from, const trigon_box *boxes, size_t count,
                       double *restrict bounds);
+
+/* The fewest metres that a degree of longitude, and one of latitude, has within so many degrees of latitude
+ * of the place. */
+trigon_point earth_least_scale(const earth_place *from, double degrees);
+/* No point that is in both the slab and the box is nearer than this. */
+double earth_slab_bound(const earth_place *from, slab band, trigon_box box);
 
 /* The distance to the edge, or anything over `limit` if it is further. Adds the work done to *steps. */
 double earth_edge_distance(const earth_place *from, trigon_point a, trigon_point b, double limit,

@@ -77,5 +77,12 @@ def comb(vertices: int, angle: float = 0) -> Regions:
     return Regions([[[np.column_stack([x * cosine - y * sine, x * sine + y * cosine])]]])
 
 
+def diagonal_strips(count: int) -> Regions:
+    """Parallelograms side by side in a field of 20 by 10 degrees. Each is as wide as the gap to the next."""
+    width = 5 / count
+    ring = np.array([[0, 40], [width, 40], [10 + width, 50], [10, 50], [0, 40]])
+    return Regions([[[ring + [2 * width * number, 0]]] for number in range(count)])
+
+
 def nested(count: int, vertices_each: int) -> Regions:
     return Regions([[[regular_ring(vertices_each, radius)]] for radius in range(1, count + 1)])

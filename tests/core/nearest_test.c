@@ -1,4 +1,6 @@
 /* The nearest region, against brute force in rational arithmetic and against GEOS. */
+#include "core/locate/index.h"
+#include "core/space/earth.h"
 #include "tests/core/support/locating.h"
 #include "tests/core/support/rational.h"
 #include "tests/core/support/suite.h"
@@ -116,6 +118,72 @@ Test(nearest, dirty_polygons_match_brute_force_on_every_terrain) {
 Test(nearest, deep_trees_match_brute_force) {
     check_layer(locating_fences(&source, (trigon_point){512345.6, 5412345.7}, 100, 8), 40);
     check_layer(locating_comb(200, 0.7), 40);
+}
+
+Test(nearest, a_crowd_of_slanted_strips_matches_brute_force) {
+    const trigon_point corners[] = {{0, 0}, {512345.6, 5412345.7}, {-0x1p-100, 0}};
+    const double sides[] = {1, 0.01, 0x1p-99};
+    for (size_t i = 0; i < 3; i++) {
+        shapes set = locating_strips(&source, corners[i], sides[i], 150);
+        trigon_index *index = locating_prepare(context, &set);
+        cr_assert_not_null(index_view_of(index).index->slabs);
+        trigon_point *points = locating_points(&source, &set, 300);
+        locating_check(context, index, &set, points, 300, &(locating_tally){0});
+        free(points);
+        trigon_index_release(index);
+        check_layer(set, 30);
+    }
+}
+
+static answer measure_every_edge(const shapes *set, trigon_point point) {
+    earth_place place = earth_place_of(as_read(point));
+    answer best = {-1, INFINITY};
+    size_t steps = 0;
+    for (uint32_t region = 0; region < set->region_count; region++)
+        for (uint32_t ring = set->polygon_starts[region]; ring < set->polygon_starts[region + 1]; ring++)
+            for (uint32_t at = set->ring_starts[ring], stop = set->ring_starts[ring + 1]; at < stop; at++) {
+                trigon_point a = set->points[at],
+                             b = set->points[at + 1 < stop ? at + 1 : set->ring_starts[ring]];
+                bool forward = point_before(a, b);
+                double metres = round_metres(
+                    earth_edge_distance(&place, forward ? a : b, forward ? b : a, best.distance + 1, &steps),
+                    INFINITY);
+                best = metres < best.distance ? (answer){(int32_t)region, metres} : best;
+            }
+    return best;
+}
+
+/* The measure itself is compared with geodesics by the HTTP tests. */
+Test(nearest, no_bound_in_metres_passes_over_the_nearest_edge) {
+    shapes sets[] = {locating_strips(&source, (trigon_point){2, 48}, 0.01, 120),
+                     locating_strips(&source, (trigon_point){175, -5}, 10, 120),
+                     locating_strips(&source, (trigon_point){-20, 59.9}, 30, 120),
+                     locating_fences(&source, (trigon_point){170, 60}, 40, 12)};
+    for (shapes *set = sets; set < sets + sizeof sets / sizeof *sets; set++) {
+        enum {
+            COUNT = 150
+        };
+        trigon_index *index = locating_prepare(context, set);
+        trigon_point *points = locating_points(&source, set, COUNT);
+        for (size_t i = 0; i < COUNT; i++) {
+            double spread = pow(10, (double)(i % 8) - 5);
+            points[i].x += spread * (random_unit(&source) - 0.5) - (i % 5 ? 0 : 360);
+            points[i].y = fmax(-90, fmin(90, points[i].y + spread * (random_unit(&source) - 0.5)));
+        }
+        int32_t regions[COUNT];
+        double metres[COUNT];
+        trigon_nearest_options options = {.limit = INFINITY, .metres = true};
+        cr_assert_eq(trigon_locate_nearest(context, index, options, points, COUNT, regions, metres),
+                     TRIGON_OK, "%s", trigon_context_error(context)->detail);
+        for (size_t i = 0; i < COUNT; i++) {
+            answer expected = measure_every_edge(set, points[i]);
+            cr_assert(regions[i] == expected.region && metres[i] == expected.distance, "%a %a", points[i].x,
+                      points[i].y);
+        }
+        free(points);
+        trigon_index_release(index);
+        shapes_free(set);
+    }
 }
 
 Test(nearest, edges_of_different_lengths_on_one_line_tie) {

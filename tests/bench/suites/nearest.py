@@ -5,14 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from .. import datasets, points
+from .. import datasets, points, regions
 from ..locators import Distances, GeosLocator, Indices, TrigonLocator, geos_name
 from ..regions import Points, Regions
-from ..report import Report
+from ..report import Report, figure
 
 COUNT = 20_000
 NODE_CAPACITIES = (2, 4, 10)
-TARGET = 3
+TARGET = 8
+MOST_FOR_METRES = 2  # times the search in the plane
+MOST_FOR_MORE_STRIPS = 3  # times as long, for ten times the strips
 FAR = 2  # degrees from any land
 TOLERANCE = 1e-11  # degrees; GEOS rounds at the scale of the coordinates
 
@@ -57,6 +59,29 @@ def differences(geos: GeosLocator, expected: Distances, found: Indices, distance
     return int(np.count_nonzero(wrong))
 
 
+def strips(report: Report) -> None:
+    """A point lies in the boxes of half the strips, and no grid of bounded size parts their edges."""
+    report.table("long diagonal strips, 100,000 over 10,000", "")
+    x, y = np.random.default_rng(3).uniform(0, 10, (2, COUNT))
+    queries = np.column_stack([x + y, 40 + y])
+    found, distances = np.empty(COUNT, np.int32), np.empty(COUNT)
+    layers = [regions.diagonal_strips(count) for count in (10_000, 100_000)]
+    cold, hot = ([TrigonLocator(layer, triangles=is_hot) for layer in layers] for is_hot in (False, True))
+    for name, runs in {
+        "locate": [partial(one.first, queries, found, 0) for one in hot],
+        "locate, no triangles": [partial(one.first, queries, found, 0) for one in cold],
+        "nearest": [partial(one.nearest, queries, found, distances) for one in cold],
+        "nearest in metres": [partial(one.nearest, queries, found, distances, True) for one in cold],
+    }.items():
+        few, many = report.race(*runs)
+        expected = np.where(x * 10_000 % 1 < 0.5, x * 10_000 // 1, -1)
+        if name.startswith("nearest"):
+            expected = np.minimum((x * 10_000 + 0.25) // 1, 99_999)
+        clear = np.abs(x * 10_000 % 1 - 0.75) > 1e-3  # of a tie to the millimetre
+        report.check(name, np.count_nonzero((found != expected) & clear), quiet=True)
+        report.amount(name, many / few, "times", MOST_FOR_MORE_STRIPS, f"{figure(many * 1e6 / COUNT)} µs a point")
+
+
 def run(report: Report) -> None:
     layer = datasets.layer("countries")
     trigon = TrigonLocator(layer)
@@ -73,5 +98,7 @@ def run(report: Report) -> None:
         peer, ours = report.race(partial(geos.nearest, expected), search)
         report.check(name, differences(geos, expected, found, distances), quiet=True)
         report.versus(name, ours * each, peer * each, "µs", TARGET, note)
-        (metres,) = report.race(partial(search, metres=True))
-        report.amount(f"{name}, in metres", metres * each, "µs", note=f"median {np.median(distances):,.0f} m")
+        plane, metres = report.race(search, partial(search, metres=True))
+        note = f"{figure(metres * each)} µs, median {np.median(distances):,.0f} m"
+        report.amount(f"{name}, in metres", metres / plane, "times", MOST_FOR_METRES, note)
+    strips(report)

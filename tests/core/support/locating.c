@@ -34,6 +34,21 @@ shapes locating_comb(uint32_t teeth, double lean) {
     return set;
 }
 
+shapes locating_strips(random_source *source, trigon_point corner, double side, uint32_t count) {
+    shapes set = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        double left = corner.x + side / 4 * i / count,
+               right = corner.x + side / 4 * (i + (i % 3 ? 0.5 : 1)) / count;
+        double length = i % 4 ? side : side * random_unit(source);
+        shapes_add_point(&set, (trigon_point){left, corner.y});
+        shapes_add_point(&set, (trigon_point){right, corner.y});
+        shapes_add_point(&set, (trigon_point){right + length, corner.y + length});
+        shapes_add_point(&set, (trigon_point){left + length, corner.y + length});
+        locating_end_region(&set);
+    }
+    return set;
+}
+
 shapes locating_nest(random_source *source, uint32_t regions, uint32_t points) {
     shapes set = {0};
     for (uint32_t region = 0; region < regions; region++)

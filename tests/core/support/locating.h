@@ -10,6 +10,9 @@ void locating_end_region(shapes *set);
 void locating_add_circle(shapes *set, trigon_point centre, double radius, uint32_t points);
 /* One ring of tall thin teeth, slanted by `lean` of their height. */
 shapes locating_comb(uint32_t teeth, double lean);
+/* Thin parallelograms side by side, a region each, that cross a square of this side from corner to corner.
+ * Some are shorter, and some touch the next. */
+shapes locating_strips(random_source *source, trigon_point corner, double side, uint32_t count);
 /* Concentric regular polygons, a region each, in random order. */
 shapes locating_nest(random_source *source, uint32_t regions, uint32_t points);
 /* Stars of eight points or more strewn over a square, a region each. Some overlap, and some have a hole. */
