@@ -3,7 +3,10 @@
 
 enum {
     /* How many probes ahead a leaf's header is fetched. */
-    FETCH_AHEAD = 16,
+    FETCH_AHEAD = 24,
+    /* Triangles are tested for this many probes at a time, this far behind those whose leaves are fetched. */
+    TEST_BATCH = 8,
+    TEST_LAG = 32,
     /* Runs are tested for this many probes at a time, while the vertices of the next ones are fetched. */
     RUN_BATCH = 16
 };
@@ -75,20 +78,32 @@ static const grid_leaf *probed_leaf(const layer_grid *grid, const point_block *b
     return &grid->leaves[entry_index(block->entries[block->probed.items[probe]])];
 }
 
-static void make_probes(const layer_grid *grid, point_block *block) {
-    size_t count = block->probed.count;
-    for (size_t i = 0; i < count && i < FETCH_AHEAD; i++)
-        __builtin_prefetch(probed_leaf(grid, block, i));
-    for (size_t i = 0; i < count; i++) {
-        if (i + FETCH_AHEAD < count)
+static void make_probes(const layer_grid *grid, point_block *block, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        if (i + FETCH_AHEAD < block->probed.count)
             __builtin_prefetch(probed_leaf(grid, block, i + FETCH_AHEAD));
         const grid_leaf *leaf = probed_leaf(grid, block, i);
         block->probes[i] = leaf_probe_make(leaf, block->places[block->probed.items[i]]);
         /* One prefetch a column covers every cache line of a leaf of up to 16 triangles, with no branch on
-         * its size. */
+         * its size. The last is for the end of the vector that reads the last column. */
 #pragma GCC unroll 8
-        for (size_t column = 1; column <= LEAF_COLUMNS; column++)
+        for (size_t column = 1; column < LEAF_COLUMNS; column++)
             __builtin_prefetch(leaf_words(leaf, column), 0, 2);
+        __builtin_prefetch(leaf_words(leaf, LEAF_COLUMNS - 1) + 15, 0, 2);
+    }
+}
+
+static void test_triangles(const layer_grid *grid, const locate_kernel *kernel, point_block *block) {
+    size_t count = block->probed.count;
+    for (size_t i = 0; i < count && i < FETCH_AHEAD; i++)
+        __builtin_prefetch(probed_leaf(grid, block, i));
+    for (size_t made = 0, tested = 0; tested < count;) {
+        size_t end = made + TEST_BATCH < count ? made + TEST_BATCH : count;
+        make_probes(grid, block, made, end);
+        made = end;
+        end = made == count ? count : made > TEST_LAG ? made - TEST_LAG : 0;
+        kernel->test(block->probes + tested, end - tested, block->verdicts + tested);
+        tested = end;
     }
 }
 
@@ -147,8 +162,7 @@ trigon_status block_locate(trigon_context *context, const layer_grid *grid, cons
     if (vertices) {
         steps += test_runs(grid, vertices, kernel, points + start, block);
     } else {
-        make_probes(grid, block);
-        kernel->test(block->probes, block->probed.count, block->verdicts);
+        test_triangles(grid, kernel, block);
     }
     return context_spend(context, steps);
 }
