@@ -1,6 +1,6 @@
-#include "api/formats/json/decimal.h"
 #include "api/formats/json/place.h"
 #include "api/formats/json/scanner.h"
+#include "api/formats/json/short_decimal.h"
 #include "tests/api/support.h"
 
 #include <math.h>
@@ -69,6 +69,29 @@ Test(scanner, rounds_correctly_near_ties_and_powers_of_two) {
     for (size_t i = 0; i < sizeof edges / sizeof *edges; i++)
         check_number(edges[i]);
 }
+
+#ifdef __SSE2__
+Test(scanner, takes_as_short_just_the_numbers_that_jansson_reads_alike) {
+    uint64_t random = 3;
+    size_t taken = 0;
+    for (int round = 0; round < 200000; round++) {
+        char text[40] = {0}, number[20] = {0};
+        size_t size = 1 + next_random(&random) % 18;
+        for (size_t i = 0; i < size; i++)
+            number[i] = (char)(i == 0 && round % 2 ? '-' : "0123456789001.99-"[next_random(&random) % 17]);
+        snprintf(text, sizeof text, "%s,123456789012345", number);
+        json_t *parsed = json_loads(number, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
+        double value = NAN, expected = json_real_value(parsed);
+        bool is_taken = short_decimal_read(text, &value) == text + size;
+        if (is_taken != (parsed && size < SHORT_DECIMAL_BYTES) ||
+            (is_taken && (value != expected || !signbit(value) != !signbit(expected))))
+            cr_assert_fail("%s read as %a, not %a", number, value, expected);
+        taken += is_taken;
+        json_decref(parsed);
+    }
+    cr_assert_gt(taken, 40000);
+}
+#endif
 
 Test(scanner, writes_the_shortest_number_that_reads_back) {
     SCOPED text_buffer text = {.context = &context};

@@ -1,6 +1,6 @@
 #include "api/formats/csv/records.h"
 #include "api/formats/csv/long_rows.h"
-#include "api/formats/json/decimal.h"
+#include "api/formats/json/short_decimal.h"
 
 #include <ctype.h>
 
@@ -224,42 +224,92 @@ static inline const char *find_cell_end(const char *at, char separator) {
     }
 }
 
-/* Reads a row of the kind that most files consist of, in one pass: as many cells as the header has, with no
- * quotes, and JSON numbers as coordinates. Until a row has shown that `.` marks decimals, a number with one
- * is left to the general way, which gathers that evidence. Returns false, with the reader where it was, for
- * any other row. */
-static inline bool read_plain_row(record_reader *reader) {
+/* Returns the end of a coordinate that is a JSON number, or NULL. Until a row has shown that `.` marks
+ * decimals, a number with one is left to the general way, which gathers that evidence. */
+static inline const char *read_plain_number(const char *cell, const char *end, bool takes_points,
+                                            double *value) {
+    const char *stop = end - cell >= SHORT_DECIMAL_BYTES ? short_decimal_read(cell, value) : NULL;
+    if (!stop || (*stop | 0x20) == 'e') {
+        stop = decimal_read(cell, value);
+        if (!stop || stop - cell > LIMIT_CSV_NUMBER_BYTES || !(fabs(*value) <= TRIGON_MAX_MAGNITUDE))
+            return NULL;
+    }
+    return takes_points || !memchr(cell, '.', (size_t)(stop - cell)) ? stop : NULL;
+}
+
+/* What the loop over plain rows needs, copied so that its stores do not make it read them again. */
+typedef struct plain_form {
+    size_t x, y, last; /* columns */
+    const char *end;
+    char separator;
+    bool takes_points, has_others;
+} plain_form;
+
+static inline plain_form plain_form_of(const record_reader *reader) {
     const table_header *header = reader->header;
-    const char *at = reader->rows.at;
-    size_t last = header_width(header) - 1;
-    double values[AXIS_COUNT] = {0};
+    return (plain_form){header->layout.columns[AXIS_X],
+                        header->layout.columns[AXIS_Y],
+                        header_width(header) - 1,
+                        reader->rows.end,
+                        header->separator,
+                        reader->evidence.marks[0].certain,
+                        header->others.count > 0};
+}
+
+/* Reads a row of the kind that most files consist of, in one pass: as many cells as the header has, with no
+ * quotes, and JSON numbers as coordinates. Returns its line end, or NULL for any other row. */
+static inline const char *read_plain_row(record_reader *reader, const plain_form *form, const char *at,
+                                         trigon_point *point) {
     for (size_t column = 0;; column++, at++) {
         const char *cell = at;
-        size_t axis = column == header->layout.columns[AXIS_Y];
-        if (axis || column == header->layout.columns[AXIS_X]) {
-            at = decimal_read(cell, &values[axis]);
-            if (!at || at - cell > LIMIT_CSV_NUMBER_BYTES || !(fabs(values[axis]) <= TRIGON_MAX_MAGNITUDE) ||
-                (!reader->evidence.marks[0].certain && memchr(cell, '.', (size_t)(at - cell))))
-                return false;
-        } else {
-            at = find_cell_end(cell, header->separator);
-        }
-        if (header->others.count)
-            other_cells_offer(reader->others, header, column, text_between(cell, at));
-        if (column == last)
-            break;
-        if (*at != header->separator)
-            return false;
+        if (column == form->x || column == form->y)
+            at = read_plain_number(cell, form->end, form->takes_points,
+                                   column == form->y ? &point->y : &point->x);
+        else
+            at = find_cell_end(cell, form->separator);
+        if (!at)
+            return NULL;
+        if (form->has_others)
+            other_cells_offer(reader->others, reader->header, column, text_between(cell, at));
+        if (column == form->last)
+            return at < form->end && (*at == '\n' || *at == '\r') ? at : NULL;
+        if (*at != form->separator)
+            return NULL;
     }
-    if (at >= reader->rows.end || (*at != '\n' && *at != '\r'))
-        return false;
-    reader->rows.row = text_between(reader->rows.at, at);
-    reader->rows.cells = last + 1;
-    reader->rows.at = at + 1 + (at[0] == '\r' && at[1] == '\n' && at + 1 < reader->rows.end);
-    reader->point = (trigon_point){values[AXIS_X], values[AXIS_Y]};
+}
+
+trigon_status records_read_plain(record_reader *reader, const char *until, size_t most, trigon_point *points,
+                                 const char **ends, size_t *count) {
+    *count = 0;
+    if (!reader->may_be_plain)
+        return TRIGON_OK;
+    const plain_form form = plain_form_of(reader);
+    const char *at = reader->rows.at, *row = at;
+    size_t done = 0;
+    for (; done < most && at < until && !(reader->header->is_free_form && line_is_comment(at)); done++) {
+        if (form.has_others)
+            TRY(other_cells_add_row(reader->others, reader->header));
+        const char *stop = read_plain_row(reader, &form, at, &points[done]);
+        if (!stop || stop - at > LIMIT_CSV_ROW_BYTES) {
+            reader->others->places.count -= reader->header->others.count;
+            break;
+        }
+        degree_tally_add(&reader->evidence.degrees, &reader->options->area, points[done], at);
+        ends[done] = stop;
+        row = at;
+        at = stop + 1;
+        if (*stop == '\r' && *at == '\n' && at < form.end)
+            at++;
+    }
+    if (done == 0)
+        return TRIGON_OK;
+    reader->rows.row = text_between(row, ends[done - 1]);
+    reader->rows.cells = form.last + 1;
+    reader->rows.at = at;
+    reader->point = points[done - 1];
     reader->evidence.axes[AXIS_X].has_number = reader->evidence.axes[AXIS_Y].has_number = true;
-    degree_tally_add(&reader->evidence.degrees, &reader->options->area, reader->point, reader->rows.row.data);
-    return true;
+    *count = done;
+    return TRIGON_OK;
 }
 
 /* Leaves its line end, which reads as a blank line. */
@@ -276,10 +326,6 @@ trigon_status records_next(record_reader *reader) {
     }
     other_cells *others = reader->others;
     size_t first = others->places.count;
-    TRY(other_cells_add_row(others, reader->header));
-    if (reader->may_be_plain && read_plain_row(reader))
-        return TRIGON_OK;
-    others->places.count = first;
     TRY(other_cells_add_row(others, reader->header));
     size_t skipped = reader->evidence.skipped_rows;
     TRY(read_any_row(reader));

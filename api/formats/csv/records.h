@@ -63,5 +63,9 @@ void records_close(record_reader *reader);
 /* Reads the row at reader->rows.at, as rows_next does, and its point. Unless the row is blank, it adds one to
  * the other cells. */
 trigon_status records_next(record_reader *reader);
+/* The same, far faster, for up to `most` rows that begin before `until`, while they are plain. Gives each
+ * one's point and line end. */
+trigon_status records_read_plain(record_reader *reader, const char *until, size_t most, trigon_point *points,
+                                 const char **ends, size_t *count);
 
 #endif

@@ -3,6 +3,7 @@
 
 #define SLICE_BYTES (256U << 10)
 #define WINDOW_SLICES 1024
+#define PLAIN_BATCH 256
 
 typedef struct {
     point_table *table;
@@ -31,6 +32,23 @@ static trigon_status keep_row(const record_reader *reader, table_slice *slice) {
     return VECTOR_PUSH(rows->context, &slice->points, reader->point);
 }
 
+static trigon_status keep_plain_rows(record_reader *reader, table_slice *slice, size_t *count) {
+    trigon_context *context = reader->rows.context;
+    const char *ends[PLAIN_BATCH];
+    TRY(VECTOR_RESERVE(context, &slice->rows, slice->rows.count + PLAIN_BATCH));
+    TRY(VECTOR_RESERVE(context, &slice->points, slice->points.count + PLAIN_BATCH));
+    TRY(records_read_plain(reader, slice->text.data + slice->text.size, PLAIN_BATCH,
+                           slice->points.items + slice->points.count, ends, count));
+    table_row *rows = slice->rows.items + slice->rows.count;
+    for (size_t row = 0; row < *count; row++)
+        rows[row] = (table_row){(uint32_t)(ends[row] - slice->text.data), (uint32_t)reader->rows.cells};
+    slice->rows.count += *count;
+    slice->points.count += *count;
+    if (*count && reader->rows.cells > slice->width)
+        slice->width = reader->rows.cells;
+    return TRIGON_OK;
+}
+
 void table_unload_slice(table_slice *slice) {
     VECTOR_FREE(&slice->rows);
     VECTOR_FREE(&slice->points);
@@ -55,6 +73,10 @@ static trigon_status read_rows(trigon_context *context, const point_table *table
     records_open(context, &table->header, &table->options, text_between(begin, limit), &slice->others,
                  &reader);
     while (reader.rows.at < end) {
+        size_t plain = 0;
+        TRY(keep_plain_rows(&reader, slice, &plain));
+        if (plain == PLAIN_BATCH || reader.rows.at >= end)
+            continue;
         TRY(records_next(&reader));
         if (reader.rows.cells)
             TRY(keep_row(&reader, slice));

@@ -1,6 +1,7 @@
 #include "api/formats/geometry/points.h"
 #include "api/formats/geometry/position.h"
 #include "api/formats/geometry/reader.h"
+#include "api/formats/json/short_decimal.h"
 
 #define SLICE_BYTES (POINT_SLICE * sizeof(trigon_point))
 
@@ -129,11 +130,41 @@ static trigon_status read_unusual_point(trigon_context *context, const char *at,
     return TRIGON_OK;
 }
 
+/* Reads up to `most` items such as `[2.35,48.85],` or `[2.35, 48.85], `, and returns their number. It stops
+ * some way before the end of the text. */
+static size_t read_short_points(const char **next, const char *end, trigon_point *points, size_t most) {
+    const char *at = *next;
+    size_t count = 0;
+    for (; count < most && end - at > 3 * SHORT_DECIMAL_BYTES; count++) {
+        const char *stop = at;
+        if (*stop != '[' && (*stop++ != ' ' || *stop != '['))
+            break;
+        stop = short_decimal_read(stop + 1, &points[count].x);
+        if (!stop || *stop++ != ',')
+            break;
+        if (__builtin_expect(*stop == ' ', 0))
+            stop++;
+        stop = short_decimal_read(stop, &points[count].y);
+        if (!stop || memcmp(stop, "],", 2) != 0)
+            break;
+        at = stop + 2;
+    }
+    *next = at;
+    return count;
+}
+
 static trigon_status parse_block(trigon_context *context, text_span *text, trigon_point *points,
                                  size_t *count) {
     const char *at = text->data;
     const char *end = at + text->size;
-    for (size_t index = 0; index < POINT_BLOCK; index++) {
+    /* Where few items are short, few are tried as such. */
+    for (size_t index = 0, tries = 0; index < POINT_BLOCK; index++) {
+        if (tries <= index / 16) {
+            tries++;
+            index += read_short_points(&at, end, points + index, POINT_BLOCK - index);
+            if (index == POINT_BLOCK)
+                break;
+        }
         const char *next = position_read_plain(json_skip_space(at), &points[index]);
         if (!next) {
             const char *unusual_end;

@@ -153,6 +153,32 @@ static trigon_status write_plain(const slice_task *task, double distance, size_t
     return encode_cells(task->job, &writer->encoder, &writer->fresh, task->out);
 }
 
+/* Writes rows from `point` on for as long as each is short and has all its cells, and its region has a short
+ * memo. Returns the first other. It is for one layer, with one match a point and no distances. */
+static size_t write_short_rows(const slice_task *task, const int32_t *handles, size_t point, size_t count) {
+    const table_slice *slice = csv_source_slice(task);
+    const table_row *rows = slice->rows.items + task->points_done;
+    slice_writer *writer = task->sink_state;
+    const char *text = slice->text.data, *cells = writer->cells.data;
+    size_t copied = writer->copied, width = csv_source_table(task->job)->width;
+    size_t size = task->out->size, capacity = task->out->capacity;
+    char *out = task->out->data;
+    for (; point < count && capacity - size >= (size_t)2 * SHORT_BYTES; point++) {
+        cell_memo memo = writer->memos[(uint32_t)handles[point] % MEMO_COUNT];
+        size_t length = rows[point].end - copied;
+        if (length > SHORT_BYTES || rows[point].cells < width || memo.handle != handles[point] ||
+            memo.size - 1 >= SHORT_BYTES / 2)
+            break;
+        memcpy(out + size, text + copied, SHORT_BYTES);
+        memcpy(out + size + length, cells + memo.start, SHORT_BYTES / 2);
+        size += length + memo.size;
+        copied += length;
+    }
+    writer->copied = copied;
+    task->out->size = size;
+    return point;
+}
+
 static trigon_status write_block(slice_task *task, const block_answer *answers, size_t count) {
     const point_job *job = task->job;
     const table_slice *slice = csv_source_slice(task);
@@ -162,7 +188,10 @@ static trigon_status write_block(slice_task *task, const block_answer *answers, 
     size_t start = out->size, most = start + point_job_reply_room(job);
     size_t width = csv_source_table(job)->width, layers = point_job_layers(job);
     _Static_assert(SHORT_BYTES <= API_BODY_PADDING, "a row is copied with the bytes after it");
+    bool is_simple = layers == 1 && !job->form->matches_all && !job->form->has_distances;
     for (size_t point = 0; point < count; point++) {
+        if (is_simple && (point = write_short_rows(task, answers->handles, point, count)) == count)
+            break;
         copy_padded(out, slice->text.data + writer->copied, rows[point].end - writer->copied);
         writer->copied = rows[point].end;
         if (rows[point].cells < width)

@@ -15,7 +15,7 @@ SHAPES = 10_000
 VERTICES = 12
 AREA_PER_SHAPE = 1.58  # at which each meets about five others
 NODE_CAPACITIES = (4, 10)
-TARGET = 3
+TARGET = 7
 
 _trigon = NativeLibrary("trigon_collider")
 _geos = NativeLibrary("geos_collider")

@@ -22,6 +22,8 @@ BYTES_PER_VERTEX = {"map": 46, "footprints": 56, "crowded": 62, "with triangles"
 
 # The least ratios to GEOS: by kind of points for the kernel, and by content type for HTTP.
 TARGETS = {"uniform": 40, "city": 40, "border": 12, JSON: 6, BINARY: 15}
+# Higher ones for the charted layer, by kind of points or by the body's label.
+CHARTED_TARGETS = {"border": 40, "JSON, 6 decimals": 25, "CSV, 6 decimals": 10, "binary": 50}
 TARGETS_WITHOUT_TRIANGLES = {"city": 30, "border": 15}
 PREPARATION_TARGETS = {"countries": 1}
 CHARTED_LAYER = "countries"
@@ -61,6 +63,8 @@ def kernel(report: Report, name: str, layer: Regions, kind: str, queries: Points
     for (triangles, (path_name, path)), seconds, found in zip(cases, times, answers):
         row = f"kernel, {kind} points, {path_name}{'' if triangles else ', no triangles'}"
         target = None if path else (TARGETS if triangles else TARGETS_WITHOUT_TRIANGLES).get(kind)
+        if name == CHARTED_LAYER and triangles and not path:
+            target = CHARTED_TARGETS.get(kind, target)
         report.versus(row, seconds * 1e3, peer * 1e3, "ms", target, compare(report, row, found, geos.found))
     if name == CHARTED_LAYER:
         report.headline(f"Locate {kind} points, kernel", times[0], peer)
@@ -117,7 +121,7 @@ def http(report: Report, name: str, layer: Regions, kind: str, queries: Points) 
             peer, seconds = report.race(geos.first, exchange)
             row = f"HTTP, {kind} points, {label}"
             hits = compare(report, row, read_reply(content_type, exchange()), geos.found)
-            target = TARGETS.get(content_type)
+            target = (name == CHARTED_LAYER and CHARTED_TARGETS.get(label)) or TARGETS.get(content_type)
             report.versus(row, seconds * 1e3, peer * 1e3, "ms", target, f"{hits}, {len(body) / 1e6:.1f} MB")
             if name == CHARTED_LAYER:
                 report.headline(f"Locate {kind} points, HTTP, {label}", seconds, peer)
