@@ -42,15 +42,9 @@ static void record_chord(const search *state, uint32_t from, uint32_t to, size_t
     solver->reach.items[to * state->words + from / 64] |= (uint64_t)1 << from % 64;
 }
 
-/* Whether the way from a vertex to another starts strictly inside the polygon. */
 static bool leaves_inward(const search *state, uint32_t vertex, uint32_t toward) {
-    const trigon_point *points = state->points;
-    bool reflex = state->solver->reflex.items[vertex];
-    trigon_point before = points[vertex ? vertex - 1 : state->count - 1];
-    if ((orientation(before, points[vertex], points[toward]) > 0) == reflex)
-        return reflex;
-    return orientation(points[vertex], points[vertex + 1 < state->count ? vertex + 1 : 0], points[toward]) >
-           0;
+    return polygon_leaves_inward(state->points, state->count, vertex, state->solver->reflex.items[vertex],
+                                 toward);
 }
 
 /* Whether one division dominates another, as in Keil's narrowest pairs. A piece with a smaller angle at an

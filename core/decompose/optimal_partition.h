@@ -16,6 +16,14 @@ typedef struct chord {
     uint16_t from, to;
 } chord;
 
+/* Whether the way from a vertex to another starts strictly inside the polygon. */
+static inline bool polygon_leaves_inward(const trigon_point *points, uint32_t count, uint32_t vertex,
+                                         bool reflex, uint32_t toward) {
+    if ((orientation(points[vertex ? vertex - 1 : count - 1], points[vertex], points[toward]) > 0) == reflex)
+        return reflex;
+    return orientation(points[vertex], points[vertex + 1 < count ? vertex + 1 : 0], points[toward]) > 0;
+}
+
 /* One way to divide a chord's subpolygon. It describes the piece that borders the chord, since that piece may
  * later be merged with a triangle on the chord's other side. */
 typedef struct division {

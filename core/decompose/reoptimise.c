@@ -1,9 +1,12 @@
 #include "core/decompose/reoptimise.h"
+#include "core/decompose/quick_partition.h"
 #include "trigon/decompose.h"
 
 enum {
     /* The most vertices of a local group. Its cost grows faster than its size, and its gain more slowly. */
-    LOCAL_VERTICES = 18,
+    LOCAL_VERTICES = 28,
+    /* The same where corners are limited, which takes the optimal solver. */
+    LIMITED_VERTICES = 18,
     /* The same round a narrow piece, and round a sliver that this has not removed. */
     NARROW_VERTICES = 10,
     SLIVER_VERTICES = 24,
@@ -138,6 +141,16 @@ static trigon_status solve(trigon_context *context, piece_group *group, partitio
     return TRIGON_OK;
 }
 
+static trigon_status solve_quickly(trigon_context *context, piece_group *group, partition *pieces) {
+    _Static_assert((int)LOCAL_VERTICES <= (int)QUICK_MAX_VERTICES, "the solver holds a whole group");
+    bool found = false;
+    if (group->cuts.count > 0)
+        TRY(quick_partition_solve(context, &group->solver, group->cuts.count + 1, &found));
+    if (found)
+        replace_cuts(group, pieces);
+    return TRIGON_OK;
+}
+
 /* Adds the penalty of a half-edge's piece to *penalty. */
 static trigon_status measure(trigon_context *context, piece_group *group, const partition *pieces,
                              const piece_rules *rules, uint32_t start, size_t *penalty) {
@@ -202,9 +215,11 @@ trigon_status reoptimise_locally(trigon_context *context, piece_group *group, pa
         bool whole = false;
         if (!is_unsettled_cut(pieces, edge))
             continue;
-        TRY(grow(context, group, pieces, edge, LOCAL_VERTICES, &whole));
+        TRY(grow(context, group, pieces, edge, rules->max_corners ? LIMITED_VERTICES : LOCAL_VERTICES,
+                 &whole));
         TRY(trace_rim(context, group, pieces));
-        TRY(solve(context, group, pieces, rules, 0));
+        TRY(rules->max_corners ? solve(context, group, pieces, rules, 0)
+                               : solve_quickly(context, group, pieces));
     }
     TRY(widen(context, group, pieces, rules, 1, NARROW_VERTICES));
     return widen(context, group, pieces, rules, PIECE_COST, SLIVER_VERTICES);

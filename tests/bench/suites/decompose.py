@@ -13,7 +13,7 @@ from ..regions import Points, Regions, regular_ring
 from ..report import Report, figure
 
 MERGE, OPTIMAL, EXTEND = 0, 1, 2  # of trigon_decompose_method
-MOST_PIECES = {"optimal": (OPTIMAL, 4300), "merge": (MERGE, 4848)}
+MOST_PIECES = {"optimal": (OPTIMAL, 4300), "merge": (MERGE, 4553)}
 SIZES = (100_000, 1_000_000)
 EXTEND_SIZES = (20_000, 200_000)
 MOST_GROWTH = {MERGE: 15, EXTEND: 20}
