@@ -1,5 +1,6 @@
 #include "core/collide/body.h"
 #include "core/exact/predicates.h"
+#include "core/space/box_mask.h"
 #include "core/space/plane.h"
 
 #include <string.h>
@@ -149,20 +150,45 @@ void cell_lists_free(cell_lists *lists) {
     VECTOR_FREE(&lists->of_b);
 }
 
+/* Returns the steps taken. */
+static inline size_t relate_cells(const placed_body *a, const placed_body *b, uint32_t in_a, uint32_t in_b,
+                                  meeting *result) {
+    convex_cell of_a = body_cell(a, in_a), of_b = body_cell(b, in_b);
+    relation kind = convex_relate(&of_a, &of_b);
+    if (kind > result->kind)
+        *result = (meeting){kind, {in_a, in_b}};
+    return of_a.count + of_b.count;
+}
+
+/* With few cells, sets of them are masks. */
+static trigon_status relate_few(trigon_context *context, const placed_body *a, const placed_body *b,
+                                meeting *result) {
+    _Static_assert(FEW_CELLS <= 32, "a mask holds a body's cells");
+    uint32_t count = b->shape->cell_count;
+    size_t steps = a->shape->cell_count;
+    for (uint32_t of_a = boxes_meeting(a->boxes, a->shape->cell_count, b->box); of_a;
+         of_a &= of_a - 1, steps += count) {
+        uint32_t cell = (uint32_t)__builtin_ctz(of_a);
+        for (uint32_t of_b = boxes_meeting(b->boxes, count, a->boxes[cell]); of_b; of_b &= of_b - 1) {
+            steps += relate_cells(a, b, cell, (uint32_t)__builtin_ctz(of_b), result);
+            if (result->kind == OVERLAPPING)
+                return context_spend(context, steps);
+        }
+    }
+    return context_spend(context, steps);
+}
+
 trigon_status bodies_relate(trigon_context *context, const placed_body *a, const placed_body *b,
                             cell_lists *lists, meeting *result) {
     result->kind = APART;
+    if (!a->tree && !b->tree)
+        return relate_few(context, a, b, result);
     TRY(body_find_cells(context, a, b->box, &lists->of_a));
     for (size_t i = 0; i < lists->of_a.count && result->kind != OVERLAPPING; i++) {
-        convex_cell of_a = body_cell(a, lists->of_a.items[i]);
         TRY(body_find_cells(context, b, a->boxes[lists->of_a.items[i]], &lists->of_b));
-        for (size_t j = 0; j < lists->of_b.count && result->kind != OVERLAPPING; j++) {
-            convex_cell of_b = body_cell(b, lists->of_b.items[j]);
-            relation kind = convex_relate(&of_a, &of_b);
-            if (kind > result->kind)
-                *result = (meeting){kind, {lists->of_a.items[i], lists->of_b.items[j]}};
-            TRY(context_spend(context, of_a.count + of_b.count));
-        }
+        for (size_t j = 0; j < lists->of_b.count && result->kind != OVERLAPPING; j++)
+            TRY(context_spend(context,
+                              relate_cells(a, b, lists->of_a.items[i], lists->of_b.items[j], result)));
     }
     return TRIGON_OK;
 }

@@ -1,6 +1,8 @@
 #include "core/decompose/ears.h"
 #include "core/space/box.h"
 
+#include <stdlib.h>
+
 /* Returns the number of points, or 0 if the regions do not qualify. */
 static uint32_t copy_ring(const trigon_regions *regions, trigon_point *points) {
     const uint32_t *polygons = regions->region_starts, *rings = regions->polygon_starts + polygons[0];
@@ -40,6 +42,21 @@ static bool edges_meet(const trigon_point *one, const trigon_point *other) {
            orientation(other[0], other[1], one[0]) * orientation(other[0], other[1], one[1]) <= 0;
 }
 
+/* Whether the ring goes round the mean of its vertices just once, and never turns back as seen from there.
+ * Such a ring is simple, and most shapes of games are such. */
+static bool is_star_shaped(const trigon_point *points, uint32_t count) {
+    trigon_point centre = {0, 0};
+    for (uint32_t i = 0; i < count; i++)
+        centre = (trigon_point){centre.x + points[i].x, centre.y + points[i].y};
+    centre = point_flush((trigon_point){centre.x / count, centre.y / count});
+    int turns = 0, crossings = 0;
+    for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
+        turns += orientation(centre, points[before], points[i]);
+        crossings += (points[before].y > centre.y) != (points[i].y > centre.y);
+    }
+    return abs(turns) == (int)count && crossings == 2;
+}
+
 /* Neighbouring edges that fold back on each other need no test: then others meet too, or there is no area. */
 static bool is_simple(const trigon_point *points, uint32_t count) {
     uint32_t doubtful[EARS_MAX_VERTICES], last = count - 1;
@@ -65,7 +82,7 @@ typedef struct {
     uint32_t blunt; /* a bit for each vertex at which it does not turn left */
 } remainder_ring;
 
-static void note_turn(remainder_ring *ring, const trigon_point *points, uint32_t vertex) {
+static inline void note_turn(remainder_ring *ring, const trigon_point *points, uint32_t vertex) {
     bool blunt = orientation(points[ring->previous[vertex]], points[vertex], points[ring->next[vertex]]) <= 0;
     ring->blunt = (ring->blunt & ~(1U << vertex)) | (uint32_t)blunt << vertex;
 }
@@ -102,7 +119,7 @@ trigon_status ears_start(trigon_context *context, partition *pieces, const trigo
                          trigon_point room[EARS_MAX_VERTICES], bool *started) {
     uint32_t count = copy_ring(regions, room), tip = 0;
     *started = false;
-    if (count == 0 || !is_simple(room, count))
+    if (count == 0 || !(is_star_shaped(room, count) || is_simple(room, count)))
         return TRIGON_OK;
     for (uint32_t i = 1; i < count; i++)
         tip = point_before(room[i], room[tip]) ? i : tip;

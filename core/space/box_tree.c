@@ -1,5 +1,6 @@
 #include "core/space/box_tree.h"
 #include "core/exact/predicates.h"
+#include "core/space/box_mask.h"
 #include "core/space/hilbert.h"
 
 static trigon_status sort_items(trigon_context *context, const trigon_box *boxes, size_t count,
@@ -66,9 +67,8 @@ static inline trigon_status search(trigon_context *context, const box_tree *tree
         uint32_t level = pending[depth].level, first = pending[depth].first;
         const trigon_box *boxes = tree->boxes + tree->level_starts[level];
         uint32_t size = tree->level_starts[level + 1] - tree->level_starts[level];
-        uint32_t end = first + BOX_TREE_FAN < size ? first + BOX_TREE_FAN : size, hits = 0;
-        for (uint32_t i = first; i < end; i++)
-            hits |= (uint32_t)boxes_meet(boxes[i], box) << (i - first);
+        uint32_t hits = first + BOX_TREE_FAN <= size ? boxes_meeting(boxes + first, BOX_TREE_FAN, box)
+                                                     : boxes_meeting(boxes + first, size - first, box);
         for (; hits; hits &= hits - 1) {
             uint32_t i = first + (uint32_t)__builtin_ctz(hits);
             if (line && !line_meets_box(line[0], line[1], boxes[i]))
