@@ -10,6 +10,7 @@
 /* A hairline is no wider than this share of its coordinates, and widens by no more than this slope. */
 #define HAIRLINE_WIDTH 0x1p-41
 #define HAIRLINE_SLOPE 0x1p-16
+#define MOST_STEPS_TO_ARC 256
 
 static size_t subsegment_end(const mesh_builder *builder, uint32_t subsegment, uint32_t tip) {
     return 2 * (size_t)subsegment + (builder->area.subsegments.items[subsegment].to == tip);
@@ -146,6 +147,28 @@ static bool sweeps_neighbour(const triangle_mesh *mesh, uint32_t edge, trigon_po
     return false;
 }
 
+/* Whether the way from an edge to a point beside it passes over a constrained edge. Outside the regions that
+ * may be several thin triangles off. A long way counts as barred. */
+static bool is_barred(const triangle_mesh *mesh, uint32_t edge, trigon_point point) {
+    if (orientation(mesh_point(mesh, mesh_origin(mesh, edge)), mesh_point(mesh, mesh_target(mesh, edge)),
+                    point) < 0)
+        edge = mesh_twin(mesh, edge);
+    for (int steps = 0; steps < MOST_STEPS_TO_ARC; steps++) {
+        if (!triangle_is_real(mesh_face(mesh, edge)))
+            return false;
+        trigon_point apex = mesh_point(mesh, mesh_apex(mesh, edge));
+        bool past_next = orientation(mesh_point(mesh, mesh_target(mesh, edge)), apex, point) <= 0;
+        bool past_previous = orientation(apex, mesh_point(mesh, mesh_origin(mesh, edge)), point) <= 0;
+        if (past_next == past_previous)
+            return past_next;
+        edge = past_next ? edge_next(edge) : edge_previous(edge);
+        if (mesh_is_constrained(mesh, edge))
+            return true;
+        edge = mesh_twin(mesh, edge);
+    }
+    return true;
+}
+
 /* Moves a split point from its edge onto the edge's arc, if there is one and no vertex is in the way. A move
  * of some ulps would be mostly rounding. So would that of an edge too short for the arc to bend, which near
  * the origin can be many ulps of its own. */
@@ -161,7 +184,8 @@ static trigon_point place_split(const refiner *state, uint32_t inner, trigon_poi
                      0x1p-56 * point_distance_squared(arc.from, arc.to);
         if (bends && point_in_range(on_arc) && point_distance_squared(point, on_arc) > rounding * rounding &&
             stays_within(mesh, inner, on_arc) && stays_within(mesh, twin, on_arc) &&
-            !sweeps_neighbour(mesh, inner, on_arc) && !sweeps_neighbour(mesh, twin, on_arc))
+            !sweeps_neighbour(mesh, inner, on_arc) && !sweeps_neighbour(mesh, twin, on_arc) &&
+            !is_barred(mesh, inner, on_arc))
             return on_arc;
     }
     return refiner_keep_inward(mesh_face(mesh, twin), mesh_point(mesh, from), mesh_point(mesh, to), point);

@@ -27,54 +27,9 @@ static answer ask(const trigon_index *index, trigon_nearest_options options, tri
     return given;
 }
 
-static trigon_point as_read(trigon_point point) {
-    return (trigon_point){fabs(point.x) < 0x1p-120 ? 0 : point.x, fabs(point.y) < 0x1p-120 ? 0 : point.y};
-}
-
-/* (b - a) . (d - c), as a cross product with the second vector turned. */
-static void rational_dot(mpq_t result, trigon_point a, trigon_point b, trigon_point c, trigon_point d) {
-    rational_cross(result, a, b, (trigon_point){-c.y, c.x}, (trigon_point){-d.y, d.x});
-}
-
-static void square_to_edge(mpq_t square, trigon_point a, trigon_point b, trigon_point point) {
-    mpq_t ahead, whole;
-    mpq_inits(ahead, whole, NULL);
-    rational_dot(ahead, a, b, a, point);
-    rational_dot(whole, a, b, a, b);
-    bool is_past = mpq_cmp(ahead, whole) >= 0;
-    rational_dot(square, is_past ? b : a, point, is_past ? b : a, point);
-    if (!is_past && mpq_sgn(ahead) > 0) {
-        mpq_mul(ahead, ahead, ahead);
-        mpq_div(ahead, ahead, whole);
-        mpq_sub(square, square, ahead);
-    }
-    mpq_clears(ahead, whole, NULL);
-}
-
-/* The lowest region with an edge no further than `radius`, or -1. */
 static int32_t first_within(const shapes *set, trigon_point point, double radius, size_t *count) {
-    mpq_t square, reach;
-    mpq_inits(square, reach, NULL);
-    mpq_set_d(reach, radius);
-    mpq_mul(reach, reach, reach);
-    int32_t first = -1;
-    *count = 0;
-    for (uint32_t region = set->region_count; region-- > 0;) {
-        bool is_within = false;
-        for (uint32_t ring = set->polygon_starts[set->region_starts[region]];
-             ring < set->polygon_starts[set->region_starts[region + 1]]; ring++) {
-            uint32_t start = set->ring_starts[ring], stop = set->ring_starts[ring + 1];
-            for (uint32_t at = start; at < stop && !is_within; at++) {
-                square_to_edge(square, as_read(set->points[at]),
-                               as_read(set->points[at + 1 < stop ? at + 1 : start]), as_read(point));
-                is_within = mpq_cmp(square, reach) <= 0;
-            }
-        }
-        first = is_within ? (int32_t)region : first;
-        *count += is_within;
-    }
-    mpq_clears(square, reach, NULL);
-    return first;
+    trigon_regions regions = shapes_view(set);
+    return rational_first_within(&regions, point, radius, count);
 }
 
 /* The distance given reaches the region given and no lower one, and the double below it reaches none. Trigon
@@ -136,7 +91,7 @@ Test(nearest, a_crowd_of_slanted_strips_matches_brute_force) {
 }
 
 static answer measure_every_edge(const shapes *set, trigon_point point) {
-    earth_place place = earth_place_of(as_read(point));
+    earth_place place = earth_place_of(point_flush(point));
     answer best = {-1, INFINITY};
     size_t steps = 0;
     for (uint32_t region = 0; region < set->region_count; region++)

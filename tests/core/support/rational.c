@@ -1,4 +1,5 @@
 #include "tests/core/support/rational.h"
+#include "core/exact/coordinates.h"
 
 #include <math.h>
 
@@ -77,4 +78,49 @@ rational_place rational_locate(const trigon_regions *regions, uint32_t region, t
         best = place > best ? place : best;
     }
     return best;
+}
+
+/* (b - a) . (d - c), as a cross product with the second vector turned. */
+static void rational_dot(mpq_t result, trigon_point a, trigon_point b, trigon_point c, trigon_point d) {
+    rational_cross(result, a, b, (trigon_point){-c.y, c.x}, (trigon_point){-d.y, d.x});
+}
+
+static void square_to_edge(mpq_t square, trigon_point a, trigon_point b, trigon_point point) {
+    mpq_t ahead, whole;
+    mpq_inits(ahead, whole, NULL);
+    rational_dot(ahead, a, b, a, point);
+    rational_dot(whole, a, b, a, b);
+    bool is_past = mpq_cmp(ahead, whole) >= 0;
+    rational_dot(square, is_past ? b : a, point, is_past ? b : a, point);
+    if (!is_past && mpq_sgn(ahead) > 0) {
+        mpq_mul(ahead, ahead, ahead);
+        mpq_div(ahead, ahead, whole);
+        mpq_sub(square, square, ahead);
+    }
+    mpq_clears(ahead, whole, NULL);
+}
+
+int32_t rational_first_within(const trigon_regions *set, trigon_point point, double radius, size_t *count) {
+    mpq_t square, reach;
+    mpq_inits(square, reach, NULL);
+    mpq_set_d(reach, radius);
+    mpq_mul(reach, reach, reach);
+    int32_t first = -1;
+    *count = 0;
+    for (uint32_t region = (uint32_t)set->region_count; region-- > 0;) {
+        bool is_within = false;
+        for (uint32_t ring = set->polygon_starts[set->region_starts[region]];
+             ring < set->polygon_starts[set->region_starts[region + 1]]; ring++) {
+            uint32_t start = set->ring_starts[ring], stop = set->ring_starts[ring + 1];
+            for (uint32_t at = start; at < stop && !is_within; at++) {
+                square_to_edge(square, point_flush(set->points[at]),
+                               point_flush(set->points[at + 1 < stop ? at + 1 : start]), point_flush(point));
+                is_within = mpq_cmp(square, reach) <= 0;
+            }
+        }
+        first = is_within ? (int32_t)region : first;
+        *count += is_within;
+    }
+    mpq_clears(square, reach, NULL);
+    return first;
 }

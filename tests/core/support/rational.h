@@ -21,4 +21,8 @@ typedef enum rational_place {
 /* By looking at every edge of the region. */
 rational_place rational_locate(const trigon_regions *regions, uint32_t region, trigon_point point);
 
+/* The lowest region with an edge no further than `radius`, or -1. Sets *count to the number of such regions.
+ */
+int32_t rational_first_within(const trigon_regions *set, trigon_point point, double radius, size_t *count);
+
 #endif
