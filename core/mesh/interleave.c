@@ -163,7 +163,7 @@ static trigon_status spread_holes(inserter *state) {
         const mesh_triangle *one = &triangles[edge_triangle(edge[0].outer)],
                             *other = &triangles[edge_triangle(edge[1].outer)];
         pair_verdict verdict = {{0}, {0}};
-        if (__builtin_expect(triangle_is_real(one) & triangle_is_real(other), 1))
+        if (__builtin_expect(triangle_is_real(one) && triangle_is_real(other), 1))
             verdict = in_circle_pair(points, one->corners, &state->lanes[edge[0].lane].point, other->corners,
                                      &state->lanes[edge[1].lane].point);
         two_masks sure = verdict.inside | verdict.outside;
