@@ -6,11 +6,12 @@ import random
 import re
 import time
 from collections import Counter
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import numpy as np
 
-from .server import BINARY, JSON, PATIENCE
+from .server import BINARY, CSV, JSON, PATIENCE
 
 SIDE = 60  # the layer `grid` has this many unit squares each way
 LOCATE = "/v1/layers/grid/locate?select=index"
@@ -86,7 +87,10 @@ class Client:
         head = f"{method} {target} HTTP/1.1\r\nHost: localhost\r\nContent-Type: {content_type}\r\n"
         self.writer.write(f"{head}Content-Length: {len(data)}\r\n\r\n".encode() + data)
 
-    async def ask(self, method: str, target: str, body: object = b"", content_type: str = JSON) -> Any:
+    async def ask(
+        self, method: str, target: str, body: object = b"", content_type: str = JSON, missing: object = None
+    ) -> Any:
+        """`missing` is the answer to a 404, where that is allowed."""
         self.send(method, target, body, content_type)
         head = await self.reader.readuntil(b"\r\n\r\n")
         length = re.search(rb"(?i)\r\ncontent-length: *(\d+)", head)
@@ -94,6 +98,8 @@ class Client:
         self.load.statuses[status] += 1
         if status == 503:
             raise Busy
+        if status == 404 and missing:
+            return missing
         if status >= 300:
             raise ValueError(f"status {status}, {json.loads(reply)['code']}")
         return json.loads(reply) if reply and content_type == JSON else reply
@@ -145,12 +151,76 @@ class Client:
         expect((await self.ask("POST", f"{mesh}/sample", {"points": [[0.5, 0.5]]}))["z"] == [7])
         await self.ask("DELETE", mesh)
 
+    async def tag_csv(self) -> None:
+        x = self.random.randrange(SIDE)
+        reply = await self.ask("POST", LOCATE, f"name;x;y\r\nhut;{x},5;0,5\r\n".encode(), CSV)
+        expect(reply.endswith(f"hut;{x},5;0,5;{x}\r\n".encode()))
+
+    async def totals(self) -> None:
+        batch = self.load.small
+        reply = await self.ask("POST", "/v1/layers/grid/aggregate?select=index", batch.text)
+        counts = {row["match"]: row["count"] for row in reply["regions"] if row["count"]}
+        expect(counts == Counter(batch.squares.tolist()))
+
+    async def intersect(self) -> None:
+        x = self.random.randrange(SIDE - 1)
+        job = {"geometry": square(x + 0.5, 0.5), "clip": True}
+        expect(
+            [pair["area"] for pair in (await self.ask("POST", "/v1/layers/grid/intersect", job))["pairs"]]
+            == [0.25] * 4
+        )
+
+    async def track(self) -> None:
+        target = "/v1/layers/grid/track"
+        (start,) = (await self.ask("POST", target, {"tracks": [{"fixes": [[0.5, 0.5, 0]]}]}))["tracks"]
+        job = {"tracks": [{"state": start["state"], "fixes": [[1.5, 0.5, 10]]}]}
+        (later,) = (await self.ask("POST", target, job))["tracks"]
+        expect(
+            sorted((event["type"], event["t"]) for event in later["events"]) == [("enter", 5), ("exit", 5)]
+        )
+
+    async def cast_ray(self) -> None:
+        y = self.random.randrange(SIDE)
+        job = {"shapes": [{"geometry": f"POINT(-1 {y}.5)", "translation": [5, 0]}], "match": "first"}
+        expect((await self.ask("POST", "/v1/layers/grid/collide?select=index", job))["matches"] == [y * SIDE])
+
+    async def open_file(self) -> None:
+        """A temporary layer of circles, asked in another coordinate system. The cache may have dropped it."""
+        file = f"name,lon,lat\nwell,{self.random.random() / 1e4:.9f},0\n".encode()
+        layer = json.loads(await self.ask("POST", "/v1/layers?radius_m=100&crs=EPSG:4326", file, CSV))["name"]
+        query = f"/v1/layers/{layer}/locate?x=500&y=0&crs=EPSG:3857&nearest_m=1000&select=properties.name"
+        expect((await self.ask("GET", query, missing={"match": "well"}))["match"] == "well")
+
+    async def import_file(self) -> None:
+        """KML is read by trigon-import, in a process of its own."""
+        ring = " ".join(f"{x},{y}" for x, y in square(self.random.random(), 0))
+        shell = (
+            f"<outerBoundaryIs><LinearRing><coordinates>{ring}</coordinates></LinearRing></outerBoundaryIs>"
+        )
+        file = f'<?xml version="1.0"?><kml><Placemark><Polygon>{shell}</Polygon></Placemark></kml>'
+        layer = f"/v1/layers/{self.name}"
+        expect((await self.ask("PUT", layer, file.encode()))["regions"] == 1)
+        await self.ask("PATCH", layer, {"put": [{**grid(1)["features"][0], "id": "new"}]})
+        expect(len((await self.ask("GET", f"{layer}/regions"))["features"]) == 2)
+        await self.ask("DELETE", layer)
+
+    async def survey(self) -> None:
+        mesh = f"/v1/meshes/{self.name}"
+        await self.ask("PUT", mesh, b"x,y,z\n0,0,0\n2,0,0\n2,2,0\n0,2,0\n1,1,3\n", CSV)
+        expect(len((await self.ask("GET", f"{mesh}/contours?interval=2"))["features"]) == 1)
+        expect(abs((await self.ask("POST", f"{mesh}/volume", {"level": 0}))["cut"] - 4) < 1e-9)
+        (profile,) = (await self.ask("POST", f"{mesh}/profile", {"geometry": "LINESTRING(0 1,2 1)"}))[
+            "profiles"
+        ]
+        expect(profile["stations"] == [0, 1, 2])
+        await self.ask("DELETE", mesh)
+
     async def leave_early(self) -> None:
         self.send("POST", LOCATE, self.load.small.text)
         await self.reconnect()
 
 
-MIX = [
+MIX: list[tuple[Callable[[Client], Awaitable[None]], float]] = [
     (Client.locate_one, 600),
     (Client.locate_json, 100),
     (Client.locate_binary, 1),
@@ -160,6 +230,14 @@ MIX = [
     (Client.mesh, 20),
     (Client.write_layer, 10),
     (Client.write_mesh, 5),
+    (Client.tag_csv, 50),
+    (Client.totals, 20),
+    (Client.intersect, 30),
+    (Client.track, 30),
+    (Client.cast_ray, 30),
+    (Client.open_file, 10),
+    (Client.import_file, 0.2),
+    (Client.survey, 5),
     (Client.reconnect, 10),
     (Client.leave_early, 5),
 ]

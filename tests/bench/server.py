@@ -23,6 +23,7 @@ PATIENCE = 60  # seconds
 UPLOAD_PATIENCE = 3600
 SETTLE = 0.05  # seconds for the server to read what the sockets still hold
 JSON = "application/json"
+CSV = "text/csv"
 BINARY = "application/octet-stream"
 
 

@@ -12,10 +12,9 @@ from .. import ROOT, datasets, points, regions
 from ..locators import GeosLocator, Indices, TrigonLocator, geos_name, simd_paths
 from ..regions import Points, Regions
 from ..report import Report, figure
-from ..server import BINARY, JSON, points_json, post, post_chunked, serve
+from ..server import BINARY, CSV, JSON, points_json, post, post_chunked, serve
 
 ROUTE = "/v1/layers/bench/locate?select=index"
-CSV = "text/csv"
 NODE_CAPACITIES = (4, 6, 10)
 # Points, offsets and index. A layer's ids and keys come on top, which matters most for footprints.
 BYTES_PER_VERTEX = {"map": 46, "footprints": 56, "crowded": 62, "with triangles": 200}

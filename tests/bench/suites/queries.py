@@ -15,10 +15,9 @@ from ..points import MILLION
 from ..postgis import Postgis, checksum, postgis
 from ..regions import Points, Regions, compact_json, regular_ring
 from ..report import Report
-from ..server import JSON, points_json, post, serve
+from ..server import CSV, JSON, points_json, post, serve
 
 GEOPANDAS = CACHE / "geopandas" / "bin" / "python"
-CSV = "text/csv"
 TRIP_MILLIONS = 10
 FENCES, CUSTOMERS, TOWNS, CORNERS = 100_000, 1000, 500, 24
 VEHICLES, SAMPLE = 200_000, 5000
