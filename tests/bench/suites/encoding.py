@@ -9,13 +9,15 @@ from ..report import Report, figure
 from ..server import post, serve
 from .locate import ROUTE, bodies
 
+MOST_FOR_GZIP_REPLY = {"JSON, 6 decimals": 1.3, "CSV, 6 decimals": 1.8}
+
 
 def with_header(request: bytes, header: str) -> bytes:
     return request.replace(b"\r\n", f"\r\n{header}\r\n".encode(), 1)
 
 
 def run(report: Report) -> None:
-    report.table("countries, a million city points", "plain")
+    report.table("countries, a million city points, against no gzip", "")
     with serve("--layer", f"bench={datasets.path('countries')}") as server:
         server.warm_up("bench", points.city())
         for label, content_type, _, body in bodies(points.city()):
@@ -33,6 +35,6 @@ def run(report: Report) -> None:
             client = figure((time.perf_counter() - started) * 1e3)
             report.check(f"{label}, gzip body", int(inflated() != expected), quiet=True)
             note = f"{len(expected) / 1e6:.1f} to {len(reply) / 1e6:.1f} MB, inflated in {client} ms"
-            report.versus(f"{label}, gzip reply", out, peer, "ms", note=note)
+            report.amount(f"{label}, gzip reply", out / peer, "times", MOST_FOR_GZIP_REPLY.get(label), note)
             note = f"{len(body) / 1e6:.1f} to {len(packed) / 1e6:.1f} MB"
-            report.versus(f"{label}, gzip body", into, peer, "ms", note=note)
+            report.amount(f"{label}, gzip body", into / peer, "times", note=note)

@@ -79,7 +79,9 @@ def strips(report: Report) -> None:
             expected = np.minimum((x * 10_000 + 0.25) // 1, 99_999)
         clear = np.abs(x * 10_000 % 1 - 0.75) > 1e-3  # of a tie to the millimetre
         report.check(name, np.count_nonzero((found != expected) & clear), quiet=True)
-        report.amount(name, many / few, "times", MOST_FOR_MORE_STRIPS, f"{figure(many * 1e6 / COUNT)} µs a point")
+        report.amount(
+            name, many / few, "times", MOST_FOR_MORE_STRIPS, f"{figure(many * 1e6 / COUNT)} µs a point"
+        )
 
 
 def run(report: Report) -> None:

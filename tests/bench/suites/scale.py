@@ -17,15 +17,18 @@ from .locate import ROUTE, compare, geos_answers, read_reply
 
 FACTOR = 10
 MOST_TIME, MOST_MEMORY = 13, 11
+MOST_DELAUNAY_TIME = 12
 FENCES = 10_000
 SAMPLE = 100_000
 SMALL_LAYER = ROOT / "docs/examples/world-110m.geojson"
 
 
-def show(report: Report, name: str, seconds: Sequence[float], sizes: Sequence[int]) -> None:
+def show(
+    report: Report, name: str, seconds: Sequence[float], sizes: Sequence[int], most_time: float = MOST_TIME
+) -> None:
     """Each sequence has the usual size's cost, then the large one's."""
     for cost, (usual, large), scale, unit, most in (
-        ("time", seconds, 1e3, "ms", MOST_TIME),
+        ("time", seconds, 1e3, "ms", most_time),
         ("memory", sizes, 1e-6, "MB", MOST_MEMORY),
     ):
         note = f"{figure(usual * scale)} to {figure(large * scale)} {unit}"
@@ -78,7 +81,7 @@ def triangulating(report: Report) -> None:
     del mesh, triangles
     runs = (partial(triangulate.delaunay, sites) for sites in (usual, large))
     seconds = report.race(*runs, slow=True)
-    show(report, "kernel", seconds, sizes)
+    show(report, "kernel", seconds, sizes, MOST_DELAUNAY_TIME)
 
 
 def preparing(report: Report, title: str, layers: list[Regions]) -> None:
