@@ -10,6 +10,9 @@
 #define STEP_BYTES ((size_t)64 << 10)
 /* The most that goes in. It holds any member's header, which ISA-L 2.30 must be given in one piece. */
 #define INPUT_BYTES ((size_t)256 << 10)
+/* A CSV row repeats its neighbours. Further off, digits match only by chance, which saves no bytes and
+ * takes a quarter of the time. */
+#define CSV_WINDOW_BITS 10
 
 /* The last member's size modulo 2^32, as its trailer has it. A sound stream holds at least this much. */
 static size_t claimed_size(const body_spool *packed) {
@@ -106,6 +109,8 @@ static trigon_status write_member(trigon_context *context, const api_response *p
     isal_deflate_init(stream);
     stream->gzip_flag = IGZIP_GZIP;
     stream->level = 1;
+    if (strcmp(plain->content_type, "text/csv") == 0)
+        stream->hist_bits = CSV_WINDOW_BITS;
     stream->level_buf = state->level_memory;
     stream->level_buf_size = sizeof state->level_memory;
     stream->avail_in = 0;

@@ -44,6 +44,14 @@ def test_a_compressed_body_gets_the_same_reply(server, count, coding):
     assert reply.json() == server.post(LOCATE, query(count)).json()
 
 
+def test_a_compressed_csv_reply_holds_the_plain_one(server):
+    body = "lon,lat\n" + "".join(f"{x:.6f},{y:.6f}\n" for x, y in points(50_000))
+    csv = {"Content-Type": "text/csv"}
+    plain = server.post(LOCATE, body.encode(), csv)
+    assert plain.status == 200
+    assert inflated(server.post(LOCATE, body.encode(), {**csv, **ACCEPTS})) == plain.body
+
+
 def test_members_are_joined(server):
     body = packed(points(20_000))
     members = b"".join(gzip.compress(part) for part in [b"", body[:7], body[7:65543], body[65543:], b""])

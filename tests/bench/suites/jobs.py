@@ -153,7 +153,7 @@ def pairs_of_boxes(options: dict[str, object], step: float, count: int) -> Job:
         for x, y in (corners(count // 2) * 2 / CELL).tolist()
         for second in (0, 1)
     ]
-    return Job(ask("collide", {"shapes": shapes, **options}), length_is("collisions", count // 2))
+    return Job(ask("collide", {**options, "shapes": shapes}), length_is("collisions", count // 2))
 
 
 def welded_pieces(count: int) -> Job:
@@ -245,5 +245,6 @@ def run(report: Report) -> None:
         (usual, usual_bytes), (large, large_bytes) = (
             measure(report, name, make(times * size)) for times in (1, FACTOR)
         )
-        note = f"{figure(usual * 1e3)} to {figure(large * 1e3)} ms, {usual_bytes / 1e6:.0f} to {large_bytes / 1e6:.0f} MB"
+        note = f"{figure(usual * 1e3)} to {figure(large * 1e3)} ms, "
+        note += f"{usual_bytes / 1e6:.0f} to {large_bytes / 1e6:.0f} MB"
         report.amount(f"{FACTOR * size:,} {name}", large / usual, "times", MOST_TIME, note)
