@@ -153,7 +153,8 @@ def pairs_of_boxes(options: dict[str, object], step: float, count: int) -> Job:
         for x, y in (corners(count // 2) * 2 / CELL).tolist()
         for second in (0, 1)
     ]
-    return Job(ask("collide", {**options, "shapes": shapes}), length_is("collisions", count // 2))
+    job: dict[str, object] = {"shapes": shapes}
+    return Job(ask("collide", job | options), length_is("collisions", count // 2))
 
 
 def welded_pieces(count: int) -> Job:
