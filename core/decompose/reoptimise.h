@@ -1,5 +1,5 @@
 /* Local re-optimisation of a partition: joins a group of neighbouring pieces into one polygon, and partitions
- * that optimally. */
+ * that again. */
 #ifndef TRIGON_DECOMPOSE_REOPTIMISE_H
 #define TRIGON_DECOMPOSE_REOPTIMISE_H
 

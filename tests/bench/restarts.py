@@ -1,8 +1,10 @@
 """A generated layer's upload to an SQLite store, and the restarts after it."""
 
 import contextlib
+import shutil
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +13,7 @@ import numpy as np
 from . import BUILD, baseline
 from .generated import Footprints
 from .report import Report
-from .server import Server, serve
+from .server import BINARY, JSON, Server, points_json, post, serve
 
 PROBES = 20_000
 
@@ -37,9 +39,10 @@ class StoredFootprints:
         self._report, self._build, self._flags = report, build, flags
         self._name = f"{count:,} footprints{'' if build == BUILD else f', {baseline.COMMIT}'}"
         self._store = folder / f"{build.name}-{count}.db"
-        layer = Footprints(count)
-        self._queries, self._expected = layer.probe(PROBES)
-        file = layer.write(folder / "town.json")
+        self._segments = Path(f"{self._store}-segments")
+        self._layer = Footprints(count)
+        self._queries, self._expected = self._layer.probe(PROBES)
+        file = self._layer.write(folder / "town.json")
         self.file_bytes = file.stat().st_size
         with serve_build(build, self._store, *flags) as server, server.anonymous_samples() as samples:
             started = time.perf_counter()
@@ -58,6 +61,27 @@ class StoredFootprints:
             seconds = time.perf_counter() - server.launched
             self._check(server, "after a restart", len(self._queries))
         return seconds
+
+    def start_new_replica(self) -> float:
+        """As `restart`, with no segment files."""
+        shutil.rmtree(self._segments)
+        return self.restart()
+
+    def disk_bytes(self) -> tuple[int, int]:
+        """Of the store, and of the segment files."""
+        return self._store.stat().st_size, sum(file.stat().st_size for file in self._segments.iterdir())
+
+    def locate(self, count: int) -> tuple[list[float], int]:
+        """Seconds for so many points, as binary and as JSON; and the anonymous memory before they are sent."""
+        points, expected = self._layer.probe(count)
+        bodies = (BINARY, points.tobytes()), (JSON, points_json(points))
+        requests = [post("/v1/layers/town/locate?select=index", *body) for body in bodies]
+        with serve_build(self._build, self._store, *self._flags) as server:
+            self._check(server, "the first answer", 10)
+            idle = server.memory("RssAnon")
+            differences = np.count_nonzero(server.locate("town", points) != expected)
+            self._report.check(f"{self._name}, {count:,} points", differences, quiet=True)
+            return self._report.race(*(partial(server.exchange, one) for one in requests), slow=True), idle
 
     def _check(self, server: Server, when: str, count: int) -> None:
         differences = np.count_nonzero(server.locate("town", self._queries[:count]) != self._expected[:count])

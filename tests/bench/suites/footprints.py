@@ -1,4 +1,4 @@
-"""ten million footprints, uploaded and restarted with --max-memory 1G; on request"""
+"""ten million footprints with --max-memory 1G: upload, disk, queries and restarts; on request"""
 
 import tempfile
 from pathlib import Path
@@ -15,6 +15,22 @@ BUDGET_MEBIBYTES = 1024
 RESTARTING = 5
 
 
+def sizes(report: Report, count: int, stored: StoredFootprints) -> None:
+    upload = stored.upload
+    report.table(f"{count:,} footprints in SQLite", "")
+    report.amount("upload", upload.seconds, "s", note=f"{stored.file_bytes / 1e6:,.0f} MB, once")
+    report.amount(
+        "peak anonymous memory, queries included", upload.anonymous_bytes / 2**20, "MiB", BUDGET_MEBIBYTES
+    )
+    for name, size in zip(("the store", "segment files"), stored.disk_bytes()):
+        report.amount(name, size / 1e6, "MB", note=f"{upload.summary['vertices']:,} vertices")
+    times, idle = stored.locate(MILLION)
+    report.amount("anonymous memory after a restart", idle / 2**20, "MiB")
+    for name, seconds in zip(("binary", "JSON"), times):
+        report.amount(f"a million points all over it, {name}", seconds * 1e3, "ms")
+    report.amount("a new replica, to the first answer", stored.start_new_replica(), "s", note="once")
+
+
 def run(report: Report) -> None:
     if not baseline.prepare():
         return
@@ -24,14 +40,9 @@ def run(report: Report) -> None:
         usual = StoredFootprints(report, Path(name), USUAL, BUILD, *flags)
         first = StoredFootprints(report, Path(name), USUAL, baseline.BUILD)
         runs = report.turns(large.restart, usual.restart, first.restart, slow=True)
+        sizes(report, USUAL, usual)
+        sizes(report, LARGE, large)
     ours, ours_usual, old = (min(times) * 1e3 for times in runs)
-    upload = large.upload
-    report.table(f"{LARGE:,} footprints in SQLite", "")
-    report.amount("upload", upload.seconds, "s", note=f"{large.file_bytes / 1e6:,.0f} MB, once")
-    report.amount(
-        "peak anonymous memory, queries included", upload.anonymous_bytes / 2**20, "MiB", BUDGET_MEBIBYTES
-    )
-    report.amount("the layer", upload.summary["bytes"] / 1e6, "MB")
     report.table(f"beside the first release's {USUAL:,}", baseline.COMMIT)
     report.versus(
         "restart, to the first answer", ours, old, "ms", RESTARTING, f"{figure(ours_usual)} ms for {USUAL:,}"
