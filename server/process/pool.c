@@ -1,5 +1,6 @@
 #include "server/process/pool.h"
 #include "api/base/stage_timer.h"
+#include "server/process/time_slice.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -147,6 +148,7 @@ static void help(worker_pool *pool) {
         work->helpers++;
         size_t jobs = atomic_load(&pool->jobs);
         pthread_mutex_unlock(&pool->lock);
+        time_slice_set(true);
         while (run_next_task(work) && atomic_load(&pool->jobs) <= jobs) {
         }
         pthread_mutex_lock(&pool->lock);
@@ -158,6 +160,7 @@ static void help(worker_pool *pool) {
 
 static void run_job(worker_pool *pool, pool_job *job) {
     pthread_mutex_unlock(&pool->lock);
+    time_slice_set(job->has_slot);
     job->run(job);
     pthread_mutex_lock(&pool->lock);
     give_back_slot(pool, job);
@@ -209,6 +212,7 @@ static bool acquire_slot(lane_scheduler *scheduler) {
     while (job->is_queued)
         pthread_cond_wait(&job->worker->woken, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
+    time_slice_set(job->has_slot);
     return job->has_slot;
 }
 
@@ -218,6 +222,7 @@ static void release_slot(lane_scheduler *scheduler) {
     give_back_slot(job->pool, job);
     dispatch(job->pool);
     pthread_mutex_unlock(&job->pool->lock);
+    time_slice_set(false);
 }
 
 bool pool_submit(worker_pool *pool, pool_job *job, bool is_long) {
