@@ -17,6 +17,7 @@ void cell_list_add(void *list, size_t column, text_span cell) {
 void cell_list_free(cell_list *list) {
     trigon_memory_free(list->text.data);
     VECTOR_FREE(&list->ends);
+    list->text = (text_buffer){0};
 }
 
 trigon_status sample_read(trigon_context *context, const text_charset *charset, text_span text,
