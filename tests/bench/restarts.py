@@ -72,7 +72,7 @@ class StoredFootprints:
         return self._store.stat().st_size, sum(file.stat().st_size for file in self._segments.iterdir())
 
     def locate(self, count: int) -> tuple[list[float], int]:
-        """Seconds for so many points, as binary and as JSON; and the anonymous memory before they are sent."""
+        """Seconds for so many points, as binary and as JSON; and the anonymous memory before them."""
         points, expected = self._layer.probe(count)
         bodies = (BINARY, points.tobytes()), (JSON, points_json(points))
         requests = [post("/v1/layers/town/locate?select=index", *body) for body in bodies]
