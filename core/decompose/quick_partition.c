@@ -107,6 +107,7 @@ trigon_status quick_partition_solve(trigon_context *context, optimal_solver *sol
     *found = to_beat > (size_t)(__builtin_popcountll(search.reflex) + 1) / 2 + 1;
     if (!*found || !search.reflex)
         return TRIGON_OK;
+    search.divisions[0][count - 1] = (quick_division){0};
     for (uint32_t to = 1; to < count; to++) {
         search.divisions[to - 1][to] = (quick_division){0};
         search.reach[to - 1] |= (uint64_t)1 << to;

@@ -2,7 +2,7 @@
 #include "core/base/assert.h"
 
 bool ghost_holds(const trigon_point *points, uint32_t a, uint32_t b, uint32_t c, trigon_point point) {
-    const uint32_t corners[4] = {a, b, c, a}, first = (a == MESH_GHOST) + 2U * (b == MESH_GHOST);
+    const uint32_t corners[4] = {a, b, c, a}, first = a == MESH_GHOST ? 1 : 2U * (b == MESH_GHOST);
     uint32_t from = corners[first], to = corners[first + 1];
     int side = orientation(points[from], points[to], point);
     return side > 0 || (side == 0 && strictly_between(points[from], points[to], point));
