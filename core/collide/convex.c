@@ -31,7 +31,7 @@ typedef struct {
 } open_span;
 
 static bool span_holds(open_span span, trigon_point point) {
-    return strictly_between(span.low, span.high, point) && orientation(span.low, span.high, point) == 0;
+    return open_segment_holds(span.low, span.high, point);
 }
 
 static bool spans_meet(open_span a, open_span b) {

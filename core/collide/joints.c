@@ -41,8 +41,7 @@ void joints_free(line_joints *joints) {
 
 static trigon_status offer_stop(trigon_context *context, line_joints *joints, directed_line segment,
                                 trigon_point point) {
-    bool is_stop = strictly_between(segment.from, segment.to, point) &&
-                   orientation(segment.from, segment.to, point) == 0;
+    bool is_stop = open_segment_holds(segment.from, segment.to, point);
     return is_stop ? VECTOR_PUSH(context, &joints->stops, point) : TRIGON_OK;
 }
 

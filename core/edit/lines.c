@@ -63,7 +63,7 @@ bool vertex_lies_ahead(const triangle_mesh *net, uint32_t from, uint32_t to, uin
     if (vertex == to || vertex == MESH_GHOST)
         return vertex == to;
     trigon_point a = mesh_point(net, from), b = mesh_point(net, to), point = mesh_point(net, vertex);
-    return strictly_between(a, b, point) && orientation(a, b, point) == 0;
+    return open_segment_holds(a, b, point);
 }
 
 line_cursor lines_on_edge(const trigon_mesh *mesh, uint32_t from, uint32_t to) {

@@ -15,8 +15,7 @@ static bool stops_at(const trigon_mesh *mesh, uint32_t line, uint32_t vertex) {
     const trigon_constraint *ends = &mesh->lines.items[line];
     trigon_point from = mesh_point(&mesh->net, ends->from), to = mesh_point(&mesh->net, ends->to),
                  at = mesh_point(&mesh->net, vertex);
-    return vertex == ends->from || vertex == ends->to ||
-           (strictly_between(from, to, at) && orientation(from, to, at) == 0);
+    return vertex == ends->from || vertex == ends->to || open_segment_holds(from, to, at);
 }
 
 /* The other constraint of the same segment that ends at a vertex, or TRIGON_NONE. */

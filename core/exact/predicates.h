@@ -67,6 +67,11 @@ static inline bool strictly_between(trigon_point a, trigon_point b, trigon_point
                               : point_before(b, point) && point_before(point, a);
 }
 
+/* Whether `point` lies on the segment ab and is neither of its ends. */
+static inline bool open_segment_holds(trigon_point a, trigon_point b, trigon_point point) {
+    return strictly_between(a, b, point) && orientation(a, b, point) == 0;
+}
+
 /* Whether ab and cd meet in one point that is an end of neither. */
 static inline bool segments_cross(trigon_point a, trigon_point b, trigon_point c, trigon_point d) {
     return orientation(a, b, c) * orientation(a, b, d) < 0 && orientation(c, d, a) * orientation(c, d, b) < 0;

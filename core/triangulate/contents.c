@@ -17,19 +17,14 @@ static void line_writer_free(line_writer *writer) {
     trigon_memory_free(writer->has_border);
 }
 
-/* Snap rounding can lead an edge to a vertex and straight back, so being collinear is not enough. */
-static bool runs_straight_on(trigon_point from, trigon_point through, trigon_point to) {
-    return strictly_between(from, to, through) && orientation(from, to, through) == 0;
-}
-
 /* Appends a constraint, or extends the last one if the two meet at an input vertex that merely lies on their
- * edge. */
+ * edge. Snap rounding can lead an edge to a vertex and straight back, so being collinear is not enough. */
 static trigon_status add_line(line_writer *writer, trigon_constraint line, bool at_given_vertex) {
     trigon_constraint *last = writer->lines.count ? &writer->lines.items[writer->lines.count - 1] : NULL;
     const trigon_point *at = writer->result->vertices;
     if (last && at_given_vertex && last->to == line.from && last->tag == line.tag &&
         last->side == line.side && last->left == line.left && last->right == line.right &&
-        runs_straight_on(at[last->from], at[line.from], at[line.to])) {
+        open_segment_holds(at[last->from], at[line.to], at[line.from])) {
         last->to = line.to;
         return TRIGON_OK;
     }
