@@ -1,4 +1,5 @@
 #include "server/bodies/gzip.h"
+#include "api/handlers/request/call.h"
 #include "core/base/memory.h"
 
 #include <endian.h>
@@ -109,7 +110,7 @@ static trigon_status write_member(trigon_context *context, const api_response *p
     isal_deflate_init(stream);
     stream->gzip_flag = IGZIP_GZIP;
     stream->level = 1;
-    if (strcmp(plain->content_type, "text/csv") == 0)
+    if (strcmp(plain->content_type, MEDIA_CSV) == 0)
         stream->hist_bits = CSV_WINDOW_BITS;
     stream->level_buf = state->level_memory;
     stream->level_buf_size = sizeof state->level_memory;
